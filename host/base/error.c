@@ -1,0 +1,63 @@
+#include "base/error.h"
+
+#include <string.h>
+
+enum { LONGEST_QUOTED_LINE = 200 };
+
+// Control characters are hidden, so that a file cannot drive the user's terminal.
+static void append_printable(GString *out, const char *text, size_t length) {
+  g_autofree char *valid = g_utf8_make_valid(text, length);
+  for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    gunichar c = g_utf8_get_char(at);
+    g_string_append_unichar(out, g_unichar_iscntrl(c) && c != '\t' ? '?' : c);
+  }
+}
+
+static void quote_line(GString *out, Place place) {
+  size_t length = MIN(strcspn(place.text, "\r\n"), LONGEST_QUOTED_LINE);
+  g_string_append(out, "\n  ");
+  append_printable(out, place.text, length);
+  if (place.column < 1 || (size_t)place.column > length + 1)
+    return;
+  g_string_append(out, "\n  ");
+  g_autofree char *before = g_utf8_make_valid(place.text, place.column - 1);
+  for (const char *at = before; *at; at = g_utf8_next_char(at))
+    g_string_append(out, *at == '\t' ? "\t" : g_unichar_iswide(g_utf8_get_char(at)) ? "  " : " ");
+  g_string_append_c(out, '^');
+}
+
+char *describe_at(Place place, const char *severity, const char *message) {
+  GString *out = g_string_new(NULL);
+  append_printable(out, place.path, strlen(place.path));
+  if (place.line > 0)
+    g_string_append_printf(out, ":%d", place.line);
+  if (place.column > 0)
+    g_string_append_printf(out, ":%d", place.column);
+  g_string_append_printf(out, ": %s: %s", severity, message);
+  if (place.text)
+    quote_line(out, place);
+  return g_string_free(out, false);
+}
+
+G_GNUC_PRINTF(3, 0)
+static void set_error(GError **error, Place place, const char *format, va_list arguments) {
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  g_autofree char *whole = describe_at(place, "error", message);
+  g_set_error_literal(error, g_quark_from_static_string("osecpu"), 0, whole);
+}
+
+bool fail(GError **error, const char *path, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  set_error(error, (Place){.path = path}, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool fail_at(GError **error, Place place, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  set_error(error, place, format, arguments);
+  va_end(arguments);
+  return false;
+}

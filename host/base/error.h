@@ -1,0 +1,21 @@
+// Errors travel as GErrors whose message is complete and ready to print.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// A place in a text file. `text` starts at that line and may run on past its end.
+typedef struct {
+  const char *path;
+  int line, column; // from 1; column 0 means the whole line
+  const char *text; // or NULL
+} Place;
+
+// Sets "PATH: error: MESSAGE" and returns false.
+bool fail(GError **error, const char *path, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Sets "PATH:LINE:COLUMN: error: MESSAGE", the source line and a caret, and returns false.
+bool fail_at(GError **error, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// The same layout for any severity, without a final newline. The caller frees it.
+char *describe_at(Place place, const char *severity, const char *message);

@@ -1,0 +1,56 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+GBytes *file_read(const char *path, size_t limit, GError **error) {
+  FILE *file = fopen(path, "rb");
+  if (!file) {
+    fail(error, path, "cannot open: %s", g_strerror(errno));
+    return NULL;
+  }
+  g_autoptr(GString) bytes = g_string_new(NULL);
+  char block[1 << 16];
+  for (size_t size; bytes->len <= limit && (size = fread(block, 1, sizeof block, file));)
+    g_string_append_len(bytes, block, size);
+  int cause = ferror(file) ? errno : 0;
+  fclose(file);
+  if (cause)
+    fail(error, path, "cannot read: %s", g_strerror(cause));
+  else if (bytes->len > limit)
+    fail(error, path, "the file is larger than the limit of %zu bytes", limit);
+  else
+    return g_string_free_to_bytes(g_steal_pointer(&bytes));
+  return NULL;
+}
+
+static bool write_in_place(const char *path, const void *bytes, size_t size, GError **error) {
+  FILE *file = fopen(path, "wb");
+  bool written = file && (!size || fwrite(bytes, size, 1, file) == 1);
+  if (file && fclose(file))
+    written = false;
+  return written || fail(error, path, "cannot write: %s", g_strerror(errno));
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, GError **error) {
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return write_in_place(path, bytes, size, error);
+  g_autofree char *behind_links = realpath(path, NULL);
+  g_autoptr(GError) cause = NULL;
+  return g_file_set_contents_full(behind_links ? behind_links : path, size ? bytes : "", size,
+                                  G_FILE_SET_CONTENTS_CONSISTENT |
+                                      G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                  exists ? old.st_mode & 0777 : 0666, &cause) ||
+         fail(error, path, "cannot write: %s", cause->message);
+}
+
+char *file_shipped(const char *name) {
+  g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *bin = g_path_get_dirname(tool);
+  g_autofree char *prefix = g_path_get_dirname(bin);
+  return g_build_filename(prefix, "share", "osecpu", name, NULL);
+}

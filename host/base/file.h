@@ -1,0 +1,14 @@
+// Whole-file input and output.
+#pragma once
+
+#include "base/error.h"
+
+// Reads a file, pipe or device of at most `limit` bytes. A NUL follows the returned bytes.
+GBytes *file_read(const char *path, size_t limit, GError **error);
+
+// Replaces a file atomically, so that a failure leaves the old one. A device or pipe, such as
+// /dev/stdout, is written in place.
+bool file_write(const char *path, const void *bytes, size_t size, GError **error);
+
+// A file or folder that ships with the tools, under share/osecpu beside their bin folder.
+char *file_shipped(const char *name);

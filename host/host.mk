@@ -1,0 +1,33 @@
+# Every folder of host/ goes into one library; each file of host/tools is a program.
+
+LIBRARIES := glib-2.0 zlib
+CFLAGS    ?= -O2 -g
+C_FLAGS    = -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -DOSECPU_VERSION='"$(VERSION)"' \
+             -Ihost -I. $(patsubst -I%,-isystem %,$(LIBRARY_FLAGS))
+LIBRARY_FLAGS := $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+LINK_FLAGS    := -Wl,--as-needed $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm
+
+HOST_SOURCES := $(filter-out host/tools/% host/target/%,$(wildcard host/*/*.c host/*/*/*.c))
+TOOLS        := $(patsubst host/tools/%.c,$(BUILD)/bin/%,$(wildcard host/tools/*.c))
+SHIPPED      := $(patsubst host/target/%,$(BUILD)/share/osecpu/%,$(wildcard host/target/*/*))
+
+.PHONY: tools
+tools: $(TOOLS) $(SHIPPED)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC      $<"
+	@$(CC) $(C_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libosecpu.a: $(HOST_SOURCES:%.c=$(BUILD)/obj/%.o)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/host/tools/%.o $(BUILD)/libosecpu.a
+	@mkdir -p $(@D)
+	@echo "  LINK    $@"
+	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) -o $@
+
+$(BUILD)/share/osecpu/%: host/target/%
+	@install -D -m 644 $< $@
+
+-include $(shell find $(BUILD) -name '*.d' -path '*/obj/*' 2>/dev/null)

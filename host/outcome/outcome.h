@@ -1,0 +1,52 @@
+// How a run ended, in the same terms for the vm and the core.
+#pragma once
+
+#include "program/program.h"
+
+#define TRAPS(X)                                                                                   \
+  X(BAD_BITS)                                                                                      \
+  X(BITS_RANGE_OVER)                                                                               \
+  X(BAD_R2)                                                                                        \
+  X(DIVISION_BY_ZERO)                                                                              \
+  X(TYP_MISMATCH)                                                                                  \
+  X(PTR_RANGE_OVER)                                                                                \
+  X(BAD_ACCESS)                                                                                    \
+  X(DEAD_PTR)                                                                                      \
+  X(API_ERROR)                                                                                     \
+  X(STACK_ALLOC_ERROR)                                                                             \
+  X(STACK_FREE_ERROR)                                                                              \
+  X(MALLOC_ERROR)                                                                                  \
+  X(MFREE_ERROR)                                                                                   \
+  X(ALLOC_PTRCTRL_ERR)                                                                             \
+  X(ILLEGAL_WORD)
+
+#define TRAP_CONSTANT(name) TRAP_##name,
+typedef enum { TRAP_NONE, TRAPS(TRAP_CONSTANT) TRAP_COUNT } Trap;
+
+typedef enum { STATUS_EXIT, STATUS_TRAP, STATUS_REJECTED, STATUS_STOPPED } Status;
+
+typedef struct {
+  int32_t value; // meaningless, and reported as 0, when `bit` is 0
+  int32_t bit;
+} IntegerState;
+
+typedef enum { POINTER_UNSET, POINTER_CODE, POINTER_DATA, POINTER_DEAD } PointerKind;
+
+// `type`, `index` and `count` are known only for POINTER_DATA.
+typedef struct {
+  PointerKind kind;
+  int type;
+  int64_t index, count;
+} PointerState;
+
+typedef struct {
+  Status status;
+  int32_t exit_code;
+  Trap trap;
+  int instruction;  // the index of the one that trapped, or -1
+  char detail[160]; // more about the trap, such as why a system call was refused
+  uint64_t cycles;  // the vm counts instructions
+  bool has_registers;
+  IntegerState integers[REGISTER_COUNT];
+  PointerState pointers[REGISTER_COUNT];
+} Outcome;

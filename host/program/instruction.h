@@ -1,0 +1,95 @@
+// One revision 2 back-end instruction.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// The values are the opcodes of a back-end file.
+typedef enum {
+  OP_NOP = 0x00,
+  OP_LB,
+  OP_LIMM,
+  OP_PLIMM,
+  OP_CND,
+  OP_LMEM = 0x08,
+  OP_SMEM,
+  OP_PADD = 0x0E,
+  OP_OR = 0x10,
+  OP_XOR,
+  OP_AND,
+  OP_SBX,
+  OP_ADD,
+  OP_SUB,
+  OP_MUL,
+  OP_SHL = 0x18,
+  OP_SAR,
+  OP_DIV,
+  OP_MOD,
+  OP_PCP = 0x1E,
+  OP_CMPE = 0x20,
+  OP_CMPNE,
+  OP_CMPL,
+  OP_CMPGE,
+  OP_CMPLE,
+  OP_CMPG,
+  OP_TSTZ,
+  OP_TSTNZ,
+  OP_DATA = 0x2E,
+  OP_TALLOC = 0x30,
+  OP_TFREE,
+  OP_MALLOC,
+  OP_MFREE,
+  OP_ENTER = 0x3C,
+  OP_LEAVE,
+  OP_FLIMM = 0x40,
+  OP_FCP,
+  OP_CNVIF,
+  OP_CNVFI,
+  OP_FCMPE = 0x48,
+  OP_FCMPNE,
+  OP_FCMPL,
+  OP_FCMPGE,
+  OP_FCMPLE,
+  OP_FCMPG,
+  OP_FADD = 0x50,
+  OP_FSUB,
+  OP_FMUL,
+  OP_FDIV,
+  OP_LIDR = 0xFD,
+  OP_REM,
+} Opcode;
+
+// Prefix 2F-n is bit n of Instruction.prefixes.
+enum { PREFIX_0 = 1, PREFIX_1 = 2, PREFIX_2 = 4 };
+
+enum { REGISTER_COUNT = 0x40, R3F = 0x3F, P2F = 0x2F, P30 = 0x30, P3F = 0x3F };
+
+// What ENTER saves and LEAVE restores. The integers' width is the instruction's `bit`.
+typedef struct {
+  int32_t integers, pointers, floats, float_bit;
+} FrameShape;
+
+// Fields that an opcode does not use are zero. Until the program is verified, any may be out of
+// range.
+typedef struct {
+  Opcode op;
+  uint32_t prefixes;
+  int32_t dest;    // the R, P or F register written; LIDR's debug register
+  int32_t a, b;    // R or F sources, in wire order; allocation: the type and count registers
+  int32_t pointer; // the P source
+  int32_t bit;     // the width of an R or F result, of SMEM's source, or of PADD's offset
+  int32_t a_bit;   // where sources have a width of their own: a comparison's or conversion's bit1
+  int32_t b_bit;   // allocation: the width of the count
+  int32_t type;    // LMEM, SMEM, PADD, DATA
+  union {
+    int32_t value; // LIMM, LIDR; REM's kind
+    double real;   // FLIMM
+    struct {
+      int32_t label, opt; // LB; PLIMM has only the label
+    };
+    FrameShape frame;
+  };
+  GArray *items;      // int32_t: DATA's elements, extended as their type says; REM's numbers
+  int32_t file, line; // an index into Program.files and a line from 1; line 0 if unknown
+} Instruction;

@@ -1,0 +1,52 @@
+#include "program/program.h"
+
+#include <string.h>
+
+static void clear_instruction(void *item) {
+  g_clear_pointer(&((Instruction *)item)->items, g_array_unref);
+}
+
+static void clear_file(void *item) {
+  SourceFile *file = item;
+  g_free(file->name);
+  g_free(file->text);
+}
+
+Program *program_new(const char *name, const char *text) {
+  Program *program = g_new0(Program, 1);
+  program->code = g_array_new(false, false, sizeof(Instruction));
+  program->files = g_array_new(false, false, sizeof(SourceFile));
+  g_array_set_clear_func(program->code, clear_instruction);
+  g_array_set_clear_func(program->files, clear_file);
+  program_add_file(program, name, text);
+  return program;
+}
+
+void program_free(Program *program) {
+  g_array_unref(program->code);
+  g_array_unref(program->files);
+  for (int label = 0; label < LABEL_COUNT; label++)
+    g_free(program->label_name[label]);
+  g_free(program);
+}
+
+int program_add_file(Program *program, const char *name, const char *text) {
+  SourceFile file = {g_strdup(name), g_strdup(text)};
+  g_array_append_val(program->files, file);
+  return (int)program->files->len - 1;
+}
+
+void program_append(Program *program, Instruction instruction) {
+  g_array_append_val(program->code, instruction);
+}
+
+Place program_place(const Program *program, int index) {
+  const Instruction *instruction = program_at(program, index);
+  const SourceFile *file = &g_array_index(program->files, SourceFile, instruction->file);
+  const char *text = instruction->line > 0 ? file->text : NULL;
+  for (int line = 1; text && line < instruction->line; line++) {
+    text = strchr(text, '\n');
+    text = text ? text + 1 : NULL;
+  }
+  return (Place){.path = file->name, .line = instruction->line, .text = text};
+}

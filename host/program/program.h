@@ -1,0 +1,46 @@
+// A program in memory: what every front end makes, and what the vm and the translator take.
+#pragma once
+
+#include "base/error.h"
+#include "program/instruction.h"
+#include "program/type.h"
+
+enum { LABEL_COUNT = 4096 };
+
+typedef struct {
+  char *name;
+  char *text; // kept so that an image can quote its source; NULL for a binary file
+} SourceFile;
+
+typedef struct {
+  GArray *code;                  // Instruction
+  GArray *files;                 // SourceFile; the first is the file that the user named
+  char *label_name[LABEL_COUNT]; // NULL for a label that has only its number
+
+  // program_verify() fills these in.
+  int label_at[LABEL_COUNT]; // the index of the label's LB, or -1
+  int data_at[LABEL_COUNT];  // the index of the DATA that the label names, or -1
+  int start_label[4];        // the data labels that P01 to P04 point to at the start, or -1
+} Program;
+
+// `text` may be NULL. Both strings are copied.
+Program *program_new(const char *name, const char *text);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+// Returns the new file's index.
+int program_add_file(Program *program, const char *name, const char *text);
+
+// The program takes over the instruction's `items`.
+void program_append(Program *program, Instruction instruction);
+
+static inline int program_length(const Program *program) {
+  return (int)program->code->len;
+}
+
+static inline Instruction *program_at(const Program *program, int index) {
+  return &g_array_index(program->code, Instruction, index);
+}
+
+// Where an instruction came from, for a message. It searches the source text for the line.
+Place program_place(const Program *program, int index);

@@ -1,0 +1,37 @@
+# pytest runs everything, including the cmocka programs, which are built with sanitizers.
+
+PYTEST     ?= pytest-3
+SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+C_FILES    := $(shell find host tests -name '*.[ch]' -not -path 'host/target/*')
+
+$(BUILD)/sanitized/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC      $< (sanitized)"
+	@$(CC) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+$(BUILD)/sanitized/libosecpu.a: $(HOST_SOURCES:%.c=$(BUILD)/sanitized/obj/%.o)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/unit/%: $(BUILD)/sanitized/obj/tests/unit/%.o $(BUILD)/sanitized/libosecpu.a
+	@mkdir -p $(@D)
+	@$(CC) $(SANITIZE) $^ $(LINK_FLAGS) -lcmocka -o $@
+
+$(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  TIDY    $<"
+	@clang-tidy --quiet $< -- $(C_FLAGS) >$@ 2>&1 || { cat $@; false; }
+
+.PHONY: lint format test regress
+lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES))) ## Check format and style
+	clang-format --dry-run -Werror $(C_FILES)
+	flake8 --max-line-length 100 tests
+
+format: ## Reformat the C sources
+	clang-format -i $(C_FILES)
+
+test: tools $(UNIT_TESTS) ## Run the tests; K=word chooses some
+	BUILD=$(BUILD) $(PYTEST) -q -p no:cacheprovider -n auto $(if $(K),-k '$(K)') tests
+
+regress: lint ## Lint, then run all tests
+	@$(MAKE) --no-print-directory test
