@@ -7,6 +7,12 @@ int type_bits(int type) {
   return bits[(type - TYPE_SINT8) / 2];
 }
 
+int32_t type_extend(int type, uint32_t value) {
+  int spare = 32 - type_bits(type);
+  uint32_t top = value << spare;
+  return type_is_signed(type) ? (int32_t)top >> spare : (int32_t)(top >> spare);
+}
+
 const char *type_name(int type) {
   static const char *const names[TYPE_LAST_INTEGER + 1] = {
       NULL,     "VPTR",   "SINT8",  "UINT8",  "SINT16", "UINT16", "SINT32", "UINT32",

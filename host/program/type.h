@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
   TYPE_VPTR = 1,
@@ -24,6 +25,9 @@ static inline bool type_is_signed(int type) {
 
 // The width of an integer type.
 int type_bits(int type);
+
+// The low bits of `value` that an integer type holds, extended as the type says.
+int32_t type_extend(int type, uint32_t value);
 
 // "SINT8" and so on, or NULL if no type has that number.
 const char *type_name(int type);

@@ -1,0 +1,103 @@
+#include "ose/backend.h"
+#include "ose/ose.h"
+#include "program/opcode.h"
+
+static double read_real(BitReader *in) {
+  uint32_t mode = hh4_read_unsigned(in);
+  if (mode == REAL_INTEGER)
+    return hh4_read_signed(in);
+  if (mode == REAL_FRACTION) {
+    double numerator = hh4_read_signed(in), denominator = hh4_read_signed(in);
+    if (denominator == 0)
+      bits_fail(in, "FLIMM has a denominator of 0");
+    return numerator / denominator;
+  }
+  if (mode > REAL_DOUBLE)
+    bits_fail(in, "FLIMM has a mode above 3");
+  uint64_t bits = bits_read(in, 32);
+  return real_from_bits(mode, mode == REAL_DOUBLE ? bits << 32 | bits_read(in, 32) : bits);
+}
+
+static GArray *read_elements(BitReader *in, int type) {
+  uint32_t count = hh4_read_unsigned(in);
+  if (!type_is_integer(type))
+    bits_fail(in, "DATA has an unknown type");
+  GArray *items = g_array_new(false, false, sizeof(int32_t));
+  for (uint32_t i = 0; i < count && !in->fault; i++) {
+    int32_t element = type_extend(type, bits_read(in, type_bits(type)));
+    g_array_append_val(items, element);
+  }
+  bits_align(in, 4);
+  return items;
+}
+
+static GArray *read_numbers(BitReader *in) {
+  GArray *items = g_array_new(false, false, sizeof(int32_t));
+  for (uint32_t count = hh4_read_unsigned(in); count && !in->fault; count--) {
+    uint32_t number = hh4_read_unsigned(in);
+    g_array_append_val(items, number);
+  }
+  return items;
+}
+
+static void read_operand(BitReader *in, const Operand *operand, Instruction *instruction) {
+  switch (operand->kind) {
+  case OPERAND_ZERO:
+    if (hh4_read_unsigned(in))
+      bits_fail(in, "a reserved operand is not 0 (structures are not supported)");
+    break;
+  case OPERAND_REAL: instruction->real = read_real(in); break;
+  case OPERAND_ELEMENTS: instruction->items = read_elements(in, instruction->type); break;
+  case OPERAND_NUMBERS: instruction->items = read_numbers(in); break;
+  case OPERAND_SIGNED: operand_set(operand, instruction, hh4_read_signed(in)); break;
+  default: operand_set(operand, instruction, hh4_read_unsigned(in));
+  }
+}
+
+static void read_prefix(BitReader *in, uint32_t *prefixes) {
+  uint32_t n = hh4_read_unsigned(in);
+  if (n >= PREFIX_COUNT)
+    bits_fail(in, "unknown prefix; there are 2F-0, 2F-1 and 2F-2");
+  else if (*prefixes & 1 << n)
+    bits_fail(in, "a prefix is repeated");
+  else
+    *prefixes |= 1 << n;
+}
+
+// Reads a prefix into `origin`, or an instruction into the program.
+static bool read_one(Program *program, BitReader *in, Instruction *origin, Place place,
+                     GError **error) {
+  int index = program_length(program);
+  uint32_t op = hh4_read_unsigned(in);
+  const OpcodeInfo *info = opcode_info(op);
+  if (op == PREFIX_OPCODE) {
+    read_prefix(in, &origin->prefixes);
+  } else if (info) {
+    Instruction instruction = {
+        .op = op, .prefixes = origin->prefixes, .file = origin->file, .line = origin->line};
+    for (const Operand *const *operand = info->operands->wire; *operand; operand++)
+      read_operand(in, *operand, &instruction);
+    program_append(program, instruction);
+    origin->prefixes = 0;
+  } else {
+    return fail_at(error, place, "unknown opcode %02X, at instruction %d", op, index);
+  }
+  return !in->fault || fail_at(error, place, "%s, at instruction %d", in->fault, index);
+}
+
+bool ose_read_nibbles(Program *program, const uint8_t *bytes, size_t count, Instruction *origin,
+                      Place place, GError **error) {
+  BitReader in = {.bytes = bytes, .end = count * 4};
+  while (bits_left(&in))
+    if (!read_one(program, &in, origin, place, error))
+      return false;
+  return true;
+}
+
+bool backend_read(Program *program, BitReader *in, const char *path, GError **error) {
+  Instruction origin = {0};
+  while (bits_left(in))
+    if (!read_one(program, in, &origin, (Place){.path = path}, error))
+      return false;
+  return !origin.prefixes || fail(error, path, "the code ends with a prefix");
+}

@@ -1,0 +1,181 @@
+#include "program/opcode.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FIELD(name) .offset = offsetof(Instruction, name)
+
+static const Operand r_dest = {OPERAND_R, "destination", FIELD(dest)},
+                     r_result = {OPERAND_R, "destination", FIELD(dest), .not_3f = true},
+                     r_a = {OPERAND_R, "source", FIELD(a)},
+                     r_a_not_3f = {OPERAND_R, "source", FIELD(a), .not_3f = true},
+                     r_b = {OPERAND_R, "second source", FIELD(b)},
+                     r_type = {OPERAND_R, "type register", FIELD(a)},
+                     r_count = {OPERAND_R, "count register", FIELD(b)};
+
+static const Operand p_dest = {OPERAND_P, "destination", FIELD(dest)},
+                     p_source = {OPERAND_P, "pointer", FIELD(pointer)},
+                     p_copied = {OPERAND_P, "source", FIELD(pointer), .not_3f = true};
+
+static const Operand f_dest = {OPERAND_F, "destination", FIELD(dest)},
+                     f_result = {OPERAND_F, "destination", FIELD(dest), .not_3f = true},
+                     f_a = {OPERAND_F, "source", FIELD(a)},
+                     f_b = {OPERAND_F, "second source", FIELD(b)};
+
+static const Operand bit = {OPERAND_WIDTH, "width", FIELD(bit)},
+                     bit_or_0 = {OPERAND_WIDTH, "width", FIELD(bit), .may_be_zero = true},
+                     a_bit = {OPERAND_WIDTH, "source width", FIELD(a_bit)},
+                     b_bit = {OPERAND_WIDTH, "count width", FIELD(b_bit)},
+                     f_bit = {OPERAND_FLOAT_WIDTH, "width", FIELD(bit)},
+                     f_bit_or_0 = {OPERAND_FLOAT_WIDTH, "width", FIELD(bit), .may_be_zero = true},
+                     f_a_bit = {OPERAND_FLOAT_WIDTH, "source width", FIELD(a_bit)};
+
+static const Operand saved_r = {OPERAND_SAVED, "integer count", FIELD(frame.integers)},
+                     saved_p = {OPERAND_SAVED, "pointer count", FIELD(frame.pointers)},
+                     saved_f = {OPERAND_SAVED, "float count", FIELD(frame.floats)},
+                     saved_f_bit = {OPERAND_FLOAT_WIDTH, "float width", FIELD(frame.float_bit),
+                                    .may_be_zero = true};
+
+static const Operand type = {OPERAND_TYPE, "type", FIELD(type)},
+                     label = {OPERAND_LABEL, "label", FIELD(label)},
+                     opt = {OPERAND_OPT, "opt", FIELD(opt)},
+                     value = {OPERAND_SIGNED, "value", FIELD(value)},
+                     debug_register = {OPERAND_NUMBER, "debug register", FIELD(dest)},
+                     kind = {OPERAND_NUMBER, "kind", FIELD(value)},
+                     zero = {OPERAND_ZERO, .role = "reserved operand"},
+                     real = {OPERAND_REAL, .role = "value"},
+                     elements = {OPERAND_ELEMENTS, .role = "elements"},
+                     numbers = {OPERAND_NUMBERS, .role = "numbers"};
+
+// clang-format off
+static const OperandLists
+  //              wire order                                  listing order
+  none         = {{NULL},                                     {NULL}},
+  define       = {{&label, &opt},                             {&opt, &label}},
+  constant     = {{&value, &r_dest, &bit_or_0},               {&bit_or_0, &r_dest, &value}},
+  address      = {{&label, &p_dest},                          {&p_dest, &label}},
+  condition    = {{&r_a},                                     {&r_a}},
+  load         = {{&p_source, &type, &zero, &r_result, &bit}, {&bit, &r_result, &type, &p_source}},
+  store        = {{&r_a_not_3f, &bit, &p_source, &type, &zero},
+                  {&bit, &r_a_not_3f, &type, &p_source}},
+  advance      = {{&p_source, &type, &r_a, &bit, &p_dest},
+                  {&bit, &p_dest, &type, &p_source, &r_a}},
+  arithmetic   = {{&r_a, &r_b, &r_result, &bit},              {&bit, &r_result, &r_a, &r_b}},
+  extend       = {{&r_a_not_3f, &r_b, &r_result, &bit},       {&bit, &r_result, &r_a_not_3f, &r_b}},
+  copy         = {{&p_copied, &p_dest},                       {&p_dest, &p_copied}},
+  compare      = {{&r_a, &r_b, &a_bit, &r_dest, &bit},        {&bit, &a_bit, &r_dest, &r_a, &r_b}},
+  data         = {{&type, &elements},                         {&type, &elements}},
+  allocate     = {{&r_type, &a_bit, &r_count, &b_bit, &p_dest},
+                  {&p_dest, &r_type, &a_bit, &r_count, &b_bit}},
+  release      = {{&p_source, &r_type, &a_bit, &r_count, &b_bit},
+                  {&p_source, &r_type, &a_bit, &r_count, &b_bit}},
+  frame        = {{&saved_r, &bit_or_0, &saved_p, &saved_f, &saved_f_bit, &zero},
+                  {&saved_r, &bit_or_0, &saved_p, &saved_f, &saved_f_bit}},
+  f_constant   = {{&real, &f_dest, &f_bit_or_0},              {&f_bit_or_0, &f_dest, &real}},
+  f_copy       = {{&f_a, &f_a_bit, &f_dest, &f_bit},          {&f_bit, &f_a_bit, &f_dest, &f_a}},
+  to_float     = {{&r_a, &a_bit, &f_result, &f_bit},          {&f_bit, &a_bit, &f_result, &r_a}},
+  to_integer   = {{&f_a, &f_a_bit, &r_result, &bit},          {&bit, &f_a_bit, &r_result, &f_a}},
+  f_compare    = {{&f_a, &f_b, &f_a_bit, &r_dest, &bit},      {&bit, &f_a_bit, &r_dest, &f_a, &f_b}},
+  f_arithmetic = {{&f_a, &f_b, &f_result, &f_bit},            {&f_bit, &f_result, &f_a, &f_b}},
+  debug        = {{&value, &debug_register},                  {&debug_register, &value}},
+  remark       = {{&kind, &numbers},                          {&kind, &numbers}};
+// clang-format on
+
+#define ROW(name, operands, prefixes) [OP_##name] = {#name, &(operands), OP_##name, prefixes}
+
+enum { PREFIX_0_1 = PREFIX_0 | PREFIX_1 };
+
+static const OpcodeInfo table[] = {
+    ROW(NOP, none, 0),
+    ROW(LB, define, 0),
+    ROW(LIMM, constant, 0),
+    ROW(PLIMM, address, 0),
+    ROW(CND, condition, 0),
+    ROW(LMEM, load, PREFIX_0_1),
+    ROW(SMEM, store, PREFIX_0_1 | PREFIX_2),
+    ROW(PADD, advance, 0),
+    ROW(OR, arithmetic, PREFIX_0_1),
+    ROW(XOR, arithmetic, PREFIX_0_1),
+    ROW(AND, arithmetic, PREFIX_0_1),
+    ROW(SBX, extend, PREFIX_0_1),
+    ROW(ADD, arithmetic, PREFIX_0_1),
+    ROW(SUB, arithmetic, PREFIX_0_1),
+    ROW(MUL, arithmetic, PREFIX_0_1),
+    ROW(SHL, arithmetic, PREFIX_0_1),
+    ROW(SAR, arithmetic, PREFIX_0_1),
+    ROW(DIV, arithmetic, PREFIX_0_1),
+    ROW(MOD, arithmetic, PREFIX_0_1),
+    ROW(PCP, copy, 0),
+    ROW(CMPE, compare, 0),
+    ROW(CMPNE, compare, 0),
+    ROW(CMPL, compare, 0),
+    ROW(CMPGE, compare, 0),
+    ROW(CMPLE, compare, 0),
+    ROW(CMPG, compare, 0),
+    ROW(TSTZ, compare, 0),
+    ROW(TSTNZ, compare, 0),
+    ROW(DATA, data, 0),
+    ROW(TALLOC, allocate, 0),
+    ROW(TFREE, release, 0),
+    ROW(MALLOC, allocate, 0),
+    ROW(MFREE, release, 0),
+    ROW(ENTER, frame, 0),
+    ROW(LEAVE, frame, 0),
+    ROW(FLIMM, f_constant, 0),
+    ROW(FCP, f_copy, 0),
+    ROW(CNVIF, to_float, 0),
+    ROW(CNVFI, to_integer, PREFIX_0),
+    ROW(FCMPE, f_compare, 0),
+    ROW(FCMPNE, f_compare, 0),
+    ROW(FCMPL, f_compare, 0),
+    ROW(FCMPGE, f_compare, 0),
+    ROW(FCMPLE, f_compare, 0),
+    ROW(FCMPG, f_compare, 0),
+    ROW(FADD, f_arithmetic, 0),
+    ROW(FSUB, f_arithmetic, 0),
+    ROW(FMUL, f_arithmetic, 0),
+    ROW(FDIV, f_arithmetic, 0),
+    ROW(LIDR, debug, 0),
+    ROW(REM, remark, 0),
+};
+
+const OpcodeInfo *opcode_info(uint32_t op) {
+  return op < G_N_ELEMENTS(table) && table[op].name ? &table[op] : NULL;
+}
+
+const OpcodeInfo *opcode_named(const char *name) {
+  for (const OpcodeInfo *info = table; info < table + G_N_ELEMENTS(table); info++)
+    if (info->name && info->name[0] == name[0] && !strcmp(info->name, name))
+      return info;
+  return NULL;
+}
+
+typedef union {
+  float value;
+  uint32_t bits;
+} Single;
+
+typedef union {
+  double value;
+  uint64_t bits;
+} Double;
+
+uint64_t real_to_bits(RealMode mode, double value) {
+  return mode == REAL_SINGLE ? (Single){(float)value}.bits : (Double){value}.bits;
+}
+
+double real_from_bits(RealMode mode, uint64_t bits) {
+  return mode == REAL_SINGLE ? (Single){.bits = bits}.value : (Double){.bits = bits}.value;
+}
+
+// Unlike ==, this tells -0 from 0 and one NaN from another.
+static bool identical(double a, double b) {
+  return real_to_bits(REAL_DOUBLE, a) == real_to_bits(REAL_DOUBLE, b);
+}
+
+RealMode real_mode(double value) {
+  if (fabs(value) <= INT32_MAX && identical((int32_t)value, value))
+    return REAL_INTEGER;
+  double single = real_from_bits(REAL_SINGLE, real_to_bits(REAL_SINGLE, value));
+  return identical(single, value) ? REAL_SINGLE : REAL_DOUBLE;
+}

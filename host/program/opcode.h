@@ -1,0 +1,73 @@
+// The table of instructions, which the reader, writer, verifier, printer and assembler share.
+#pragma once
+
+#include "program/instruction.h"
+
+typedef enum {
+  OPERAND_R,
+  OPERAND_P,
+  OPERAND_F,
+  OPERAND_WIDTH, // of an integer
+  OPERAND_FLOAT_WIDTH,
+  OPERAND_TYPE,
+  OPERAND_LABEL,
+  OPERAND_OPT,
+  OPERAND_SAVED,  // how many registers a frame holds
+  OPERAND_SIGNED, // a constant
+  OPERAND_NUMBER, // unsigned, with no limit of its own
+
+  // These have no int32_t field.
+  OPERAND_ZERO,     // reserved; only on the wire
+  OPERAND_REAL,     // Instruction.real
+  OPERAND_ELEMENTS, // DATA's Instruction.items; always the last operand
+  OPERAND_NUMBERS,  // REM's Instruction.items; always the last operand
+} OperandKind;
+
+typedef struct {
+  OperandKind kind;
+  const char *role; // for messages: "destination", "width"
+  size_t offset;    // of its field in Instruction
+  bool not_3f;      // a register that may not be number 3F
+  bool may_be_zero; // a width
+} Operand;
+
+enum { MOST_OPERANDS = 6 };
+
+// Both lists end with NULL.
+typedef struct {
+  const Operand *wire[MOST_OPERANDS + 1];    // the order in a file
+  const Operand *listing[MOST_OPERANDS + 1]; // the order in assembly text
+} OperandLists;
+
+typedef struct {
+  const char *name;
+  const OperandLists *operands;
+  Opcode op;
+  uint32_t prefixes; // those that it takes
+} OpcodeInfo;
+
+// Both return NULL if there is no such instruction.
+const OpcodeInfo *opcode_info(uint32_t op);
+const OpcodeInfo *opcode_named(const char *name);
+
+static inline bool operand_has_field(const Operand *operand) {
+  return operand->kind < OPERAND_ZERO;
+}
+
+static inline int32_t operand_get(const Operand *operand, const Instruction *instruction) {
+  return *(const int32_t *)((const char *)instruction + operand->offset);
+}
+
+static inline void operand_set(const Operand *operand, Instruction *instruction, int32_t value) {
+  *(int32_t *)((char *)instruction + operand->offset) = value;
+}
+
+// How FLIMM spells its constant: the mode in a file, and the digit of FLIMM0 to FLIMM3 in text.
+typedef enum { REAL_INTEGER, REAL_FRACTION, REAL_SINGLE, REAL_DOUBLE } RealMode;
+
+// The shortest mode that holds the value exactly. It is never REAL_FRACTION.
+RealMode real_mode(double value);
+
+// Between a value and its IEEE bits, in REAL_SINGLE or REAL_DOUBLE.
+uint64_t real_to_bits(RealMode mode, double value);
+double real_from_bits(RealMode mode, uint64_t bits);

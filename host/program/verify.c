@@ -1,0 +1,195 @@
+#include "program/verify.h"
+
+#include "program/opcode.h"
+#include "program/print.h"
+
+#include <string.h>
+
+// The instruction being checked.
+typedef struct {
+  Program *program;
+  int index;
+  Instruction *instruction;
+  GError **error;
+} Check;
+
+G_GNUC_PRINTF(2, 3)
+static bool reject(const Check *check, const char *format, ...) {
+  g_autoptr(GString) message = g_string_new(NULL);
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(message, format, arguments);
+  va_end(arguments);
+  Place place = program_place(check->program, check->index);
+  if (!place.text) {
+    g_string_append_printf(message, "\n  instruction %d: ", check->index);
+    instruction_print_brief(message, check->program, check->instruction);
+  }
+  return fail_at(check->error, place, "%s", message->str);
+}
+
+static bool reject_label(const Check *check, const char *cause) {
+  g_autoptr(GString) name = g_string_new(NULL);
+  label_print(name, check->program, check->instruction->label);
+  return reject(check, "label %s %s", name->str, cause);
+}
+
+static bool check_register(const Check *check, const Operand *operand, uint32_t number) {
+  char bank = "RPF"[operand->kind - OPERAND_R];
+  if (number >= REGISTER_COUNT)
+    return reject(check, "there is no register %c%02X; the last is %c3F", bank, number, bank);
+  if (number == R3F && operand->not_3f)
+    return reject(check, "%c3F cannot be the %s of %s", bank, operand->role,
+                  opcode_info(check->instruction->op)->name);
+  return true;
+}
+
+static bool check_field(const Check *check, const Operand *operand, uint32_t value) {
+  const char *role = operand->role;
+  if (value == 0 && operand->may_be_zero)
+    return true;
+  switch (operand->kind) {
+  case OPERAND_R:
+  case OPERAND_P:
+  case OPERAND_F: return check_register(check, operand, value);
+  case OPERAND_WIDTH:
+    return (value >= 1 && value <= WIDEST_INTEGER) ||
+           reject(check, "the %s is %d; integers have 1 to %d bits", role, value, WIDEST_INTEGER);
+  case OPERAND_FLOAT_WIDTH:
+    return value == 32 || value == 64 ||
+           reject(check, "the %s is %d; floats have 32 or 64 bits", role, value);
+  case OPERAND_LABEL:
+    return value < LABEL_COUNT ||
+           reject(check, "label number %d is outside 0 to %d", value, LABEL_COUNT - 1);
+  case OPERAND_OPT: return value <= 3 || reject(check, "label opt %d is outside 0 to 3", value);
+  case OPERAND_SAVED:
+    return value <= MOST_SAVED_REGISTERS ||
+           reject(check, "the %s is %d; a frame holds at most %d registers of each kind", role,
+                  value, MOST_SAVED_REGISTERS);
+  default: return true;
+  }
+}
+
+static bool check_operands(const Check *check, const OpcodeInfo *info) {
+  Instruction *instruction = check->instruction;
+  for (const Operand *const *at = info->operands->listing; *at; at++) {
+    const Operand *operand = *at;
+    if (operand_has_field(operand) &&
+        !check_field(check, operand, operand_get(operand, instruction)))
+      return false;
+    bool has_items = operand->kind == OPERAND_ELEMENTS || operand->kind == OPERAND_NUMBERS;
+    if (has_items && !instruction->items)
+      instruction->items = g_array_new(false, false, sizeof(int32_t));
+  }
+  return true;
+}
+
+static bool check_prefixes(const Check *check, const OpcodeInfo *info) {
+  uint32_t prefixes = check->instruction->prefixes, refused = prefixes & ~info->prefixes;
+  if (refused)
+    return reject(check, "%s does not take prefix 2F-%d", info->name, __builtin_ctz(refused));
+  if ((info->op == OP_LMEM || info->op == OP_SMEM) && __builtin_popcount(prefixes) > 1)
+    return reject(check, "%s takes only one prefix at a time", info->name);
+  return true;
+}
+
+static bool check_condition(const Check *check) {
+  if (check->index + 1 == program_length(check->program))
+    return reject(check, "CND needs an instruction after it");
+  Opcode next = program_at(check->program, check->index + 1)->op;
+  if (next == OP_NOP || next == OP_LB || next == OP_CND || next == OP_DATA || next == OP_REM)
+    return reject(check, "CND cannot come before %s", opcode_info(next)->name);
+  return true;
+}
+
+static bool define_label(const Check *check) {
+  int *at = &check->program->label_at[check->instruction->label];
+  if (*at >= 0)
+    return reject_label(check, "is defined twice");
+  *at = check->index;
+  return true;
+}
+
+// The opt 1 labels just before a DATA are its names. Remarks do not come between them.
+static void name_data(Program *program, int data) {
+  for (int i = data - 1; i >= 0; i--) {
+    const Instruction *before = program_at(program, i);
+    if (before->op == OP_LB && before->opt == 1)
+      program->data_at[before->label] = data;
+    else if (before->op != OP_REM)
+      break;
+  }
+}
+
+static bool check_data(const Check *check) {
+  const Instruction *data = check->instruction;
+  if (!type_is_integer(data->type))
+    return reject(check, "DATA needs an integer type (%d to %d), not type %d", TYPE_SINT8,
+                  TYPE_LAST_INTEGER, data->type);
+  for (guint i = 0; i < data->items->len; i++) {
+    int32_t element = g_array_index(data->items, int32_t, i);
+    if (type_extend(data->type, element) != element)
+      return reject(check, "element %u is %d, which does not fit %s", i, element,
+                    type_name(data->type));
+  }
+  name_data(check->program, check->index);
+  return true;
+}
+
+static bool check_instruction(const Check *check) {
+  const Instruction *instruction = check->instruction;
+  const OpcodeInfo *info = opcode_info(instruction->op);
+  if (!info)
+    return reject(check, "unknown opcode %02X", instruction->op);
+  if (!check_operands(check, info) || !check_prefixes(check, info))
+    return false;
+  switch (instruction->op) {
+  case OP_LB: return define_label(check);
+  case OP_CND: return check_condition(check);
+  case OP_DATA: return check_data(check);
+  case OP_SBX: return instruction->b == R3F || reject(check, "SBX takes its count only from R3F");
+  default: return true;
+  }
+}
+
+static bool check_reference(const Check *check) {
+  const Program *program = check->program;
+  const Instruction *instruction = check->instruction;
+  if (instruction->op != OP_PLIMM)
+    return true;
+  int target = program->label_at[instruction->label];
+  if (target < 0)
+    return reject_label(check, "is not defined");
+  if (instruction->dest == P3F && program->data_at[instruction->label] >= 0)
+    return reject_label(check, "names data, so it cannot be jumped to");
+  if (instruction->dest != P3F && program_at(program, target)->opt == 0)
+    return reject_label(check, "has opt 0, so no pointer can point to it");
+  return true;
+}
+
+static bool check_all(Program *program, bool (*passes)(const Check *), GError **error) {
+  for (int i = 0; i < program_length(program); i++)
+    if (!passes(&(Check){program, i, program_at(program, i), error}))
+      return false;
+  return true;
+}
+
+static void choose_start_labels(Program *program) {
+  size_t found = 0;
+  for (int label = 0; label < LABEL_COUNT && found < G_N_ELEMENTS(program->start_label); label++)
+    if (program->data_at[label] >= 0)
+      program->start_label[found++] = label;
+}
+
+bool program_verify(Program *program, GError **error) {
+  memset(program->label_at, -1, sizeof program->label_at);
+  memset(program->data_at, -1, sizeof program->data_at);
+  memset(program->start_label, -1, sizeof program->start_label);
+  if (program_length(program) == 0)
+    return fail(error, g_array_index(program->files, SourceFile, 0).name,
+                "the program has no instructions");
+  if (!check_all(program, check_instruction, error) || !check_all(program, check_reference, error))
+    return false;
+  choose_start_labels(program);
+  return true;
+}
