@@ -1,6 +1,6 @@
 # Every folder of host/ goes into one library; each file of host/tools is a program.
 
-LIBRARIES := glib-2.0 zlib
+LIBRARIES := glib-2.0 zlib jansson libpng
 CFLAGS    ?= -O2 -g
 C_FLAGS    = -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -DOSECPU_VERSION='"$(VERSION)"' \
              -Ihost -I. $(patsubst -I%,-isystem %,$(LIBRARY_FLAGS))
@@ -29,5 +29,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/host/tools/%.o $(BUILD)/libosecpu.a
 
 $(BUILD)/share/osecpu/%: host/target/%
 	@install -D -m 644 $< $@
+
+include host/services/services.mk
 
 -include $(shell find $(BUILD) -name '*.d' -path '*/obj/*' 2>/dev/null)

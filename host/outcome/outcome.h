@@ -47,6 +47,18 @@ typedef struct {
   char detail[160]; // more about the trap, such as why a system call was refused
   uint64_t cycles;  // the vm counts instructions
   bool has_registers;
+  bool destination_lost; // the trapping instruction may have written its destination
   IntegerState integers[REGISTER_COUNT];
   PointerState pointers[REGISTER_COUNT];
 } Outcome;
+
+// "BAD_BITS" and so on.
+const char *trap_name(Trap trap);
+
+// "exit", "trap", "rejected" or "stopped".
+const char *status_name(Status status);
+
+// These three record an ending, and return false for "the program does not go on".
+bool outcome_exit(Outcome *outcome, int32_t code);
+bool outcome_stop(Outcome *outcome, const char *reason);
+bool outcome_trap(Outcome *outcome, Trap trap, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,107 @@
+#include "outcome/describe.h"
+
+#include "program/opcode.h"
+#include "program/print.h"
+#include <inttypes.h>
+
+static const char *const meanings[TRAP_COUNT] = {
+    [TRAP_BAD_BITS] = "a value is undefined, or has not the bits that the instruction states",
+    [TRAP_BITS_RANGE_OVER] = "a value does not fit its width",
+    [TRAP_BAD_R2] = "the shift or SBX count is out of range",
+    [TRAP_DIVISION_BY_ZERO] = "the divisor is zero",
+    [TRAP_TYP_MISMATCH] = "the pointer is not of the type that is needed",
+    [TRAP_PTR_RANGE_OVER] = "the pointer is outside its array",
+    [TRAP_BAD_ACCESS] = "the array is read-only",
+    [TRAP_DEAD_PTR] = "the array has been freed",
+    [TRAP_API_ERROR] = "the system call was refused",
+    [TRAP_STACK_ALLOC_ERROR] = "the stack is full, or the type or count is invalid",
+    [TRAP_STACK_FREE_ERROR] = "this is not what is on top of the stack",
+    [TRAP_MALLOC_ERROR] = "the heap is full, or the type or count is invalid",
+    [TRAP_MFREE_ERROR] = "this is not the start of a heap array of that type and count",
+    [TRAP_ALLOC_PTRCTRL_ERR] = "there are too many arrays",
+    [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
+};
+
+void describe_integer(GString *out, int number, IntegerState state) {
+  if (state.bit)
+    g_string_append_printf(out, "R%02X = %d (%d bit%s)", number, state.value, state.bit,
+                           state.bit == 1 ? "" : "s");
+  else
+    g_string_append_printf(out, "R%02X is undefined", number);
+}
+
+void describe_pointer(GString *out, int number, PointerState state) {
+  g_string_append_printf(out, "P%02X ", number);
+  const char *type = type_name(state.type);
+  switch (state.kind) {
+  case POINTER_CODE: g_string_append(out, "points to code"); break;
+  case POINTER_DEAD: g_string_append(out, "points to a freed array"); break;
+  case POINTER_DATA:
+    g_string_append_printf(out, "= element %" PRId64 " of %s[%" PRId64 "]", state.index,
+                           type ? type : "?", state.count);
+    break;
+  default: g_string_append(out, "is not set");
+  }
+}
+
+static bool is_destination(const Operand *operand) {
+  return operand->offset == offsetof(Instruction, dest);
+}
+
+// A line for each R and P register that the instruction reads.
+static void append_sources(GString *out, const Instruction *in, const Outcome *outcome) {
+  const Operand *const *operands = opcode_info(in->op)->operands->wire, *destination = NULL;
+  for (int i = 0; operands[i]; i++)
+    destination = is_destination(operands[i]) ? operands[i] : destination;
+  int last_integer = -1;
+  for (; *operands; operands++) {
+    OperandKind kind = (*operands)->kind;
+    if ((kind != OPERAND_R && kind != OPERAND_P) || *operands == destination)
+      continue;
+    int number = operand_get(*operands, in);
+    if (kind == OPERAND_R && number == last_integer)
+      continue;
+    g_string_append(out, "\n  ");
+    if (outcome->destination_lost && destination && destination->kind == kind && number == in->dest)
+      g_string_append_printf(out, "%c%02X was overwritten by the result",
+                             kind == OPERAND_R ? 'R' : 'P', number);
+    else if (kind == OPERAND_R)
+      describe_integer(out, number, outcome->integers[number]);
+    else
+      describe_pointer(out, number, outcome->pointers[number]);
+    last_integer = kind == OPERAND_R ? number : last_integer;
+  }
+}
+
+// A system call's pointers say more than the P2F that it jumps through.
+static void append_call_pointers(GString *out, const Outcome *outcome) {
+  for (int number = P30 + 1; number <= P30 + 2; number++)
+    if (outcome->trap != TRAP_API_ERROR && outcome->pointers[number].kind != POINTER_UNSET) {
+      g_string_append(out, "\n  ");
+      describe_pointer(out, number, outcome->pointers[number]);
+    }
+}
+
+char *describe_trap(const Program *program, const Outcome *outcome) {
+  const char *meaning = (unsigned)outcome->trap < TRAP_COUNT ? meanings[outcome->trap] : NULL;
+  g_autofree char *detail = g_utf8_make_valid(outcome->detail, -1);
+  g_autofree char *headline = g_strdup_printf("%s: %s", trap_name(outcome->trap),
+                                              *detail   ? detail
+                                              : meaning ? meaning
+                                                        : "no such trap is known");
+  int index = outcome->instruction;
+  if (index < 0 || index >= program_length(program))
+    return describe_at((Place){.path = g_array_index(program->files, SourceFile, 0).name}, "trap",
+                       headline);
+  const Instruction *in = program_at(program, index);
+  g_autofree char *where = describe_at(program_place(program, index), "trap", headline);
+  GString *out = g_string_new(where);
+  g_string_append_printf(out, "\n  instruction %d: ", index);
+  instruction_print_brief(out, program, in);
+  if (outcome->has_registers && in->op == OP_PCP && in->dest == P3F &&
+      outcome->pointers[in->pointer].kind == POINTER_CODE)
+    append_call_pointers(out, outcome);
+  else if (outcome->has_registers)
+    append_sources(out, in, outcome);
+  return g_string_free(out, false);
+}

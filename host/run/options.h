@@ -1,0 +1,28 @@
+// The command line that osecpu-sim and osecpu-load share.
+#pragma once
+
+#include "base/command.h"
+#include "services/services.h"
+
+typedef struct {
+  char *program; // the first operand
+  char *report, *frame;
+  char **include_folders, **definitions;
+  char **operands;  // those after the program and before --; never NULL
+  char **arguments; // the words after --; never NULL
+  gboolean headless;
+  uint32_t seed;
+  const CallKind *stop_call;
+  uint64_t stop_count;
+  double timeout;
+} RunOptions;
+
+void run_options_clear(RunOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
+
+// Adds the shared options to `command` and parses the command line into zeroed `options`, whose
+// `program` stays NULL if there is no operand. On bad usage it prints the cause and returns false.
+bool run_options_parse(RunOptions *options, GOptionContext *command, int argc, char **argv);
+
+// Prints a usage error and returns false if `path` names the program or one of its arguments.
+bool run_options_check_output(const RunOptions *options, const char *option, const char *path);

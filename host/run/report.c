@@ -1,0 +1,62 @@
+#include "run/report.h"
+
+#include "base/file.h"
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { REPORTED_REGISTERS = 0x30 };
+
+static void set_text(json_t *object, const char *key, const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  json_object_set_new(object, key, json_string(valid));
+}
+
+static void set_number(json_t *object, const char *key, json_int_t number) {
+  json_object_set_new(object, key, json_integer(number));
+}
+
+static void set_trap(json_t *report, const Program *program, const Outcome *outcome) {
+  set_text(report, "trap", trap_name(outcome->trap));
+  if (outcome->instruction < 0 || outcome->instruction >= program_length(program))
+    return;
+  set_number(report, "instruction", outcome->instruction);
+  Place place = program_place(program, outcome->instruction);
+  json_t *source = json_object();
+  set_text(source, "file", place.path);
+  if (place.line > 0)
+    set_number(source, "line", place.line);
+  json_object_set_new(report, "source", source);
+}
+
+static json_t *registers(const Outcome *outcome) {
+  json_t *all = json_object();
+  for (int i = 0; i < REPORTED_REGISTERS; i++) {
+    char name[16];
+    g_snprintf(name, sizeof name, "R%02X", i);
+    IntegerState state = outcome->integers[i];
+    json_object_set_new(
+        all, name, json_pack("{sisi}", "value", state.bit ? state.value : 0, "bit", state.bit));
+  }
+  return all;
+}
+
+bool report_write(const char *path, const Program *program, const Outcome *outcome,
+                  const char *message, GError **error) {
+  json_auto_t *report = json_object();
+  set_text(report, "status", status_name(outcome->status));
+  if (outcome->status == STATUS_EXIT)
+    set_number(report, "exit_code", outcome->exit_code);
+  if (outcome->status == STATUS_TRAP)
+    set_trap(report, program, outcome);
+  if (*outcome->detail)
+    set_text(report, "detail", outcome->detail);
+  if (message)
+    set_text(report, "error", message);
+  set_number(report, "cycles", (json_int_t)outcome->cycles);
+  json_object_set_new(report, "registers",
+                      outcome->has_registers ? registers(outcome) : json_object());
+  g_autofree char *json = json_dumps(report, 0);
+  g_autofree char *line = g_strconcat(json, "\n", NULL);
+  return file_write(path, line, strlen(line), error);
+}

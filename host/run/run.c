@@ -1,0 +1,117 @@
+#include "run/run.h"
+
+#include "outcome/describe.h"
+#include "run/load.h"
+#include "run/report.h"
+#include "services/picture.h"
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// A signal handler can reach nothing but a global.
+static volatile sig_atomic_t caught_signal;
+
+static void catch_signal(int number) {
+  caught_signal = number;
+}
+
+// Without SA_RESTART, so that a blocked read or write gives way. An ignored signal stays ignored.
+static void take_over_signals(void) {
+  static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < G_N_ELEMENTS(stopping); i++) {
+    struct sigaction old;
+    if (!sigaction(stopping[i], NULL, &old) && old.sa_handler != SIG_IGN)
+      sigaction(stopping[i], &(struct sigaction){.sa_handler = catch_signal}, NULL);
+  }
+  signal(SIGPIPE, SIG_IGN);
+}
+
+// Prints an error, and keeps the first one for the report.
+static void note_failure(GError **first, GError **error) {
+  command_report(*error);
+  if (!*first)
+    *first = g_steal_pointer(error);
+  g_clear_error(error);
+}
+
+// The program's name with .png, in the current folder, and never that of an existing file.
+static char *unused_picture_name(const char *program) {
+  g_autofree char *stem = g_path_get_basename(program);
+  char *dot = strrchr(stem, '.');
+  if (dot && dot != stem)
+    *dot = '\0';
+  char *name = g_strconcat(stem, ".png", NULL);
+  for (int number = 2; g_file_test(name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); number++) {
+    g_free(name);
+    name = g_strdup_printf("%s-%d.png", stem, number);
+  }
+  return name;
+}
+
+static bool save_picture(const RunOptions *options, const Services *services, GError **error) {
+  const Canvas *canvas = services_canvas(services);
+  if (canvas && options->frame)
+    return picture_save(canvas, options->frame, error);
+  if (!canvas || options->headless || services_has_window(services))
+    return true;
+  g_autofree char *name = unused_picture_name(options->program);
+  if (!picture_save(canvas, name, error))
+    return false;
+  g_autofree char *note =
+      describe_at((Place){.path = name}, "note", "the picture is saved here, as no window opened");
+  fprintf(stderr, "%s\n", note);
+  return true;
+}
+
+static void print_ending(const Program *program, const Services *services, const Outcome *outcome) {
+  if (services_in_mid_line(services) && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
+    fputc('\n', stderr);
+  if (outcome->status == STATUS_TRAP) {
+    g_autofree char *message = describe_trap(program, outcome);
+    fprintf(stderr, "%s\n", message);
+  }
+}
+
+static Services *start_services(const RunOptions *options, const char *title) {
+  return services_new(&(ServicesOptions){.title = title,
+                                         .arguments = options->arguments,
+                                         .headless = options->headless,
+                                         .seed = options->seed,
+                                         .stop_call = options->stop_call,
+                                         .stop_count = options->stop_count,
+                                         .timeout = options->timeout,
+                                         .interrupted = &caught_signal});
+}
+
+static int exit_status(const Outcome *outcome) {
+  switch (outcome->status) {
+  case STATUS_EXIT: return outcome->exit_code & 0xFF;
+  case STATUS_TRAP: return EXIT_TRAP;
+  case STATUS_STOPPED: return caught_signal ? 128 + caught_signal : 0;
+  default: return EXIT_NOT_RUN;
+  }
+}
+
+int run_program(const RunOptions *options, RunMachine *machine, void *context) {
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Program) program = load_program(options, &error);
+  g_autofree char *title = g_filename_display_basename(options->program);
+  g_autoptr(Services) services = start_services(options, title);
+  Outcome outcome = {.status = STATUS_REJECTED, .instruction = -1};
+  take_over_signals();
+  if (!program || !machine(context, program, services, &outcome, &error))
+    note_failure(&failure, &error);
+  if (!services_finish(services, &outcome, &error))
+    note_failure(&failure, &error);
+  print_ending(program, services, &outcome);
+  if (!save_picture(options, services, &error))
+    note_failure(&failure, &error);
+  if (options->report &&
+      !report_write(options->report, program, &outcome, failure ? failure->message : NULL, &error))
+    note_failure(&failure, &error);
+  if (failure)
+    return EXIT_NOT_RUN;
+  services_linger(services, &outcome);
+  return exit_status(&outcome);
+}

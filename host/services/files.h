@@ -1,0 +1,8 @@
+// The file calls. A program reaches only the files named by its arguments.
+#pragma once
+
+#include "services/request.h"
+
+// `arguments` ends with NULL. Both refuse the call if they fail.
+GBytes *files_read(char *const *arguments, Request *request);
+void files_write(char *const *arguments, Request *request);

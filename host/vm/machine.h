@@ -1,0 +1,74 @@
+// The interpreter's state. A function that executes an instruction returns false if the run ends
+// there, having said why in the outcome.
+#pragma once
+
+#include "services/services.h"
+#include "vm/step.h"
+
+// The interpreter's loop has a copy of such a function for each use, with its constants folded.
+#define INLINE static inline __attribute__((always_inline))
+
+typedef enum { HOME_DATA, HOME_HEAP, HOME_STACK, HOME_FILE } Home;
+
+// The record outlives the array, and is used again with another serial number.
+typedef struct Array Array;
+struct Array {
+  uint64_t serial; // 0 while the record is free
+  int64_t count;
+  void *elements;
+  bool *defined;
+  int type, bits; // of an element
+  Home home;
+  Array *next_free;
+};
+
+// Values of Pointer.type besides the element types.
+enum { TYPE_UNSET = 0, TYPE_CODE = -1, TYPE_SYSTEM_ENTRY = -2 };
+
+typedef struct {
+  Array *array;    // NULL unless it points to data
+  uint64_t serial; // the array is alive while its record has this number
+  union {
+    int64_t index;
+    const Step *step;
+  };
+  int type;
+} Pointer;
+
+typedef struct {
+  double value; // with tag 32, always one that a single holds
+  int32_t bit;
+} Real;
+
+typedef struct {
+  GPtrArray *records; // Array, alive or free
+  Array *free_records;
+  uint64_t last_serial;
+  size_t heap_bytes, stack_bytes; // in use
+  uint8_t *stack;                 // frames, and the entries of stack arrays
+  size_t stack_top, stack_room;
+} Memory;
+
+typedef struct {
+  IntegerState integers[REGISTER_COUNT];
+  Pointer pointers[REGISTER_COUNT];
+  Real reals[REGISTER_COUNT];
+  Memory memory;
+  Array *data[LABEL_COUNT]; // what each data label names
+  const Program *program;
+  Services *services;
+  Outcome *outcome;
+} Machine;
+
+INLINE bool trap(Machine *m, Trap cause) {
+  m->outcome->status = STATUS_TRAP;
+  m->outcome->trap = cause;
+  return false;
+}
+
+// Traps unless the condition holds.
+#define REQUIRE(condition, cause)                                                                  \
+  do {                                                                                             \
+    if (__builtin_expect(!(condition), false))                                                     \
+      return trap(m, TRAP_##cause);                                                                \
+  } while (0)

@@ -1,0 +1,108 @@
+#include "vm/step.h"
+
+#include "vm/width.h"
+
+static bool does_nothing(Opcode op) {
+  return op == OP_NOP || op == OP_LB || op == OP_DATA || op == OP_LIDR || op == OP_REM;
+}
+
+static StepKind kind_of(const Instruction *in) {
+  static const StepKind plain[] = {
+      [OP_CND] = STEP_CND,         [OP_LMEM] = STEP_LMEM,   [OP_SMEM] = STEP_SMEM,
+      [OP_PADD] = STEP_PADD,       [OP_OR] = STEP_OR,       [OP_XOR] = STEP_XOR,
+      [OP_AND] = STEP_AND,         [OP_SBX] = STEP_SBX,     [OP_ADD] = STEP_ADD,
+      [OP_SUB] = STEP_SUB,         [OP_MUL] = STEP_MUL,     [OP_SHL] = STEP_SHL,
+      [OP_SAR] = STEP_SAR,         [OP_DIV] = STEP_DIV,     [OP_MOD] = STEP_MOD,
+      [OP_TSTZ] = STEP_TEST,       [OP_TSTNZ] = STEP_TEST,  [OP_TALLOC] = STEP_ALLOCATE,
+      [OP_MALLOC] = STEP_ALLOCATE, [OP_TFREE] = STEP_FREE,  [OP_MFREE] = STEP_FREE,
+      [OP_ENTER] = STEP_ENTER,     [OP_LEAVE] = STEP_LEAVE, [OP_FLIMM] = STEP_FLIMM,
+      [OP_FCP] = STEP_FCP,         [OP_CNVIF] = STEP_CNVIF, [OP_CNVFI] = STEP_CNVFI,
+      [OP_FADD] = STEP_FADD,       [OP_FSUB] = STEP_FSUB,   [OP_FMUL] = STEP_FMUL,
+      [OP_FDIV] = STEP_FDIV,
+  };
+  switch (in->op) {
+  case OP_LIMM: return !in->bit || fits(in->value, in->bit) ? STEP_CONSTANT : STEP_BAD_CONSTANT;
+  case OP_PLIMM: return in->dest == P3F ? STEP_JUMP : STEP_PLIMM;
+  case OP_PCP: return in->dest == P3F ? STEP_JUMP_TO_POINTER : STEP_PCP;
+  case OP_CMPE ... OP_CMPG: return STEP_COMPARE;
+  case OP_FCMPE ... OP_FCMPG: return STEP_FCOMPARE;
+  default: return plain[in->op];
+  }
+}
+
+// Integer and float comparisons have their condition in the low three bits of the opcode.
+static uint8_t orders_of(Opcode op) {
+  enum { UNEQUAL = ORDER_LESS | ORDER_GREATER | ORDER_NONE };
+  static const uint8_t orders[] = {
+      ORDER_EQUAL,   UNEQUAL,     ORDER_LESS, ORDER_GREATER | ORDER_EQUAL, ORDER_LESS | ORDER_EQUAL,
+      ORDER_GREATER, ORDER_EQUAL, UNEQUAL};
+  return orders[op & 7];
+}
+
+static Step decode(const Instruction *in) {
+  Step step = {.source = in,
+               .kind = kind_of(in),
+               .prefixes = in->prefixes,
+               .dest = in->dest,
+               .a = in->a,
+               .b = in->b,
+               .pointer = in->pointer,
+               .bit = in->bit,
+               .a_bit = in->a_bit,
+               .b_bit = in->b_bit,
+               .orders = orders_of(in->op),
+               .value = in->op == OP_LIMM ? in->value : in->type};
+  if (in->op >= OP_OR && in->op <= OP_MOD) {
+    // Even where a source may be narrow, it must be defined.
+    bool b_is_count = in->op == OP_SHL || in->op == OP_SAR || in->op == OP_SBX;
+    step.a_bit = in->prefixes & PREFIX_1 || in->op == OP_SBX ? 1 : in->bit;
+    step.b_bit = in->prefixes & PREFIX_1 || b_is_count ? 1 : in->bit;
+  }
+  return step;
+}
+
+// A run executes just what its steps would, so a jump may still land inside it.
+static void find_run(Step *step) {
+  static const struct {
+    StepKind first, rest, both;
+  } joins[] = {
+      {STEP_CND, STEP_JUMP, STEP_CND_JUMP},
+      {STEP_COMPARE, STEP_CND, STEP_COMPARE_CND},
+      {STEP_COMPARE, STEP_CND_JUMP, STEP_COMPARE_CND_JUMP},
+      {STEP_FCOMPARE, STEP_CND_JUMP, STEP_FCOMPARE_CND_JUMP},
+      {STEP_PADD, STEP_LMEM, STEP_PADD_LMEM},
+      {STEP_PADD, STEP_SMEM, STEP_PADD_SMEM},
+  };
+  const Step *next = step + 1;
+  step->run = step->kind;
+  if (next->after_constant)
+    return;
+  if (step->kind == STEP_CONSTANT) {
+    step->run = next->run;
+    step->after_constant = true;
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(joins); i++)
+    if (joins[i].first == step->kind && joins[i].rest == next->run)
+      step->run = joins[i].both;
+}
+
+Step *steps_new(const Program *program) {
+  int length = program_length(program), count = 0;
+  Step *steps = g_new0(Step, length + 1);
+  g_autofree int *step_from = g_new0(int, length + 1); // the first step at or after an instruction
+  for (int i = 0; i < length; i++) {
+    step_from[i] = count;
+    if (!does_nothing(program_at(program, i)->op))
+      steps[count++] = decode(program_at(program, i));
+  }
+  step_from[length] = count;
+  for (int i = count - 1; i >= 0; i--) {
+    const Instruction *in = steps[i].source;
+    if (in->op == OP_PLIMM)
+      steps[i].target = &steps[step_from[program->label_at[in->label]]];
+    if (in->op == OP_CND)
+      steps[i].target = &steps[step_from[in - program_at(program, 0) + 2]];
+    find_run(&steps[i]);
+  }
+  return steps;
+}

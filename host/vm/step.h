@@ -1,0 +1,37 @@
+// The program as the interpreter runs it: one step for each instruction that does something.
+#pragma once
+
+#include "program/program.h"
+
+// The last row are runs of steps that are dispatched as one.
+// clang-format off
+#define STEP_KINDS(X)                                                                              \
+  X(END) X(CONSTANT) X(BAD_CONSTANT) X(CND) X(JUMP) X(JUMP_TO_POINTER) X(PLIMM) X(PCP)             \
+  X(OR) X(XOR) X(AND) X(SBX) X(ADD) X(SUB) X(MUL) X(SHL) X(SAR) X(DIV) X(MOD) X(COMPARE) X(TEST)   \
+  X(PADD) X(LMEM) X(SMEM) X(ALLOCATE) X(FREE) X(ENTER) X(LEAVE)                                    \
+  X(FLIMM) X(FCP) X(CNVIF) X(CNVFI) X(FCOMPARE) X(FADD) X(FSUB) X(FMUL) X(FDIV)                    \
+  X(CND_JUMP) X(COMPARE_CND) X(COMPARE_CND_JUMP) X(FCOMPARE_CND_JUMP) X(PADD_LMEM) X(PADD_SMEM)
+// clang-format on
+
+#define STEP_CONSTANT_NAME(name) STEP_##name,
+typedef enum { STEP_KINDS(STEP_CONSTANT_NAME) } StepKind;
+
+// A comparison is the set of orders in which it holds. For TEST, the AND is EQUAL to zero or not.
+enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4, ORDER_NONE = 8 };
+
+typedef struct Step Step;
+struct Step {
+  const void *handler;       // where the interpreter goes for this step
+  const Instruction *source; // NULL for the END that follows the program
+  const Step *target;        // where a jump leads, a code pointer points, or a false CND goes on
+  StepKind kind;
+  StepKind run;        // the longest run of steps that starts here,
+  bool after_constant; // or, if this is set, after this CONSTANT
+  uint8_t prefixes, dest, a, b, pointer, bit;
+  uint8_t a_bit, b_bit; // the tags that the sources need
+  uint8_t orders;
+  int32_t value; // a constant, or the type of an access
+};
+
+// Returns the steps, which end with END. The caller frees them.
+Step *steps_new(const Program *program);

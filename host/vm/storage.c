@@ -1,0 +1,130 @@
+#include "vm/storage.h"
+
+#include "vm/array.h"
+#include "vm/real.h"
+#include "vm/vm.h"
+#include <string.h>
+
+// What is on top of the stack: an array, or a frame, whose saved registers lie just below this.
+typedef struct {
+  Array *array;
+  const Instruction *enter;
+  Pointer p30;
+} Entry;
+
+static void *push(Memory *memory, size_t size) {
+  if (memory->stack_top + size > memory->stack_room) {
+    memory->stack_room = 2 * (memory->stack_top + size);
+    memory->stack = g_realloc(memory->stack, memory->stack_room);
+  }
+  memory->stack_top += size;
+  memory->stack_bytes += size;
+  return memory->stack + memory->stack_top - size;
+}
+
+static const void *pop(Memory *memory, size_t size) {
+  memory->stack_top -= size;
+  memory->stack_bytes -= size;
+  return memory->stack + memory->stack_top;
+}
+
+static const Entry *top(const Memory *memory) {
+  static const Entry empty;
+  return memory->stack_top ? (const Entry *)(memory->stack + memory->stack_top) - 1 : &empty;
+}
+
+static bool check_type_and_count(Machine *m, const Instruction *in) {
+  IntegerState type = m->integers[in->a], count = m->integers[in->b];
+  REQUIRE(type.bit >= in->a_bit && count.bit >= in->b_bit, BAD_BITS);
+  REQUIRE(fits(type.value, in->a_bit) && fits(count.value, in->b_bit), BITS_RANGE_OVER);
+  return true;
+}
+
+static bool no_room(Machine *m, Home home) {
+  if (home == HOME_STACK)
+    return outcome_trap(m->outcome, TRAP_STACK_ALLOC_ERROR, "no room in the vm's stack of %d MiB",
+                        VM_STACK_LIMIT >> 20);
+  return outcome_trap(m->outcome, TRAP_MALLOC_ERROR, "no room in the vm's heap of %d MiB",
+                      VM_HEAP_LIMIT >> 20);
+}
+
+bool storage_allocate(Machine *m, const Instruction *in) {
+  if (!check_type_and_count(m, in))
+    return false;
+  int32_t type = m->integers[in->a].value, count = m->integers[in->b].value;
+  Home home = in->op == OP_TALLOC ? HOME_STACK : HOME_HEAP;
+  if (!type_is_integer(type) || count < 0)
+    return trap(m, home == HOME_STACK ? TRAP_STACK_ALLOC_ERROR : TRAP_MALLOC_ERROR);
+  Array *array = array_new(&m->memory, home, type, count);
+  if (!array)
+    return no_room(m, home);
+  if (home == HOME_STACK)
+    *(Entry *)push(&m->memory, sizeof(Entry)) = (Entry){.array = array};
+  m->pointers[in->dest] = array_start(array);
+  return true;
+}
+
+static bool is_start_of(const Pointer *pointer, const Array *array) {
+  return pointer->array == array && !pointer_is_dead(pointer) && pointer->index == 0;
+}
+
+bool storage_free(Machine *m, const Instruction *in) {
+  if (!check_type_and_count(m, in))
+    return false;
+  const Pointer *pointer = &m->pointers[in->pointer];
+  Array *array = in->op == OP_TFREE ? top(&m->memory)->array : pointer->array;
+  bool is_as_stated =
+      array && array->type == m->integers[in->a].value && array->count == m->integers[in->b].value;
+  if (in->op == OP_TFREE) {
+    REQUIRE(is_as_stated && (in->pointer == P3F || is_start_of(pointer, array)), STACK_FREE_ERROR);
+    pop(&m->memory, sizeof(Entry));
+  } else {
+    REQUIRE(!pointer_is_dead(pointer), DEAD_PTR);
+    REQUIRE(is_as_stated && array->home == HOME_HEAP && is_start_of(pointer, array), MFREE_ERROR);
+  }
+  array_free(&m->memory, array);
+  return true;
+}
+
+static size_t frame_size(FrameShape shape) {
+  return shape.integers * sizeof(IntegerState) + shape.pointers * sizeof(Pointer) +
+         shape.floats * sizeof(Real) + sizeof(Entry);
+}
+
+bool storage_enter(Machine *m, const Instruction *in) {
+  FrameShape shape = in->frame;
+  if (m->memory.stack_bytes + frame_size(shape) > VM_STACK_LIMIT)
+    return no_room(m, HOME_STACK);
+  uint8_t *at = push(&m->memory, frame_size(shape));
+  at = mempcpy(at, m->integers, shape.integers * sizeof(IntegerState));
+  at = mempcpy(at, m->pointers, shape.pointers * sizeof(Pointer));
+  at = mempcpy(at, m->reals, shape.floats * sizeof(Real));
+  *(Entry *)at = (Entry){.enter = in, .p30 = m->pointers[P30]};
+  return true;
+}
+
+// A frame holds only so many bits of each register.
+static void narrow_restored(Machine *m, const Instruction *in) {
+  for (int i = 0; in->bit < 32 && i < in->frame.integers; i++)
+    if (m->integers[i].bit > in->bit)
+      m->integers[i] = (IntegerState){0};
+  for (int i = 0; in->frame.float_bit < 64 && i < in->frame.floats; i++)
+    if (m->reals[i].bit > in->frame.float_bit)
+      m->reals[i] = real_at_width(m->reals[i].value, in->frame.float_bit);
+}
+
+bool storage_leave(Machine *m, const Instruction *in) {
+  FrameShape shape = in->frame;
+  const Entry *entry = top(&m->memory);
+  REQUIRE(entry->enter && entry->enter->bit == in->bit &&
+              !memcmp(&entry->enter->frame, &shape, sizeof shape),
+          STACK_FREE_ERROR);
+  const IntegerState *integers = pop(&m->memory, frame_size(shape));
+  const Pointer *pointers = (const Pointer *)(integers + shape.integers);
+  memcpy(m->integers, integers, shape.integers * sizeof(IntegerState));
+  memcpy(m->pointers, pointers, shape.pointers * sizeof(Pointer));
+  memcpy(m->reals, pointers + shape.pointers, shape.floats * sizeof(Real));
+  m->pointers[P30] = entry->p30;
+  narrow_restored(m, in);
+  return true;
+}

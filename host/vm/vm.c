@@ -1,0 +1,180 @@
+#include "vm/vm.h"
+
+#include "vm/access.h"
+#include "vm/real.h"
+#include "vm/storage.h"
+#include "vm/system.h"
+#include "vm/trace.h"
+#include <string.h>
+
+enum { STEPS_BETWEEN_POLLS = 1 << 14 };
+
+static Array *load_data(Machine *m, const Instruction *data) {
+  Array *array = array_new(&m->memory, HOME_DATA, data->type, data->items->len);
+  if (!array)
+    g_error("out of memory"); // as for every other allocation that the program's size decides
+  for (unsigned i = 0; i < data->items->len; i++)
+    array_set(array, i, g_array_index(data->items, int32_t, i));
+  memset(array->defined, true, data->items->len);
+  return array;
+}
+
+static void start(Machine *m) {
+  const Program *program = m->program;
+  memory_init(&m->memory);
+  g_autofree Array **loaded = g_new0(Array *, program_length(program) + 1);
+  for (int label = 0; label < LABEL_COUNT; label++) {
+    int at = program->data_at[label];
+    if (at >= 0 && !loaded[at])
+      loaded[at] = load_data(m, program_at(program, at));
+    m->data[label] = at >= 0 ? loaded[at] : NULL;
+  }
+  for (int i = 0; i < REGISTER_COUNT; i++)
+    m->integers[i].bit = 32;
+  for (size_t i = 0; i < G_N_ELEMENTS(program->start_label); i++)
+    if (program->start_label[i] >= 0)
+      m->pointers[1 + i] = array_start(m->data[program->start_label[i]]);
+  m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
+}
+
+// Where a jump through the pointer leads, after any system call; NULL if the run ends instead.
+static const Step *follow(Machine *m, const Pointer *pointer) {
+  if (pointer->type == TYPE_CODE)
+    return pointer->step;
+  if (pointer->type == TYPE_SYSTEM_ENTRY ? system_call(m) : trap(m, TRAP_TYP_MISMATCH))
+    return m->pointers[P30].step;
+  return NULL;
+}
+
+// Every kind of step has two ways in; the first executes a CONSTANT before it.
+#define HANDLER(name)                                                                              \
+  constant_then_##name : DO(set_constant(m, step));                                                \
+  only_##name:
+#define HANDLER_ADDRESSES(name) {&&only_##name, &&constant_then_##name},
+
+#define DO(action)                                                                                 \
+  do {                                                                                             \
+    if (G_UNLIKELY(!(action)))                                                                     \
+      goto ended;                                                                                  \
+    step++, executed++;                                                                            \
+  } while (0)
+
+#define NEXT goto * step->handler // NOLINT(bugprone-macro-parentheses)
+
+#define DO_CND()                                                                                   \
+  do {                                                                                             \
+    DO(check_condition(m, step));                                                                  \
+    if (!(m->integers[step[-1].a].value & 1)) {                                                    \
+      step = step[-1].target;                                                                      \
+      NEXT;                                                                                        \
+    }                                                                                              \
+  } while (0)
+
+// Every loop has a jump, so jumps are where the services get their turn.
+#define JUMP_TO(destination)                                                                       \
+  do {                                                                                             \
+    step = (destination);                                                                          \
+    if (G_UNLIKELY(++executed >= next_poll))                                                       \
+      goto poll;                                                                                   \
+    NEXT;                                                                                          \
+  } while (0)
+
+// Threaded code: each handler jumps straight to the next step's. Returns the step it ended at.
+static const Step *execute(Machine *m, Step *steps, FILE *trace) {
+  static const void *const handlers[][2] = {STEP_KINDS(HANDLER_ADDRESSES)};
+  for (Step *each = steps;; each++) {
+    each->handler = trace ? &&traced : handlers[each->run][each->after_constant];
+    if (each->kind == STEP_END)
+      break;
+  }
+  const Step *step = steps, *untraced = NULL, *destination;
+  uint64_t executed = 0, next_poll = STEPS_BETWEEN_POLLS;
+  NEXT;
+
+  // clang-format off
+  HANDLER(CONSTANT)     DO(set_constant(m, step)); NEXT;
+  HANDLER(BAD_CONSTANT) trap(m, TRAP_BITS_RANGE_OVER); goto ended;
+  HANDLER(OR)           DO(calculate(m, step, OP_OR)); NEXT;
+  HANDLER(XOR)          DO(calculate(m, step, OP_XOR)); NEXT;
+  HANDLER(AND)          DO(calculate(m, step, OP_AND)); NEXT;
+  HANDLER(SBX)          DO(calculate(m, step, OP_SBX)); NEXT;
+  HANDLER(ADD)          DO(calculate(m, step, OP_ADD)); NEXT;
+  HANDLER(SUB)          DO(calculate(m, step, OP_SUB)); NEXT;
+  HANDLER(MUL)          DO(calculate(m, step, OP_MUL)); NEXT;
+  HANDLER(SHL)          DO(calculate(m, step, OP_SHL)); NEXT;
+  HANDLER(SAR)          DO(calculate(m, step, OP_SAR)); NEXT;
+  HANDLER(DIV)          DO(calculate(m, step, OP_DIV)); NEXT;
+  HANDLER(MOD)          DO(calculate(m, step, OP_MOD)); NEXT;
+  HANDLER(COMPARE)      DO(compare(m, step)); NEXT;
+  HANDLER(TEST)         DO(test(m, step)); NEXT;
+
+  HANDLER(PLIMM)    DO(set_pointer(m, step)); NEXT;
+  HANDLER(PCP)      DO(copy_pointer(m, step)); NEXT;
+  HANDLER(PADD)     DO(move_pointer(m, step)); NEXT;
+  HANDLER(LMEM)     DO(load(m, step)); NEXT;
+  HANDLER(SMEM)     DO(store(m, step)); NEXT;
+  HANDLER(ALLOCATE) DO(storage_allocate(m, step->source)); NEXT;
+  HANDLER(FREE)     DO(storage_free(m, step->source)); NEXT;
+  HANDLER(ENTER)    DO(storage_enter(m, step->source)); NEXT;
+  HANDLER(LEAVE)    DO(storage_leave(m, step->source)); NEXT;
+
+  HANDLER(FLIMM)    DO(set_real(m, step, step->source->real)); NEXT;
+  HANDLER(FCP)      DO(copy_real(m, step)); NEXT;
+  HANDLER(CNVIF)    DO(integer_to_real(m, step)); NEXT;
+  HANDLER(CNVFI)    DO(real_to_integer(m, step)); NEXT;
+  HANDLER(FCOMPARE) DO(compare_reals(m, step)); NEXT;
+  HANDLER(FADD)     DO(calculate_real(m, step, OP_FADD)); NEXT;
+  HANDLER(FSUB)     DO(calculate_real(m, step, OP_FSUB)); NEXT;
+  HANDLER(FMUL)     DO(calculate_real(m, step, OP_FMUL)); NEXT;
+  HANDLER(FDIV)     DO(calculate_real(m, step, OP_FDIV)); NEXT;
+
+  HANDLER(CND)  DO_CND(); NEXT;
+  HANDLER(JUMP) JUMP_TO(step->target);
+  HANDLER(JUMP_TO_POINTER)
+    if (!(destination = follow(m, &m->pointers[step->pointer])))
+      goto ended;
+    JUMP_TO(destination);
+  HANDLER(END) outcome_exit(m->outcome, 0); goto ended;
+
+  HANDLER(CND_JUMP)          DO_CND(); JUMP_TO(step->target);
+  HANDLER(COMPARE_CND)       DO(compare(m, step)); DO_CND(); NEXT;
+  HANDLER(COMPARE_CND_JUMP)  DO(compare(m, step)); DO_CND(); JUMP_TO(step->target);
+  HANDLER(FCOMPARE_CND_JUMP) DO(compare_reals(m, step)); DO_CND(); JUMP_TO(step->target);
+  HANDLER(PADD_LMEM)         DO(move_pointer(m, step)); DO(load(m, step)); NEXT;
+  HANDLER(PADD_SMEM)         DO(move_pointer(m, step)); DO(store(m, step)); NEXT;
+  // clang-format on
+
+poll:
+  next_poll = executed + STEPS_BETWEEN_POLLS;
+  if (services_poll(m->services, m->outcome))
+    NEXT;
+ended:
+  if (untraced && untraced->source)
+    trace_step(trace, m, untraced, untraced != step);
+  m->outcome->cycles = executed;
+  return step;
+
+traced: // One step at a time. Its line is written once its result is known.
+  if (untraced)
+    trace_step(trace, m, untraced, true);
+  untraced = step;
+  goto *handlers[step->kind][0];
+}
+
+void vm_run(const Program *program, Services *services, FILE *trace, Outcome *outcome) {
+  *outcome = (Outcome){.instruction = -1, .has_registers = true};
+  g_autofree Machine *m = g_new0(Machine, 1);
+  m->program = program;
+  m->services = services;
+  m->outcome = outcome;
+  start(m);
+  g_autofree Step *steps = steps_new(program);
+  const Step *last = execute(m, steps, trace);
+  if (outcome->status == STATUS_TRAP)
+    outcome->instruction = (int)(last->source - program_at(program, 0));
+  for (int i = 0; i < REGISTER_COUNT; i++) {
+    outcome->integers[i] = m->integers[i].bit ? m->integers[i] : (IntegerState){0};
+    outcome->pointers[i] = pointer_state(&m->pointers[i]);
+  }
+  memory_clear(&m->memory);
+}

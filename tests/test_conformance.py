@@ -1,0 +1,18 @@
+"""The instruction set: each case of conformance/cases.jsonl, on each model."""
+import json
+
+import pytest
+from tools import MODELS, ROOT, simulate
+
+LINES = (ROOT / "tests/conformance/cases.jsonl").read_text().splitlines()
+CASES = [case for case in map(json.loads, LINES) if case["family"] != "wide"]
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_conformance(case, model, tmp_path):
+    program, wanted = tmp_path / "case.ose", case["expect"]
+    program.write_bytes(bytes.fromhex(case["ose"]))
+    report = simulate(program, model).report
+    assert (report["status"], report.get("trap")) == (wanted["status"], wanted.get("trap"))
+    assert {name: report["registers"][name] for name in wanted["registers"]} == wanted["registers"]
