@@ -85,6 +85,8 @@ static void append_call_pointers(GString *out, const Outcome *outcome) {
 char *describe_trap(const Program *program, const Outcome *outcome) {
   const char *meaning = (unsigned)outcome->trap < TRAP_COUNT ? meanings[outcome->trap] : NULL;
   g_autofree char *detail = g_utf8_make_valid(outcome->detail, -1);
+  for (char *at = detail; *at; at++) // it may quote a file name
+    *at = g_ascii_iscntrl(*at) ? '?' : *at;
   g_autofree char *headline = g_strdup_printf("%s: %s", trap_name(outcome->trap),
                                               *detail   ? detail
                                               : meaning ? meaning

@@ -26,6 +26,11 @@ static void take_over_signals(void) {
   signal(SIGPIPE, SIG_IGN);
 }
 
+static void print_note(const char *path, const char *severity, const char *message) {
+  g_autofree char *note = describe_at((Place){.path = path}, severity, message);
+  fprintf(stderr, "%s\n", note);
+}
+
 // Prints an error, and keeps the first one for the report.
 static void note_failure(GError **first, GError **error) {
   command_report(*error);
@@ -57,18 +62,19 @@ static bool save_picture(const RunOptions *options, const Services *services, GE
   g_autofree char *name = unused_picture_name(options->program);
   if (!picture_save(canvas, name, error))
     return false;
-  g_autofree char *note =
-      describe_at((Place){.path = name}, "note", "the picture is saved here, as no window opened");
-  fprintf(stderr, "%s\n", note);
+  print_note(name, "note", "the picture is saved here, as no window opened");
   return true;
 }
 
-static void print_ending(const Program *program, const Services *services, const Outcome *outcome) {
+static void print_ending(const RunOptions *options, const Program *program,
+                         const Services *services, const Outcome *outcome) {
   if (services_in_mid_line(services) && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
     fputc('\n', stderr);
   if (outcome->status == STATUS_TRAP) {
     g_autofree char *message = describe_trap(program, outcome);
     fprintf(stderr, "%s\n", message);
+  } else if (outcome->status == STATUS_STOPPED && *outcome->detail) {
+    print_note(options->program, "stopped", outcome->detail);
   }
 }
 
@@ -104,7 +110,7 @@ int run_program(const RunOptions *options, RunMachine *machine, void *context) {
     note_failure(&failure, &error);
   if (!services_finish(services, &outcome, &error))
     note_failure(&failure, &error);
-  print_ending(program, services, &outcome);
+  print_ending(options, program, services, &outcome);
   if (!save_picture(options, services, &error))
     note_failure(&failure, &error);
   if (options->report &&

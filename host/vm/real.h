@@ -16,13 +16,17 @@ INLINE bool set_real(Machine *m, const Step *step, double value) {
   return true;
 }
 
-INLINE bool has_width(const Real *real, int bit) {
-  return real->bit == bit && bit > 0;
+// A float's tag must equal the stated width.
+INLINE bool check_real(Machine *m, int number, int bit) {
+  int tag = m->reals[number].bit;
+  if (G_LIKELY(tag == bit && tag > 0))
+    return true;
+  return outcome_trap(m->outcome, TRAP_BAD_BITS, "F%02X has %d bits, and the instruction takes %d",
+                      number, tag, bit);
 }
 
 INLINE bool copy_real(Machine *m, const Step *step) {
-  REQUIRE(has_width(&m->reals[step->a], step->a_bit), BAD_BITS);
-  return set_real(m, step, m->reals[step->a].value);
+  return check_real(m, step->a, step->a_bit) && set_real(m, step, m->reals[step->a].value);
 }
 
 INLINE bool integer_to_real(Machine *m, const Step *step) {
@@ -31,7 +35,8 @@ INLINE bool integer_to_real(Machine *m, const Step *step) {
 }
 
 INLINE bool real_to_integer(Machine *m, const Step *step) {
-  REQUIRE(has_width(&m->reals[step->a], step->a_bit), BAD_BITS);
+  if (!check_real(m, step->a, step->a_bit))
+    return false;
   double value = m->reals[step->a].value;
   if (!(fabs(value) < 0x1p32)) {
     REQUIRE(step->prefixes & PREFIX_0, BITS_RANGE_OVER);
@@ -42,7 +47,8 @@ INLINE bool real_to_integer(Machine *m, const Step *step) {
 
 INLINE bool compare_reals(Machine *m, const Step *step) {
   const Real *a = &m->reals[step->a], *b = &m->reals[step->b];
-  REQUIRE(has_width(a, step->a_bit) && has_width(b, step->a_bit), BAD_BITS);
+  if (!check_real(m, step->a, step->a_bit) || !check_real(m, step->b, step->a_bit))
+    return false;
   return set_condition(m, step,
                        a->value < b->value    ? ORDER_LESS
                        : a->value > b->value  ? ORDER_GREATER
@@ -52,7 +58,8 @@ INLINE bool compare_reals(Machine *m, const Step *step) {
 
 INLINE bool calculate_real(Machine *m, const Step *step, Opcode op) {
   const Real *a = &m->reals[step->a], *b = &m->reals[step->b];
-  REQUIRE(has_width(a, step->bit) && has_width(b, step->bit), BAD_BITS);
+  if (!check_real(m, step->a, step->bit) || !check_real(m, step->b, step->bit))
+    return false;
   switch (op) {
   case OP_FADD: return set_real(m, step, a->value + b->value);
   case OP_FSUB: return set_real(m, step, a->value - b->value);

@@ -5,6 +5,8 @@
 #include "vm/vm.h"
 #include <string.h>
 
+enum { SLOW_TO_CLEAR = 1 << 14 }; // elements
+
 // What is on top of the stack: an array, or a frame, whose saved registers lie just below this.
 typedef struct {
   Array *array;
@@ -61,7 +63,7 @@ bool storage_allocate(Machine *m, const Instruction *in) {
   if (home == HOME_STACK)
     *(Entry *)push(&m->memory, sizeof(Entry)) = (Entry){.array = array};
   m->pointers[in->dest] = array_start(array);
-  return true;
+  return count < SLOW_TO_CLEAR || services_poll(m->services, m->outcome);
 }
 
 static bool is_start_of(const Pointer *pointer, const Array *array) {
