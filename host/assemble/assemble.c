@@ -1,0 +1,72 @@
+#include "assemble/assemble.h"
+
+#include "assemble/assembler.h"
+#include "assemble/place.h"
+#include "assemble/preprocess.h"
+#include "base/file.h"
+
+static Place locate(Scanner *scanner, Token token) {
+  return token_place(((Assembler *)scanner)->sources, scanner, token);
+}
+
+static void assemble(Assembler *as, const char *text) {
+  Scanner *scanner = scanner_of(as);
+  scanner_start(scanner, text);
+  assemble_statements(as);
+  if (scanner->token.kind != TOKEN_END)
+    fault(as, scanner->token, "this '}' closes nothing");
+  raw_flush(as);
+  if (as->prefixes)
+    fault(as, as->statement, "the program ends with a prefix");
+  stacks_finish(&as->stacks);
+  if (scanner->failed)
+    return;
+  g_array_prepend_vals(as->program->code, as->pool.code->data, as->pool.code->len);
+  g_array_set_size(as->pool.code, 0);
+  labels_finish(as);
+}
+
+static Program *assemble_expanded(Sources *sources, const char *text, GString *warnings,
+                                  GError **error) {
+  Source *first = sources->all->pdata[0];
+  first->file = 0;
+  g_autoptr(Program) program = program_new(first->path, first->text);
+  g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GString) spelling = g_string_new(NULL);
+  Assembler as = {
+      .parser = {.scanner = {.locate = locate, .error = error, .warnings = warnings},
+                 .nodes = nodes,
+                 .resolve = names_resolve},
+      .sources = sources,
+      .program = program,
+      .spelling = spelling,
+  };
+  // With no GLOBALLABELS, issued labels stay clear of every number that a program may write.
+  stacks_init(&as.stacks, scanner_of(&as), LABEL_COUNT);
+  labels_init(&as.labels);
+  names_init(&as.names);
+  pool_init(&as.pool);
+  raw_init(&as.raw);
+  assemble(&as, text);
+  raw_clear(&as.raw);
+  pool_clear(&as.pool);
+  names_clear(&as.names);
+  labels_clear(&as.labels);
+  stacks_clear(&as.stacks);
+  return scanner_of(&as)->failed ? NULL : g_steal_pointer(&program);
+}
+
+Program *assemble_bytes(const char *path, GBytes *text, const AssembleOptions *options,
+                        GError **error) {
+  AssembleOptions given = options ? *options : (AssembleOptions){0};
+  g_autoptr(Sources) sources = sources_load(path, text, given.include_folders, error);
+  g_autoptr(GBytes) expanded = sources ? preprocess(sources, &given, error) : NULL;
+  if (!expanded)
+    return NULL;
+  return assemble_expanded(sources, g_bytes_get_data(expanded, NULL), given.warnings, error);
+}
+
+Program *assemble_file(const char *path, const AssembleOptions *options, GError **error) {
+  g_autoptr(GBytes) text = file_read(path, LARGEST_SOURCE, error);
+  return text ? assemble_bytes(path, text, options, error) : NULL;
+}

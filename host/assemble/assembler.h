@@ -1,0 +1,149 @@
+// What the parts of the assembler share. It reads the preprocessor's output once, and emits as it
+// goes. Until labels_finish(), an instruction's `label` is an index into Labels.all.
+#pragma once
+
+#include "assemble/source.h"
+#include "lbstk/stacks.h"
+#include "ose/hh4.h"
+#include "program/program.h"
+
+// The assembler's own scratch registers, from the highest down.
+enum { FIRST_TEMPORARY = 0x3B, LAST_TEMPORARY = 0x30 };
+
+enum { OPT_INFERRED = -1, NO_REGISTER = -1 };
+
+typedef struct {
+  GArray *all;
+  GHashTable *by_name, *by_number; // to an index
+} Labels;
+
+typedef struct {
+  GHashTable *by_name; // to the innermost declaration
+  GPtrArray *declared;
+  guint scope; // where the innermost block's declarations start
+} Names;
+
+// Constant arrays, which go before the program's first instruction.
+typedef struct {
+  GArray *code;
+  GHashTable *by_content; // to a label
+} Pool;
+
+// Bytes from DB and its kin that are not yet decoded.
+typedef struct {
+  BitWriter bits;
+  Token first;
+  Program *decoded;
+  bool is_data;     // between DAT_SA and DAT_END
+  bool is_argument; // they belong to a REM38, whose operands follow
+  int form, type, length_register, pointer;
+} Raw;
+
+typedef struct {
+  Parser parser;
+  Sources *sources;
+  Program *program;
+  LabelStacks stacks;
+  Labels labels;
+  Names names;
+  Pool pool;
+  Raw raw;
+  GString *spelling;
+  Token statement;   // instructions get its line
+  uint32_t prefixes; // for the next instruction
+  size_t filled;     // elements made by DATA_FILL
+  bool is_aska;      // OSECPU_HEADER() was seen
+  bool uses_later_lbstk;
+  bool registers_are_numbers; // as they are in DB
+} Assembler;
+
+static inline Scanner *scanner_of(Assembler *as) {
+  return &as->parser.scanner;
+}
+
+#define fault(as, ...) scanner_fail(scanner_of(as), __VA_ARGS__)
+#define warn(as, ...) scanner_warn(scanner_of(as), __VA_ARGS__)
+
+// emit.c
+
+const char *spell(Assembler *as, Token token); // valid until the next call
+Instruction located(Assembler *as, Instruction instruction);
+void emit(Assembler *as, Instruction instruction);
+void emit_constant(Assembler *as, int dest, int32_t value); // leaves prefixes waiting
+void emit_label(Assembler *as, int label, int opt);
+void emit_jump(Assembler *as, int label);
+void emit_jump_if(Assembler *as, int condition, int label);
+void guard_whole(Assembler *as, int cnd); // makes that CND guard all that follows it
+
+// labels.c
+
+void labels_init(Labels *labels);
+void labels_clear(Labels *labels);
+int label_new(Assembler *as);
+int label_for_pool(Assembler *as);
+int label_numbered(Assembler *as, Token where, int32_t number);
+int label_named(Assembler *as, Token name);
+int label_of(Assembler *as, const Node *node);
+int label_of_goto(Assembler *as, const Node *node);
+void label_define(Assembler *as, Token where, int label);
+void labels_finish(Assembler *as);
+
+// names.c
+
+void names_init(Names *names);
+void names_clear(Names *names);
+guint names_open_scope(Names *names); // returns what names_close_scope() needs
+void names_close_scope(Names *names, guint outer);
+void names_resolve(Parser *parser, Node *name);
+bool names_register(Token name, Node *node);
+void assemble_declaration(Assembler *as, NodeKind bank);
+int register_of(Assembler *as, const Node *node, NodeKind bank);
+
+// Each of these reads what follows `name`, up to the semicolon. If there is no such statement, it
+// reads nothing and returns false.
+
+bool assemble_instruction(Assembler *as, Token name);    // instruction.c
+bool assemble_raw(Assembler *as, Token name);            // raw.c
+bool assemble_stack_operator(Assembler *as, Token name); // blocks.c
+
+// blocks.c
+
+int32_t stack_operator_value(Assembler *as, Token name);
+bool assemble_block_word(Assembler *as); // reads a whole statement, or nothing
+
+// raw.c
+
+void raw_init(Raw *raw);
+void raw_clear(Raw *raw);
+void raw_append(Assembler *as, Token where, uint32_t value, int bits);
+void raw_flush(Assembler *as);
+
+// data.c
+
+void pool_init(Pool *pool);
+void pool_clear(Pool *pool);
+int pool_text(Assembler *as, const Node *text); // returns a label
+Node *next_item(Assembler *as); // of a list, past its "(": NULL once it has taken the ")"
+void assemble_data(Assembler *as);
+void assemble_data_fill(Assembler *as);
+void assemble_array(Assembler *as);
+
+// An element of an array that is known only at run time.
+typedef struct {
+  int32_t index;
+  const Node *value;
+} Variable;
+
+// Points `pointer` to an array of `items`, which it takes over, after storing the `variables`.
+void emit_array(Assembler *as, int length_register, int pointer, int type, GArray *items,
+                const GArray *variables);
+
+// arithmetic.c
+
+void emit_effect(Assembler *as, const Node *expression);
+int emit_value(Assembler *as, const Node *expression); // returns the register that holds it
+void emit_branch(Assembler *as, const Node *condition, bool when, int label);
+
+// statement.c
+
+void assemble_statements(Assembler *as);

@@ -1,0 +1,345 @@
+// Statements: the control flow of ASKA, and the way into the other parts.
+#include "assemble/assembler.h"
+#include "program/opcode.h"
+
+static void statement(Assembler *as);
+
+static bool accept_word(Assembler *as, const char *word) {
+  return token_is(scanner_of(as)->token, word) && scanner_accept(scanner_of(as), TOKEN_NAME);
+}
+
+static bool at_end_of_block(Assembler *as) {
+  return scanner_of(as)->token.kind == '}' || scanner_of(as)->token.kind == TOKEN_END;
+}
+
+static void expect_semicolon(Assembler *as) {
+  scanner_expect(scanner_of(as), ';', "';'");
+}
+
+void assemble_statements(Assembler *as) {
+  while (!at_end_of_block(as))
+    statement(as);
+}
+
+// block = "{" statement* "}"
+static void block(Assembler *as) {
+  Token open = scanner_take(scanner_of(as));
+  guint outer = names_open_scope(&as->names);
+  assemble_statements(as);
+  names_close_scope(&as->names, outer);
+  if (!scanner_accept(scanner_of(as), '}'))
+    fault(as, open, "this '{' is never closed");
+}
+
+// One statement as the user sees it: a macro may have made it several.
+static void body(Assembler *as) {
+  Scanner *scanner = scanner_of(as);
+  int group = scanner->token.group;
+  if (at_end_of_block(as))
+    scanner_expected(scanner, "a statement");
+  do
+    statement(as);
+  while (scanner->token.group > group && !at_end_of_block(as));
+}
+
+static Node *condition(Assembler *as) {
+  scanner_expect(scanner_of(as), '(', "'('");
+  Node *node = parse_expression(&as->parser);
+  scanner_expect(scanner_of(as), ')', "')'");
+  return node;
+}
+
+// Whether a value's lowest bit can be 0 when the value is not. Such a value is `doubtful`.
+static bool is_doubtful(const Node *node) {
+  int sign = node->token.kind;
+  if (node->kind == NODE_CONSTANT)
+    return node->value && !(node->value & 1);
+  if (sign == '&')
+    return !(node->right->kind == NODE_CONSTANT && node->right->value == 1) &&
+           (is_doubtful(node->left) || is_doubtful(node->right) ||
+            node->left->kind == NODE_CONSTANT || node->right->kind == NODE_CONSTANT);
+  if (sign == '|')
+    return is_doubtful(node->left) || is_doubtful(node->right);
+  if (sign == ',')
+    return is_doubtful(node->right);
+  return !(sign == '!' || sign == '<' || sign == '>' || (sign >= TOKEN_LE && sign <= TOKEN_OR));
+}
+
+// Where the original accepts any value as a condition, it tests only the lowest bit.
+static void branch_as_the_original(Assembler *as, const Node *node, int label) {
+  if (!is_doubtful(node)) {
+    emit_branch(as, node, true, label);
+    return;
+  }
+  warn(as, node->token,
+       "only the lowest bit is tested here, as in the original ASKA; write "
+       "'!= 0' or '& 1' to say which you mean");
+  emit_jump_if(as, emit_value(as, node), label);
+}
+
+static int loop_label(Assembler *as, Token word, int offset) {
+  const StackEntry *loop = stacks_peek(&as->stacks, 0);
+  if (!loop)
+    fault(as, word, "%.*s is outside a loop", SPELLING(word));
+  else if (loop->kind == ENTRY_COUNTED)
+    fault(as, word, "inside LOOP(c, b), write JMP(BREAK) or JMP(CONTINUE)");
+  return loop ? label_numbered(as, word, loop->label + offset) : label_new(as);
+}
+
+// jump = ("break" | "continue" | "continue0" | "goto" label) ";"
+// Returns its label, or -1 if this is no jump.
+static int jump_target(Assembler *as) {
+  Token word = scanner_of(as)->token;
+  int label = accept_word(as, "break")       ? loop_label(as, word, LOOP_BREAK)
+              : accept_word(as, "continue")  ? loop_label(as, word, LOOP_CONTINUE)
+              : accept_word(as, "continue0") ? loop_label(as, word, LOOP_TOP)
+              : accept_word(as, "goto")      ? label_of_goto(as, parse_argument(&as->parser))
+                                             : -1;
+  if (label >= 0)
+    expect_semicolon(as);
+  return label;
+}
+
+// A macro that ends with a semicolon leaves an empty statement before the "else".
+static bool accept_else(Assembler *as) {
+  Scanner *scanner = scanner_of(as);
+  if (scanner->token.kind == ';' && token_is(scanner_peek(scanner), "else"))
+    scanner_take(scanner);
+  return accept_word(as, "else");
+}
+
+// Returns whether an "else" followed.
+static bool if_clause(Assembler *as, int end) {
+  Token word = as->statement = scanner_of(as)->taken;
+  Node *test = condition(as);
+  bool is_one_statement = scanner_of(as)->token.is_grouped == word.is_grouped;
+  int target = is_one_statement ? jump_target(as) : -1;
+  if (target >= 0) {
+    branch_as_the_original(as, test, target);
+    return accept_else(as);
+  }
+  if (test->kind == NODE_CONSTANT && is_doubtful(test)) {
+    warn(as, test->token, "an even constant is false here, as in the original ASKA; write '!= 0'");
+    test->value = 0;
+  }
+  int otherwise = label_new(as);
+  emit_branch(as, test, false, otherwise);
+  body(as);
+  bool has_else = accept_else(as);
+  as->statement = word;
+  if (has_else)
+    emit_jump(as, end);
+  emit_label(as, otherwise, 0);
+  return has_else;
+}
+
+// if = "if" condition body ("else" body)?
+static void if_statement(Assembler *as) {
+  int end = label_new(as);
+  while (if_clause(as, end))
+    if (scanner_of(as)->token.is_grouped != scanner_of(as)->taken.is_grouped ||
+        !accept_word(as, "if")) {
+      body(as);
+      break;
+    }
+  emit_label(as, end, 0);
+}
+
+typedef struct {
+  Token word;
+  int label[LOOP_LABELS];
+} Loop;
+
+// Its labels go on stack 0, where the macros CONTINUE and BREAK look for them.
+static Loop open_loop(Assembler *as, Token word) {
+  Loop loop = {.word = word};
+  int32_t first = stacks_push(&as->stacks, word, 0, ENTRY_LOOP, LOOP_LABELS);
+  for (int i = 0; i < LOOP_LABELS; i++)
+    loop.label[i] = label_numbered(as, word, first + i);
+  return loop;
+}
+
+static void loop_body(Assembler *as, const Loop *loop) {
+  emit_label(as, loop->label[LOOP_TOP], 0);
+  body(as);
+  const StackEntry *top = stacks_top(&as->stacks, loop->word, 0);
+  if (top && top->kind != ENTRY_LOOP)
+    fault(as, top->origin, "this is still open at the end of the loop around it");
+  stacks_pop(&as->stacks, loop->word, 0);
+  as->statement = loop->word;
+  emit_label(as, loop->label[LOOP_CONTINUE], 0);
+}
+
+// Whether "while (...) ;" comes next.
+static bool at_closing_while(Assembler *as) {
+  Scanner ahead = *scanner_of(as);
+  if (!token_is(scanner_take(&ahead), "while") || ahead.token.kind != '(')
+    return false;
+  int depth = 0;
+  do {
+    int kind = scanner_take(&ahead).kind;
+    depth = kind == TOKEN_END ? 0 : depth + (kind == '(') - (kind == ')');
+  } while (depth > 0);
+  return ahead.token.kind == ';';
+}
+
+// do = "do" body ("while" condition ";")?
+static void do_statement(Assembler *as) {
+  Loop loop = open_loop(as, as->statement);
+  loop_body(as, &loop);
+  if (at_closing_while(as)) {
+    as->statement = scanner_take(scanner_of(as));
+    emit_branch(as, condition(as), true, loop.label[LOOP_TOP]);
+    expect_semicolon(as);
+  }
+  emit_label(as, loop.label[LOOP_BREAK], 0);
+}
+
+// while = "while" condition body
+static void while_statement(Assembler *as) {
+  const Node *test = condition(as);
+  Loop loop = open_loop(as, as->statement);
+  emit_branch(as, test, false, loop.label[LOOP_BREAK]);
+  loop_body(as, &loop);
+  emit_branch(as, test, true, loop.label[LOOP_TOP]);
+  emit_label(as, loop.label[LOOP_BREAK], 0);
+}
+
+static Node *for_clause(Assembler *as, int end, const char *what) {
+  Node *node = scanner_of(as)->token.kind == end ? NULL : parse_expression(&as->parser);
+  scanner_expect(scanner_of(as), end, what);
+  return node;
+}
+
+// for = "for" "(" expression? ";" expression? ";" expression? ")" body
+static void for_statement(Assembler *as) {
+  scanner_expect(scanner_of(as), '(', "'('");
+  const Node *start = for_clause(as, ';', "';'");
+  const Node *test = for_clause(as, ';', "';'");
+  const Node *step = for_clause(as, ')', "')'");
+  if (!start && !step && test && test->kind == NODE_CONSTANT && !test->value) {
+    do_statement(as); // the original's header spells "do" like this
+    return;
+  }
+  if (start)
+    emit_effect(as, start);
+  Loop loop = open_loop(as, as->statement);
+  loop_body(as, &loop);
+  if (step)
+    emit_effect(as, step);
+  if (test)
+    branch_as_the_original(as, test, loop.label[LOOP_TOP]);
+  else
+    emit_jump(as, loop.label[LOOP_TOP]);
+  emit_label(as, loop.label[LOOP_BREAK], 0);
+}
+
+// CND skips one instruction, but the statement after it may make several. Original ASKA programs
+// rely on getting just that, so only plain assembly has the whole statement guarded.
+static void guarded_statement(Assembler *as) {
+  int cnd = program_length(as->program) - 1;
+  Token word = as->statement;
+  while (program_length(as->program) == cnd + 1 && !as->raw.bits.at && !at_end_of_block(as))
+    body(as);
+  if (program_length(as->program) <= cnd + 2)
+    return;
+  Opcode first = program_at(as->program, cnd + 1)->op;
+  if (first == OP_LB || first == OP_CND)
+    return;
+  if (as->is_aska)
+    warn(as, word, "CND guards only the first instruction of the next statement; use 'if'");
+  else
+    guard_whole(as, cnd);
+}
+
+static void explain_unknown(Assembler *as, Token name) {
+  g_autofree char *capitals = g_ascii_strup(name.text, name.length);
+  fault(as, name, "unknown instruction or macro '%.*s'%s", SPELLING(name),
+        opcode_named(capitals)                               ? "; mnemonics are in capitals"
+        : g_str_has_prefix(capitals, "API_") && !as->is_aska ? "; #include \"osecpu_ask.h\" for it"
+                                                             : "");
+}
+
+// call = name "(" arguments ")" ";"
+static void call_statement(Assembler *as, Token name) {
+  if (token_is(name, "OSECPU_HEADER")) {
+    parse_constants(&as->parser, name, NULL, 0);
+    as->is_aska = true;
+  } else if (!assemble_raw(as, name) && !assemble_stack_operator(as, name)) {
+    raw_flush(as);
+    if (!assemble_instruction(as, name))
+      explain_unknown(as, name);
+  }
+  expect_semicolon(as);
+  if (token_is(name, "CND"))
+    guarded_statement(as);
+}
+
+static void declaration(Assembler *as, NodeKind bank) {
+  assemble_declaration(as, bank);
+  expect_semicolon(as);
+}
+
+static bool keyword_statement(Assembler *as) {
+  Token word = as->statement;
+  int target = jump_target(as);
+  if (target >= 0)
+    emit_jump(as, target);
+  else if (accept_word(as, "if"))
+    if_statement(as);
+  else if (accept_word(as, "for"))
+    for_statement(as);
+  else if (accept_word(as, "while"))
+    while_statement(as);
+  else if (accept_word(as, "do"))
+    do_statement(as);
+  else if (accept_word(as, "Int32s") || accept_word(as, "SInt32"))
+    declaration(as, NODE_R);
+  else if (accept_word(as, "VPtr") || accept_word(as, "VoidPtr"))
+    declaration(as, NODE_P);
+  else if (token_is(word, "else"))
+    fault(as, word, "this 'else' has no 'if'");
+  else
+    return assemble_block_word(as);
+  return true;
+}
+
+static void expression_statement(Assembler *as) {
+  const Node *node = parse_expression(&as->parser);
+  if (node->kind == NODE_NAME && scanner_of(as)->token.kind != ';')
+    explain_unknown(as, node->token);
+  expect_semicolon(as);
+  emit_effect(as, node);
+}
+
+static void unlabelled_statement(Assembler *as, int second) {
+  Scanner *scanner = scanner_of(as);
+  Token first = scanner->token;
+  if (first.kind == '{')
+    block(as);
+  else if (scanner_accept(scanner, ';') || keyword_statement(as))
+    return;
+  else if (first.kind == TOKEN_NAME && (second == '(' || (second == '%' && token_is(first, "DB"))))
+    call_statement(as, scanner_take(scanner));
+  else
+    expression_statement(as);
+}
+
+// statement = (name ":")* (block | ";" | keyword statement | call | expression ";")
+static void statement(Assembler *as) {
+  Scanner *scanner = scanner_of(as);
+  guint nodes = as->parser.nodes->len;
+  parser_descend(&as->parser);
+  while (!at_end_of_block(as)) {
+    as->statement = scanner->token;
+    int second = scanner_peek(scanner).kind;
+    if (as->statement.kind != TOKEN_NAME || second != ':') {
+      unlabelled_statement(as, second);
+      break;
+    }
+    emit_label(as, label_named(as, scanner_take(scanner)), OPT_INFERRED);
+    scanner_take(scanner);
+  }
+  as->parser.depth--;
+  g_ptr_array_set_size(as->parser.nodes, (int)nodes);
+}

@@ -1,0 +1,10 @@
+// The values of numbers and strings.
+#pragma once
+
+#include "syntax/expression.h"
+
+// Sets the kind and value of a node from its token, a TOKEN_NUMBER or TOKEN_QUOTED.
+void literal_evaluate(Scanner *scanner, Node *node);
+
+// The bytes that a TOKEN_QUOTED stands for.
+GByteArray *literal_bytes(Token token);

@@ -1,0 +1,50 @@
+#include "base/command.h"
+#include "base/file.h"
+#include "lbstk/filter.h"
+#include "syntax/scanner.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static bool write_output(const char *path, const GString *text, GError **error) {
+  if (path && strcmp(path, "-") != 0)
+    return file_write(path, text->str, text->len, error);
+  return (fputs(text->str, stdout) != EOF && fflush(stdout) == 0) ||
+         fail(error, "<stdout>", "cannot write: %s", g_strerror(errno));
+}
+
+static bool filter_file(const char *input, const char *output, GError **error) {
+  bool is_piped = !strcmp(input, "-");
+  g_autoptr(GBytes) text = file_read(is_piped ? "/dev/stdin" : input, LARGEST_SOURCE, error);
+  if (!text)
+    return false;
+  g_autoptr(GString) warnings = g_string_new(NULL);
+  g_autoptr(GString) result = lbstk_filter(is_piped ? "<stdin>" : input, text, warnings, error);
+  fputs(warnings->str, stderr);
+  return result && write_output(output, result, error);
+}
+
+int main(int argc, char **argv) {
+  g_autofree char *output = NULL;
+  g_auto(GStrv) inputs = NULL;
+  const GOptionEntry options[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to OUT, not standard output",
+       "OUT"},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, NULL, NULL},
+      {0},
+  };
+  g_autoptr(GOptionContext) command = command_new(
+      "[IN]", "Replaces the operators lbstk0 to lbstk4 in IN or standard input by label numbers.",
+      options);
+  if (!command_parse(command, &argc, &argv))
+    return EXIT_BAD_USAGE;
+  if (inputs && inputs[0] && inputs[1]) {
+    command_misused("give one input file at most");
+    return EXIT_BAD_USAGE;
+  }
+  g_autoptr(GError) error = NULL;
+  if (filter_file(inputs && inputs[0] ? inputs[0] : "-", output, &error))
+    return 0;
+  command_report(error);
+  return EXIT_BAD_INPUT;
+}
