@@ -3,6 +3,7 @@
 PYTEST     ?= pytest-3
 SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
 C_FILES    := $(shell find host tests -name '*.[ch]' -not -path 'host/target/*')
 
 $(BUILD)/sanitized/obj/%.o: %.c
@@ -13,7 +14,11 @@ $(BUILD)/sanitized/obj/%.o: %.c
 $(BUILD)/sanitized/libosecpu.a: $(HOST_SOURCES:%.c=$(BUILD)/sanitized/obj/%.o)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/unit/%: $(BUILD)/sanitized/obj/tests/unit/%.o $(BUILD)/sanitized/libosecpu.a
+$(BUILD)/sanitized/libhelpers.a: $(HELPERS:%.c=$(BUILD)/sanitized/obj/%.o)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/unit/%: $(BUILD)/sanitized/obj/tests/unit/%.o $(BUILD)/sanitized/libhelpers.a \
+                 $(BUILD)/sanitized/libosecpu.a
 	@mkdir -p $(@D)
 	@$(CC) $(SANITIZE) $^ $(LINK_FLAGS) -lcmocka -o $@
 
