@@ -3,4 +3,5 @@
 
 #include "run/options.h"
 
-Program *load_program(const RunOptions *options, GError **error);
+// The assembler's warnings are appended to `warnings`, ready to print.
+Program *load_program(const RunOptions *options, GString *warnings, GError **error);

@@ -101,7 +101,9 @@ static int exit_status(const Outcome *outcome) {
 int run_program(const RunOptions *options, RunMachine *machine, void *context) {
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) error = NULL;
-  g_autoptr(Program) program = load_program(options, &error);
+  g_autoptr(GString) warnings = g_string_new(NULL);
+  g_autoptr(Program) program = load_program(options, warnings, &error);
+  fputs(warnings->str, stderr);
   g_autofree char *title = g_filename_display_basename(options->program);
   g_autoptr(Services) services = start_services(options, title);
   Outcome outcome = {.status = STATUS_REJECTED, .instruction = -1};
