@@ -10,7 +10,7 @@ import time
 
 import pytest
 from programs import call, keep
-from tools import BUILD, MODELS
+from tools import BUILD, MODELS, ROOT
 
 pytestmark = [
     pytest.mark.parametrize("model", MODELS),
@@ -125,3 +125,11 @@ def test_closing_the_window_ends_the_program(rest, screen, model):
         wait_for(lambda: screen.shows(COLOUR))
         screen.close_window()
         assert (sim.wait(30), screen.report()["exit_code"]) == (1, 1)
+
+
+def test_the_example_game_is_playable(screen, model):
+    with screen.run((ROOT / "docs/examples/bricks.ask").read_text(), model) as sim:
+        wait_for(lambda: screen.shows(0x10121C))
+        screen.press("Right", "Escape")
+        assert sim.wait(30) == 0
+    assert screen.report()["registers"]["R05"]["value"] == 4  # the bat's speed
