@@ -188,6 +188,8 @@ static int assign_pointer(Generator *gen, const Node *node) {
   } else {
     bool is_chained = from->token.kind == '=' && from->left->kind == NODE_P;
     copy.op = OP_PCP;
+    if (!is_chained && from->kind == NODE_BINARY)
+      fault(as, from->token, "a pointer can only be copied here; PADD moves one");
     copy.pointer = is_chained ? assign_pointer(gen, from) : register_of(as, from, NODE_P);
   }
   emit(as, copy);

@@ -94,11 +94,26 @@ void names_resolve(Parser *parser, Node *name) {
   }
 }
 
+// The number of a register that is written as R10 + 2, or -1.
+static int64_t counted_register(const Node *node, NodeKind bank) {
+  int sign = node->token.kind == '+' ? 1 : node->token.kind == '-' ? -1 : 0;
+  if (node->kind != NODE_BINARY || !sign || node->left->kind != bank ||
+      node->right->kind != NODE_CONSTANT)
+    return -1;
+  return node->left->value + sign * (int64_t)node->right->value;
+}
+
 int register_of(Assembler *as, const Node *node, NodeKind bank) {
   static const char *const kinds[] = {"an integer", "a pointer", "a float"};
   char letter = "RPF"[bank - NODE_R];
   if (node->kind == bank)
     return node->value;
+  int64_t counted = as->is_aska ? counted_register(node, bank) : -1;
+  if (counted >= 0 && counted < REGISTER_COUNT) {
+    warn(as, node->token, "this counts registers, as in the original ASKA, and means %c%02X",
+         letter, (int)counted);
+    return (int)counted;
+  }
   if (node->kind == NODE_NAME && register_number(node->token) >= 0)
     fault(as, node->token, "there is no register %.*s; the last is %c3F", SPELLING(node->token),
           *node->token.text);

@@ -25,7 +25,7 @@ static GArray *find_statement(const char *line, const char *target, int *index) 
   for (scanner_start(&scanner, line); scanner.token.line == 1 && scanner.token.kind != TOKEN_END;) {
     Token token = scanner_take(&scanner);
     g_array_append_val(tokens, token);
-    if (token.kind != ';' || token.is_grouped)
+    if (token.kind != ';' || token.groups > 0)
       continue;
     if (target ? token.text >= target : passed == *index)
       break;

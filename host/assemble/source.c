@@ -210,6 +210,7 @@ static bool write_copy(Sources *sources, const Source *source, GError **error) {
     else
       copy_token(&copier);
   copy_gap(&copier);
+  g_string_append(out, "\n\n");
   return write_all(source->copy, out->str, out->len, error);
 }
 

@@ -34,12 +34,12 @@ static void block(Assembler *as) {
 // One statement as the user sees it: a macro may have made it several.
 static void body(Assembler *as) {
   Scanner *scanner = scanner_of(as);
-  int group = scanner->token.group;
+  int outer = scanner->token.shared_groups;
   if (at_end_of_block(as))
     scanner_expected(scanner, "a statement");
   do
     statement(as);
-  while (scanner->token.group > group && !at_end_of_block(as));
+  while (scanner->token.shared_groups > outer && !at_end_of_block(as));
 }
 
 static Node *condition(Assembler *as) {
@@ -49,16 +49,18 @@ static Node *condition(Assembler *as) {
   return node;
 }
 
-// Whether a value's lowest bit can be 0 when the value is not. Such a value is `doubtful`.
+static bool is_one(const Node *node) {
+  return node->kind == NODE_CONSTANT && node->value == 1;
+}
+
+// Whether a value might be other than 0, 1 or -1.
 static bool is_doubtful(const Node *node) {
   int sign = node->token.kind;
   if (node->kind == NODE_CONSTANT)
-    return node->value && !(node->value & 1);
-  if (sign == '&')
-    return !(node->right->kind == NODE_CONSTANT && node->right->value == 1) &&
-           (is_doubtful(node->left) || is_doubtful(node->right) ||
-            node->left->kind == NODE_CONSTANT || node->right->kind == NODE_CONSTANT);
-  if (sign == '|')
+    return node->value < -1 || node->value > 1;
+  if (sign == '&' && (is_one(node->left) || is_one(node->right)))
+    return false;
+  if (sign == '&' || sign == '|')
     return is_doubtful(node->left) || is_doubtful(node->right);
   if (sign == ',')
     return is_doubtful(node->right);
@@ -112,13 +114,12 @@ static bool accept_else(Assembler *as) {
 static bool if_clause(Assembler *as, int end) {
   Token word = as->statement = scanner_of(as)->taken;
   Node *test = condition(as);
-  bool is_one_statement = scanner_of(as)->token.is_grouped == word.is_grouped;
-  int target = is_one_statement ? jump_target(as) : -1;
+  int target = jump_target(as);
   if (target >= 0) {
     branch_as_the_original(as, test, target);
     return accept_else(as);
   }
-  if (test->kind == NODE_CONSTANT && is_doubtful(test)) {
+  if (test->kind == NODE_CONSTANT && test->value && !(test->value & 1)) {
     warn(as, test->token, "an even constant is false here, as in the original ASKA; write '!= 0'");
     test->value = 0;
   }
@@ -137,7 +138,7 @@ static bool if_clause(Assembler *as, int end) {
 static void if_statement(Assembler *as) {
   int end = label_new(as);
   while (if_clause(as, end))
-    if (scanner_of(as)->token.is_grouped != scanner_of(as)->taken.is_grouped ||
+    if (scanner_of(as)->token.groups > scanner_of(as)->token.shared_groups ||
         !accept_word(as, "if")) {
       body(as);
       break;

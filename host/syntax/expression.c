@@ -104,9 +104,11 @@ static Node *combine(Parser *parser, Token sign, Node *left, Node *right) {
   return new_operator(parser, NODE_BINARY, sign, left, right);
 }
 
-// primary = number | string | name | "(" expression ")"
+// primary = number | string | name | "%"? "(" expression ")"
 static Node *parse_primary(Parser *parser) {
   Scanner *scanner = &parser->scanner;
+  if (scanner->token.kind == '%' && scanner_peek(scanner).kind == '(')
+    scanner_take(scanner); // the original ASKA's way to forbid temporaries
   if (scanner_accept(scanner, '(')) {
     Node *inner = parse_expression(parser);
     scanner_expect(scanner, ')', "')'");

@@ -64,8 +64,8 @@ static void skip_space(Scanner *scanner, Token *token) {
       scanner->line++;
       token->starts_line = true;
     } else if (*at == GROUP_OPEN || *at == GROUP_CLOSE) {
-      scanner->group += *scanner->at++ == GROUP_OPEN ? 1 : -1;
-      token->group = MIN(token->group, scanner->group);
+      scanner->groups += *scanner->at++ == GROUP_OPEN ? 1 : -1;
+      token->shared_groups = MIN(token->shared_groups, scanner->groups);
     } else if (at[0] == '/' && at[1] == '/') {
       skip_line(scanner);
     } else if (at[0] == '/' && at[1] == '*') {
@@ -120,10 +120,10 @@ static int scan_operator(Scanner *scanner) {
 }
 
 static Token scan_any(Scanner *scanner) {
-  Token token = {.group = scanner->group, .starts_line = scanner->at == scanner->start};
+  Token token = {.shared_groups = scanner->groups, .starts_line = scanner->at == scanner->start};
   skip_space(scanner, &token);
   token.text = scanner->at;
-  token.is_grouped = scanner->group > 0;
+  token.groups = scanner->groups;
   token.file = scanner->file;
   token.line = scanner->line;
   char first = *token.text;

@@ -35,8 +35,9 @@ typedef struct {
   const char *text;
   const char *file; // the quoted name in the last line marker, or NULL
   int kind, length, line;
-  int group; // how many groups hold both this token and the one before it
-  bool is_grouped, starts_line;
+  int groups;        // how many groups hold it
+  int shared_groups; // how many of them also hold the token before it
+  bool starts_line;
 } Token;
 
 typedef struct Scanner Scanner;
@@ -44,7 +45,7 @@ struct Scanner {
   Token token; // the next one to take
   Token taken; // the one before it
   const char *start, *at, *file;
-  int line, group;
+  int line, groups;
   bool shows_directives; // otherwise lines that start with # are skipped, and line markers obeyed
 
   Place (*locate)(Scanner *, Token);

@@ -33,12 +33,12 @@
 #define BOX_(mode, colour, a, b, c, d) PEN_(mode, colour, a, b); R35 = c; R36 = d
 
 // Drawing
-#define api_openWin(width, height)                   api_openWin0(0, 0, width, height)
-#define api_openWin0(mode, colour, width, height)    PEN_(mode, colour, width, height); API_(0x10)
-#define api_drawPoint(mode, colour, x, y)            PEN_(mode, colour, x, y); API_(2)
-#define api_drawLine(mode, colour, x0, y0, x1, y1)   BOX_(mode, colour, x0, y0, x1, y1); API_(3)
-#define api_fillRect(mode, colour, width, height, x, y) BOX_(mode, colour, width, height, x, y); API_(4)
-#define api_fillOval(mode, colour, width, height, x, y) BOX_(mode, colour, width, height, x, y); API_(5)
+#define api_openWin(w, h)                          api_openWin0(0, 0, w, h)
+#define api_openWin0(mode, colour, w, h)           PEN_(mode, colour, w, h); API_(0x10)
+#define api_drawPoint(mode, colour, x, y)          PEN_(mode, colour, x, y); API_(2)
+#define api_drawLine(mode, colour, x0, y0, x1, y1) BOX_(mode, colour, x0, y0, x1, y1); API_(3)
+#define api_fillRect(mode, colour, w, h, x, y)     BOX_(mode, colour, w, h, x, y); API_(4)
+#define api_fillOval(mode, colour, w, h, x, y)     BOX_(mode, colour, w, h, x, y); API_(5)
 #define api_drawRect(mode, ...) api_fillRect((mode) | OUTLINE_, __VA_ARGS__)
 #define api_drawOval(mode, ...) api_fillOval((mode) | OUTLINE_, __VA_ARGS__)
 
@@ -106,8 +106,10 @@
 #define api_sleep(flags, milliseconds) R31 = flags; R32 = milliseconds; API_(9)
 #define api_inkey(key, flags)          R31 = flags; API_(0x0D); key = R30
 #define api_rand(result, highest)      R31 = highest; API_(0x13); result = R30
-#define junkApi_fileRead(size, bytes, argument)  R31 = argument; API_(0x7C0); size = R30; bytes = P31
-#define junkApi_fileWrite(argument, size, bytes) R31 = argument; R32 = size; P31 = bytes; API_(0x7C1)
+#define junkApi_fileRead(size, bytes, argument) \
+  R31 = argument; API_(0x7C0); size = R30; bytes = P31
+#define junkApi_fileWrite(argument, size, bytes) \
+  R31 = argument; R32 = size; P31 = bytes; API_(0x7C1)
 
 // The heap
 #define api_malloc(pointer, type, count) R3A = count; R3B = type; MALLOC(pointer, R3B, R3A)
