@@ -6,5 +6,8 @@
 
 enum { PREFIX_OPCODE = 0x2F, PREFIX_COUNT = 3 };
 
+// Reads DATA's count and elements. `total` counts the elements of the whole file.
+GArray *backend_read_elements(BitReader *in, int type, size_t *total);
+
 // Reads the code that follows the signature and the layer byte.
 bool backend_read(Program *program, BitReader *in, const char *path, GError **error);

@@ -1,4 +1,5 @@
 #include "ose/backend.h"
+#include "ose/bounds.h"
 #include "ose/ose.h"
 #include "program/opcode.h"
 
@@ -18,12 +19,19 @@ static double read_real(BitReader *in) {
   return real_from_bits(mode, mode == REAL_DOUBLE ? bits << 32 | bits_read(in, 32) : bits);
 }
 
-static GArray *read_elements(BitReader *in, int type) {
+static uint32_t read_count(BitReader *in, size_t *total) {
   uint32_t count = hh4_read_unsigned(in);
+  *total += count;
+  if (*total > MOST_ELEMENTS)
+    bits_fail(in, TOO_MANY_ELEMENTS);
+  return count;
+}
+
+GArray *backend_read_elements(BitReader *in, int type, size_t *total) {
   if (!type_is_integer(type))
     bits_fail(in, "DATA has an unknown type");
   GArray *items = g_array_new(false, false, sizeof(int32_t));
-  for (uint32_t i = 0; i < count && !in->fault; i++) {
+  for (uint32_t count = read_count(in, total); count && !in->fault; count--) {
     int32_t element = type_extend(type, bits_read(in, type_bits(type)));
     g_array_append_val(items, element);
   }
@@ -31,24 +39,27 @@ static GArray *read_elements(BitReader *in, int type) {
   return items;
 }
 
-static GArray *read_numbers(BitReader *in) {
+static GArray *read_numbers(BitReader *in, size_t *total) {
   GArray *items = g_array_new(false, false, sizeof(int32_t));
-  for (uint32_t count = hh4_read_unsigned(in); count && !in->fault; count--) {
+  for (uint32_t count = read_count(in, total); count && !in->fault; count--) {
     uint32_t number = hh4_read_unsigned(in);
     g_array_append_val(items, number);
   }
   return items;
 }
 
-static void read_operand(BitReader *in, const Operand *operand, Instruction *instruction) {
+static void read_operand(BitReader *in, const Operand *operand, Instruction *instruction,
+                         size_t *elements) {
   switch (operand->kind) {
   case OPERAND_ZERO:
     if (hh4_read_unsigned(in))
       bits_fail(in, "a reserved operand is not 0 (structures are not supported)");
     break;
   case OPERAND_REAL: instruction->real = read_real(in); break;
-  case OPERAND_ELEMENTS: instruction->items = read_elements(in, instruction->type); break;
-  case OPERAND_NUMBERS: instruction->items = read_numbers(in); break;
+  case OPERAND_ELEMENTS:
+    instruction->items = backend_read_elements(in, instruction->type, elements);
+    break;
+  case OPERAND_NUMBERS: instruction->items = read_numbers(in, elements); break;
   case OPERAND_SIGNED: operand_set(operand, instruction, hh4_read_signed(in)); break;
   default: operand_set(operand, instruction, hh4_read_unsigned(in));
   }
@@ -64,40 +75,39 @@ static void read_prefix(BitReader *in, uint32_t *prefixes) {
     *prefixes |= 1 << n;
 }
 
-// Reads a prefix into `origin`, or an instruction into the program.
-static bool read_one(Program *program, BitReader *in, Instruction *origin, Place place,
-                     GError **error) {
-  int index = program_length(program);
-  uint32_t op = hh4_read_unsigned(in);
-  const OpcodeInfo *info = opcode_info(op);
-  if (op == PREFIX_OPCODE) {
-    read_prefix(in, &origin->prefixes);
-  } else if (info) {
-    Instruction instruction = {
-        .op = op, .prefixes = origin->prefixes, .file = origin->file, .line = origin->line};
-    for (const Operand *const *operand = info->operands->wire; *operand; operand++)
-      read_operand(in, *operand, &instruction);
-    program_append(program, instruction);
-    origin->prefixes = 0;
-  } else {
-    return fail_at(error, place, "unknown opcode %02X, at instruction %d", op, index);
+static bool read_code(Program *program, BitReader *in, Instruction *origin, Place place,
+                      GError **error) {
+  size_t elements = 0;
+  while (bits_left(in)) {
+    int index = program_length(program);
+    uint32_t op = hh4_read_unsigned(in);
+    const OpcodeInfo *info = opcode_info(op);
+    if (op == PREFIX_OPCODE) {
+      read_prefix(in, &origin->prefixes);
+    } else if (!info) {
+      return fail_at(error, place, "unknown opcode %02X, at instruction %d", op, index);
+    } else if (index >= MOST_INSTRUCTIONS) {
+      return fail_at(error, place, TOO_MANY_INSTRUCTIONS);
+    } else {
+      Instruction instruction = {op, origin->prefixes, .file = origin->file, .line = origin->line};
+      for (const Operand *const *operand = info->operands->wire; *operand; operand++)
+        read_operand(in, *operand, &instruction, &elements);
+      program_append(program, instruction);
+      origin->prefixes = 0;
+    }
+    if (in->fault)
+      return fail_at(error, place, "%s, at instruction %d", in->fault, index);
   }
-  return !in->fault || fail_at(error, place, "%s, at instruction %d", in->fault, index);
+  return true;
 }
 
 bool ose_read_nibbles(Program *program, const uint8_t *bytes, size_t count, Instruction *origin,
                       Place place, GError **error) {
-  BitReader in = {.bytes = bytes, .end = count * 4};
-  while (bits_left(&in))
-    if (!read_one(program, &in, origin, place, error))
-      return false;
-  return true;
+  return read_code(program, &(BitReader){.bytes = bytes, .end = count * 4}, origin, place, error);
 }
 
 bool backend_read(Program *program, BitReader *in, const char *path, GError **error) {
   Instruction origin = {0};
-  while (bits_left(in))
-    if (!read_one(program, in, &origin, (Place){.path = path}, error))
-      return false;
-  return !origin.prefixes || fail(error, path, "the code ends with a prefix");
+  return read_code(program, in, &origin, (Place){.path = path}, error) &&
+         (!origin.prefixes || fail(error, path, "the code ends with a prefix"));
 }

@@ -9,14 +9,14 @@ void bits_fail(BitReader *in, const char *cause) {
 }
 
 uint32_t bits_read(BitReader *in, int count) {
-  if ((size_t)count > bits_left(in)) {
+  if ((size_t)count > bits_left(in) && !in->ends_in_zeros)
     bits_fail(in, "the code is cut off");
+  if (in->fault)
     return 0;
-  }
   uint64_t window = 0;
   size_t end = in->at + count;
   for (size_t byte = in->at / 8; byte * 8 < end; byte++)
-    window = window << 8 | in->bytes[byte];
+    window = window << 8 | (byte * 8 < in->end ? in->bytes[byte] : 0);
   in->at = end;
   return window >> (-end % 8) & ((UINT64_C(1) << count) - 1);
 }

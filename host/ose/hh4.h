@@ -8,7 +8,8 @@
 // A failed read returns 0 and sets `fault`, which stays set; callers test it when convenient.
 typedef struct {
   const uint8_t *bytes;
-  size_t at, end; // in bits
+  size_t at, end;     // in bits
+  bool ends_in_zeros; // reading past the end is no fault
   const char *fault;
 } BitReader;
 
@@ -17,7 +18,7 @@ static inline BitReader bit_reader(const void *bytes, size_t size) {
 }
 
 static inline size_t bits_left(const BitReader *in) {
-  return in->end - in->at;
+  return in->at < in->end ? in->end - in->at : 0;
 }
 
 // Keeps the first cause, and skips the rest of the stream.

@@ -1,8 +1,12 @@
 #include "ose/ose.h"
 
 #include "ose/backend.h"
+#include "ose/bounds.h"
+#include "ose/frontend/frontend.h"
+#include "ose/unpack/unpack.h"
 
 enum { SIGNATURE = 0x05, REVISION_1 = 0xE1, REVISION_2 = 0xE2 };
+enum { BACK_END = 0x00, LZ = 0x01, TEK5 = 0x02, FIRST_FRONT_END = 0x10 };
 
 bool ose_recognise(GBytes *file) {
   size_t size;
@@ -21,6 +25,28 @@ static void follow_line_markers(Program *program) {
   }
 }
 
+// `in` holds what follows the signature, and lies inside `depth` compression layers.
+static bool read_layer(Program *program, const char *path, BitReader in, int depth,
+                       GError **error) {
+  if (!bits_left(&in))
+    return fail(error, path, "there is no code after the signature");
+  if (in.bytes[0] >= FIRST_FRONT_END)
+    return frontend_read(program, &in, path, error);
+  uint32_t layer = bits_read(&in, 8);
+  if (layer == BACK_END)
+    return backend_read(program, &in, path, error);
+  if (layer != LZ && layer != TEK5)
+    return fail(error, path, "unknown kind of file: 05 E2 is followed by %02X", layer);
+  if (depth == MOST_LAYERS)
+    return fail(error, path, "compression is nested deeper than the limit of %d layers", depth);
+  g_autoptr(GByteArray) inner = g_byte_array_new();
+  (layer == LZ ? unpack_lz : unpack_tek5)(&in, inner);
+  if (in.fault)
+    return fail(error, path, "cannot unpack the %s layer: %s", layer == LZ ? "LZ" : "tek5",
+                in.fault);
+  return read_layer(program, path, bit_reader(inner->data, inner->len), depth + 1, error);
+}
+
 static bool read_file(Program *program, const char *path, GBytes *file, GError **error) {
   size_t size;
   const uint8_t *bytes = g_bytes_get_data(file, &size);
@@ -28,12 +54,7 @@ static bool read_file(Program *program, const char *path, GBytes *file, GError *
     return fail(error, path, "not an OSECPU program: it does not start with 05 E2");
   if (bytes[1] == REVISION_1)
     return fail(error, path, "this is an OSECPU revision 1 program; only revision 2 is supported");
-  if (size < 3)
-    return fail(error, path, "the file is cut off after its signature");
-  if (bytes[2])
-    return fail(error, path, "layer %02X is not supported", bytes[2]);
-  BitReader in = bit_reader(bytes + 3, size - 3);
-  return backend_read(program, &in, path, error);
+  return read_layer(program, path, bit_reader(bytes + 2, size - 2), 0, error);
 }
 
 Program *ose_read(const char *path, GBytes *file, GError **error) {
