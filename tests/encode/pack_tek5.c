@@ -112,7 +112,8 @@ static uint32_t phase(const Packer *packer) {
 
 static void put_literal(Packer *packer) {
   const uint8_t *at = packer->plain->data + packer->size;
-  uint32_t context = packer->size % (1 << packer->lp) * 256 + (packer->size ? at[-1] >> (8 - packer->lc) : 0);
+  uint32_t context =
+      packer->size % (1 << packer->lp) * 256 + (packer->size ? at[-1] >> (8 - packer->lc) : 0);
   int literal = 0x100 | *at, match = packer->state >= 7 ? 0x100 | *(at - packer->distances[0]) : 0;
   int models = packer->is_z2 ? 1 << (packer->options.flags & 3) : 1;
   for (int i = 0; i < 8; i++) {
@@ -197,7 +198,10 @@ static void set_up_models(Packer *packer) {
 
 static void put_header(Packer *packer, BitWriter *out) {
   Tek5Options options = packer->options;
-  int preset = options.first == 0x15 ? 1 : options.first == 0x19 ? 2 : options.first == 0x21 ? 3 : 0;
+  int preset = options.first == 0x15   ? 1
+               : options.first == 0x19 ? 2
+               : options.first == 0x21 ? 3
+                                       : 0;
   int properties = options.first < 0x10 ? options.properties : options.first == 0x11 ? 0x5D : 0;
   packer->lc = properties % 9;
   *(packer->is_stk5 ? &packer->lp : &packer->pb) = properties / 9 % 5;
@@ -214,15 +218,17 @@ GByteArray *pack_tek5(const GArray *items, Tek5Options options) {
   g_autoptr(GByteArray) plain = plain_bytes(items);
   g_autoptr(GHashTable) probabilities = g_hash_table_new(NULL, NULL);
   g_autoptr(GRand) random = g_rand_new_with_seed(items->len);
-  Packer packer = {options, options.first % 16 == 1, options.first % 16 == 9, .low = low,
-                   .range = UINT32_MAX, .probabilities = probabilities, .random = random, .plain = plain, .distances = {1, 2, 3, 4}};
+  Packer packer = {options,          options.first % 16 == 1, options.first % 16 == 9,
+                   .low = low,       .range = UINT32_MAX,     .probabilities = probabilities,
+                   .random = random, .plain = plain,          .distances = {1, 2, 3, 4}};
   BitWriter out = {.bytes = g_byte_array_new()};
   put_header(&packer, &out);
   set_up_models(&packer);
   g_byte_array_append(low, (uint8_t[4]){0}, 4);
   for (guint i = 0; i < items->len; i++) {
     Item item = g_array_index(items, Item, i);
-    bool is_literal = item.length == 0 || (item.length == 1 && item.distance != packer.distances[0]);
+    bool is_literal =
+        item.length == 0 || (item.length == 1 && item.distance != packer.distances[0]);
     if (put_choice(&packer, packer.state ? 'b' : 'a', key('a', packer.state, phase(&packer)),
                    is_literal))
       put_literal(&packer);

@@ -90,7 +90,7 @@ bool scene_pointer(Generator *g, int variant) {
   if (variant % 3 == 1)
     return put_perhaps(g, (Instruction){OP_PCP, .dest = dest, .pointer = pointer});
   int array = between(g, 1, DATA_ARRAYS);
-  emit_address(g, dest, array - 1);
+  gen_emit_address(g, dest, array - 1);
   g->facts.pointers[dest] = g->invariant.pointers[array];
   return true;
 }
@@ -108,10 +108,10 @@ bool scene_undefined_element(Generator *g, int variant) {
   put_advance(g, 32, pointer, array, R3F);
   bool outside = variant % 2 && type != TYPE_SINT32;
   put_constant(g, outside ? 32 : 0, VICTIM, outside ? type_range(type).low - 1 : 0);
-  emit(g, (Instruction){OP_SMEM, outside ? PREFIX_1 : PREFIX_2, .a = VICTIM, .bit = any_width(g),
-                        .pointer = pointer, .type = type});
-  emit(g, (Instruction){OP_LMEM, PREFIX_1, .dest = UNDEFINED, .bit = any_width(g),
-                        .pointer = pointer, .type = type});
+  gen_emit(g, (Instruction){OP_SMEM, outside ? PREFIX_1 : PREFIX_2, .a = VICTIM,
+                            .bit = any_width(g), .pointer = pointer, .type = type});
+  gen_emit(g, (Instruction){OP_LMEM, PREFIX_1, .dest = UNDEFINED, .bit = any_width(g),
+                            .pointer = pointer, .type = type});
   store_anything(g, pointer);
   return true;
 }
@@ -162,7 +162,7 @@ void open_array(Generator *g, Opcode op, int array) {
   start.count = between(g, 1, MOST_ELEMENTS);
   if (!can_loop(g, start.count))
     start.count = 1;
-  emit(g, allocation(g, op, array, start.type, start.count));
+  gen_emit(g, allocation(g, op, array, start.type, start.count));
   g->facts.pointers[array] = g->invariant.pointers[array] = start;
   if (start.count > 1)
     walk(g, array, true);
@@ -173,7 +173,7 @@ void open_array(Generator *g, Opcode op, int array) {
 void close_array(Generator *g, Opcode op, int array) {
   PointerFact start = g->invariant.pointers[array];
   int pointer = op == OP_TFREE && one_in(g, 2) ? P3F : array;
-  emit(g, allocation(g, op, pointer, start.type, start.count));
+  gen_emit(g, allocation(g, op, pointer, start.type, start.count));
   g->invariant.pointers[array] = (PointerFact){0};
   for (int n = 0; n < REGISTER_COUNT; n++)
     if (g->facts.pointers[n].array == array)
@@ -185,8 +185,8 @@ static void put_unused_array(Generator *g, Opcode op, int array) {
   int type = any_type(g), count = between(g, 0, MOST_ELEMENTS), condition = any_destination(g);
   for (Opcode step = op; step <= op + 1; step++) {
     Instruction instruction = allocation(g, step, array, type, count);
-    emit(g, (Instruction){OP_CND, .a = condition});
-    emit(g, instruction);
+    gen_emit(g, (Instruction){OP_CND, .a = condition});
+    gen_emit(g, instruction);
   }
 }
 

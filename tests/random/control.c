@@ -5,14 +5,14 @@ enum { MOST_REPEATS = 40, PUT_STRING = 1 };
 
 static int new_target(Generator *g, int *opt) {
   *opt = one_in(g, 3) ? between(g, 1, 3) : 0;
-  return new_label(g);
+  return gen_new_label(g);
 }
 
 // Prepares a jump, through a pointer if the label allows, and returns the jump itself.
 static Instruction jump_to(Generator *g, int label, int opt) {
   if (opt == 0 || one_in(g, 2))
     return (Instruction){OP_PLIMM, .dest = P3F, .label = label};
-  emit_address(g, CODE_POINTER, label);
+  gen_emit_address(g, CODE_POINTER, label);
   return (Instruction){OP_PCP, .dest = P3F, .pointer = CODE_POINTER};
 }
 
@@ -20,20 +20,20 @@ bool scene_branch(Generator *g, int variant) {
   int else_opt, else_label = new_target(g, &else_opt);
   Instruction jump = jump_to(g, else_label, else_opt);
   put_condition(g);
-  emit(g, jump);
+  gen_emit(g, jump);
   Facts other = g->facts;
   put_block(g, between(g, 0, 4));
   if (variant % 2) {
     int end_opt, end_label = new_target(g, &end_opt);
-    emit(g, jump_to(g, end_label, end_opt));
+    gen_emit(g, jump_to(g, end_label, end_opt));
     Facts first = g->facts;
     g->facts = other;
     other = first;
-    emit_label(g, else_label, else_opt);
+    gen_emit_label(g, else_label, else_opt);
     put_block(g, between(g, 1, 4));
-    emit_label(g, end_label, end_opt);
+    gen_emit_label(g, end_label, end_opt);
   } else {
-    emit_label(g, else_label, else_opt);
+    gen_emit_label(g, else_label, else_opt);
   }
   facts_join(&g->facts, &other);
   return true;
@@ -58,12 +58,12 @@ static void release_counter(Generator *g) {
 }
 
 Loop open_loop(Generator *g, int count) {
-  Loop loop = {.bit = width_from(g, 8), .label = new_label(g), .repeat = g->repeat};
+  Loop loop = {.bit = width_from(g, 8), .label = gen_new_label(g), .repeat = g->repeat};
   loop.counter = take_counter(g, loop.bit, count);
   loop.step = one_in(g, 3) ? -1 : 1;
   loop.end = loop.step > 0 ? count : -1;
   put_constant(g, loop.bit, loop.counter, loop.step > 0 ? 0 : count - 1);
-  emit_label(g, loop.label, one_in(g, 2) ? 2 : 0);
+  gen_emit_label(g, loop.label, one_in(g, 2) ? 2 : 0);
   g->repeat *= count;
   forget(g);
   return loop;
@@ -77,7 +77,7 @@ void close_loop(Generator *g, Loop loop) {
   put(g, (Instruction){test, .bit = any_width(g), .a_bit = loop.bit, .dest = R3F, .a = loop.counter,
                        .b = R3F});
   put(g, (Instruction){OP_CND, .a = R3F});
-  emit_address(g, P3F, loop.label);
+  gen_emit_address(g, P3F, loop.label);
   g->repeat = loop.repeat;
   release_counter(g);
 }
@@ -103,7 +103,7 @@ Instruction any_frame(Generator *g, int most_registers) {
 
 static void leave(Generator *g, Instruction frame) {
   frame.op = OP_LEAVE;
-  emit(g, frame);
+  gen_emit(g, frame);
 }
 
 // A narrow frame gives wider registers back undefined, so they are set again.
@@ -119,7 +119,7 @@ static void restore_facts(Generator *g, const Facts *saved, Instruction frame) {
       set_within_invariant(g, n);
   }
   for (int n = 1; n < frame.frame.floats && frame.frame.float_bit == 32; n += 2)
-    emit(g, (Instruction){OP_FCP, .bit = 64, .a_bit = 32, .dest = n, .a = n});
+    gen_emit(g, (Instruction){OP_FCP, .bit = 64, .a_bit = 32, .dest = n, .a = n});
 }
 
 static void put_conditional_frame(Generator *g, Instruction frame) {
@@ -128,7 +128,7 @@ static void put_conditional_frame(Generator *g, Instruction frame) {
   put_operation(g, OP_AND, PREFIX_1, 32, condition, any_destination(g), R3F);
   Facts saved = g->facts;
   put(g, (Instruction){OP_CND, .a = condition});
-  emit(g, frame);
+  gen_emit(g, frame);
   put_block(g, between(g, 1, 4));
   put(g, (Instruction){OP_CND, .a = condition});
   leave(g, frame);
@@ -150,7 +150,7 @@ bool scene_frame(Generator *g, int variant) {
   Facts saved = g->facts;
   bool may_call = g->may_call;
   g->may_call = true;
-  emit(g, frame);
+  gen_emit(g, frame);
   put_block(g, between(g, 0, 5));
   leave(g, frame);
   g->may_call = may_call;
@@ -159,27 +159,27 @@ bool scene_frame(Generator *g, int variant) {
 }
 
 static void put_call(Generator *g, Instruction jump, bool conditional) {
-  int back = new_label(g);
-  emit_address(g, P30, back);
+  int back = gen_new_label(g);
+  gen_emit_address(g, P30, back);
   if (conditional)
     put_condition(g);
-  emit(g, jump);
-  emit_label(g, back, between(g, 1, 3));
+  gen_emit(g, jump);
+  gen_emit_label(g, back, between(g, 1, 3));
 }
 
 static void put_return(Generator *g) {
-  emit(g, (Instruction){OP_PCP, .dest = P3F, .pointer = P30});
+  gen_emit(g, (Instruction){OP_PCP, .dest = P3F, .pointer = P30});
 }
 
 void put_function(Generator *g) {
-  Function function = {.label = new_label(g)};
+  Function function = {.label = gen_new_label(g)};
   Instruction frame = any_frame(g, 16);
   g->steps = MOST_STEPS - 300;
   g->may_call = one_in(g, 2);
   forget(g);
-  emit_label(g, function.label, 1);
+  gen_emit_label(g, function.label, 1);
   if (g->may_call)
-    emit(g, frame);
+    gen_emit(g, frame);
   put_block(g, between(g, 1, 6));
   if (g->may_call) {
     leave(g, frame);
@@ -210,29 +210,29 @@ bool scene_recursion(Generator *g, int variant) {
   int count = 2 + variant % 3, repeat = g->repeat;
   if (!g->may_call || g->depth > 1 || !can_loop(g, count * 2))
     return false;
-  int function = new_label(g), bottom = new_label(g), after = new_label(g);
+  int function = gen_new_label(g), bottom = gen_new_label(g), after = gen_new_label(g);
   int counter = take_counter(g, 32, count);
   Instruction frame = any_frame(g, 8), call = {OP_PLIMM, .dest = P3F, .label = function};
   put_constant(g, 32, counter, count - 1);
   put_call(g, call, false);
-  emit_address(g, P3F, after);
+  gen_emit_address(g, P3F, after);
   g->repeat *= count;
   forget(g);
-  emit_label(g, function, 1);
-  emit(g, frame);
+  gen_emit_label(g, function, 1);
+  gen_emit(g, frame);
   put_block(g, between(g, 1, 3));
   put(g, (Instruction){OP_TSTZ, .bit = 1, .a_bit = 32, .dest = R3F, .a = counter, .b = counter});
   put(g, (Instruction){OP_CND, .a = R3F});
-  emit_address(g, P3F, bottom);
+  gen_emit_address(g, P3F, bottom);
   put_constant(g, 32, R3F, 1);
   put_operation(g, OP_SUB, 0, 32, counter, counter, R3F);
   put_call(g, call, false);
-  emit_label(g, bottom, 0);
+  gen_emit_label(g, bottom, 0);
   forget(g);
   put_block(g, between(g, 0, 2));
   leave(g, frame);
   put_return(g);
-  emit_label(g, after, 0);
+  gen_emit_label(g, after, 0);
   g->repeat = repeat;
   release_counter(g);
   forget(g);
@@ -249,7 +249,7 @@ bool scene_print(Generator *g, int variant) {
     return false;
   put_constant(g, 32, R30 + 1, variant % (TEXT_LENGTH + 1));
   put_constant(g, 32, R30 + 2, 0);
-  emit(g, (Instruction){OP_PCP, .dest = P30 + 1, .pointer = TEXT});
+  gen_emit(g, (Instruction){OP_PCP, .dest = P30 + 1, .pointer = TEXT});
   put_system_call(g, PUT_STRING);
   return true;
 }
@@ -257,13 +257,13 @@ bool scene_print(Generator *g, int variant) {
 // Instructions that do nothing, but may come between two that a translator would fuse.
 bool scene_inert(Generator *g, int variant) {
   switch (variant % 5) {
-  case 0: emit(g, (Instruction){.op = OP_NOP}); return true;
-  case 1: emit(g, (Instruction){OP_REM, .value = between(g, 0, 9)}); return true;
-  case 2: emit_label(g, new_label(g), between(g, 0, 3)); return true;
+  case 0: gen_emit(g, (Instruction){.op = OP_NOP}); return true;
+  case 1: gen_emit(g, (Instruction){OP_REM, .value = between(g, 0, 9)}); return true;
+  case 2: gen_emit_label(g, gen_new_label(g), between(g, 0, 3)); return true;
   case 3: return put_perhaps(g, (Instruction){OP_LIDR, .dest = between(g, 1, 5), .value = variant});
   default:
-    emit(g, (Instruction){.op = OP_NOP}); // keeps the DATA from claiming a label before it
-    emit(g, (Instruction){OP_DATA, .type = any_type(g)});
+    gen_emit(g, (Instruction){.op = OP_NOP}); // keeps the DATA from claiming a label before it
+    gen_emit(g, (Instruction){OP_DATA, .type = any_type(g)});
     return true;
   }
 }

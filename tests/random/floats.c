@@ -29,7 +29,7 @@ static double any_real(Generator *g) {
 }
 
 static void put_real(Generator *g, int bit, int dest, double value) {
-  emit(g, (Instruction){OP_FLIMM, .bit = bit, .dest = dest, .real = value});
+  gen_emit(g, (Instruction){OP_FLIMM, .bit = bit, .dest = dest, .real = value});
 }
 
 void set_float(Generator *g, int bit, int dest) {
@@ -79,15 +79,15 @@ bool scene_float_checksum(Generator *g, int variant) {
   int width = wraps && !one_in(g, 4) ? 32 : any_width(g);
   double limit = wraps ? INFINITY : ldexp(1, width - 1);
   put_real(g, bit, F3F, wraps ? ldexp(1, between(g, 10, bit == 32 ? 28 : 57)) : 1);
-  emit(g, (Instruction){OP_FMUL, .bit = bit, .dest = scaled, .a = source, .b = F3F});
+  gen_emit(g, (Instruction){OP_FMUL, .bit = bit, .dest = scaled, .a = source, .b = F3F});
   put_real(g, bit, F3F, limit);
   put(g, (Instruction){OP_FCMPL, .bit = 32, .a_bit = bit, .dest = VICTIM, .a = scaled, .b = F3F});
   put_real(g, bit, F3F, -limit);
   put(g, (Instruction){OP_FCMPG, .bit = 32, .a_bit = bit, .dest = R3F, .a = scaled, .b = F3F});
   put_operation(g, OP_AND, 0, 32, VICTIM, VICTIM, R3F);
   put(g, (Instruction){OP_CND, .a = VICTIM});
-  emit(g, (Instruction){OP_CNVFI, wraps ? PREFIX_0 : 0, .bit = width, .a_bit = bit, .dest = VICTIM,
-                        .a = scaled});
+  gen_emit(g, (Instruction){OP_CNVFI, wraps ? PREFIX_0 : 0, .bit = width, .a_bit = bit,
+                            .dest = VICTIM, .a = scaled});
   g->facts.integers[VICTIM] = (IntegerFact){width_range(width), {width, 32}};
   add_to_checksum(g, VICTIM);
   return true;

@@ -75,23 +75,23 @@ static void put_data(Generator *g, int array) {
     int32_t element = array == TEXT ? between(g, 'a', 'z') : edgy_value(g, type_range(type));
     g_array_append_val(items, element);
   }
-  emit_label(g, new_label(g), 1);
-  emit(g, (Instruction){OP_DATA, .type = type, .items = items});
+  gen_emit_label(g, gen_new_label(g), 1);
+  gen_emit(g, (Instruction){OP_DATA, .type = type, .items = items});
   if (array != TEXT)
     g->invariant.pointers[array] = (PointerFact){.array = array, .type = type, .count = count};
 }
 
 // Each function has a counter and an array register of its own, so that calls disturb no caller.
 static void put_functions(Generator *g) {
-  int main_label = new_label(g);
-  emit_address(g, P3F, main_label);
+  int main_label = gen_new_label(g);
+  gen_emit_address(g, P3F, main_label);
   g->depth = DEEPEST - 1;
   for (int i = 0, count = between(g, 0, FUNCTIONS); i < count; i++) {
     g->counters = exactly(FIRST_COUNTER + i);
     g->arrays = exactly(FIRST_ARRAY + i);
     put_function(g);
   }
-  emit_label(g, main_label, 0);
+  gen_emit_label(g, main_label, 0);
   g->counters = (Range){FIRST_COUNTER + FUNCTIONS, FIRST_COUNTER + FUNCTIONS + MAIN_COUNTERS - 1};
   g->arrays = (Range){FIRST_ARRAY + FUNCTIONS + HEAP_ARRAYS, FIRST_WALKER - 1};
   g->depth = g->steps = 0;

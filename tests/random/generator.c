@@ -45,21 +45,21 @@ int any_source(Generator *g) {
   }
 }
 
-int new_label(Generator *g) {
+int gen_new_label(Generator *g) {
   return g->next_label++;
 }
 
-void emit(Generator *g, Instruction instruction) {
+void gen_emit(Generator *g, Instruction instruction) {
   program_append(g->program, instruction);
   g->steps += g->repeat;
 }
 
-void emit_label(Generator *g, int label, int opt) {
-  emit(g, (Instruction){OP_LB, .label = label, .opt = opt});
+void gen_emit_label(Generator *g, int label, int opt) {
+  gen_emit(g, (Instruction){OP_LB, .label = label, .opt = opt});
 }
 
-void emit_address(Generator *g, int pointer, int label) {
-  emit(g, (Instruction){OP_PLIMM, .dest = pointer, .label = label});
+void gen_emit_address(Generator *g, int pointer, int label) {
+  gen_emit(g, (Instruction){OP_PLIMM, .dest = pointer, .label = label});
 }
 
 static bool writes_integer(Opcode op) {
@@ -68,7 +68,7 @@ static bool writes_integer(Opcode op) {
 }
 
 bool put(Generator *g, Instruction instruction) {
-  emit(g, instruction);
+  gen_emit(g, instruction);
   if (facts_apply(&g->facts, &instruction))
     return false;
   if (!writes_integer(instruction.op))

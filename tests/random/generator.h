@@ -56,12 +56,12 @@ int any_width(Generator *g);
 int width_from(Generator *g, int least);
 int any_source(Generator *g);
 int any_destination(Generator *g);
-int new_label(Generator *g);
+int gen_new_label(Generator *g);
 
 // Appends an instruction and leaves the facts alone.
-void emit(Generator *g, Instruction instruction);
-void emit_label(Generator *g, int label, int opt);
-void emit_address(Generator *g, int pointer, int label);
+void gen_emit(Generator *g, Instruction instruction);
+void gen_emit_label(Generator *g, int label, int opt);
+void gen_emit_address(Generator *g, int pointer, int label);
 
 // Appends an instruction. Returns false if it may trap or breaks an invariant.
 bool put(Generator *g, Instruction instruction);

@@ -115,8 +115,8 @@ bool scene_guarded_division(Generator *g, int variant) {
   put_constant(g, 32, SCRATCH, 0);
   put(g, (Instruction){OP_TSTNZ, .bit = 1, .a_bit = tag, .dest = R3F, .a = divisor, .b = divisor});
   put(g, (Instruction){OP_CND, .a = R3F});
-  emit(g, (Instruction){variant % 2 ? OP_DIV : OP_MOD, PREFIX_0 | PREFIX_1, .bit = bit,
-                        .dest = SCRATCH, .a = dividend, .b = divisor});
+  gen_emit(g, (Instruction){variant % 2 ? OP_DIV : OP_MOD, PREFIX_0 | PREFIX_1, .bit = bit,
+                            .dest = SCRATCH, .a = dividend, .b = divisor});
   g->facts.integers[SCRATCH] = (IntegerFact){width_range(bit), {bit, 32}};
   return put_operation(g, OP_ADD, PREFIX_0 | PREFIX_1, 32, CHECKSUM, CHECKSUM, SCRATCH);
 }

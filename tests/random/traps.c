@@ -7,9 +7,9 @@ enum { COUNT = 5, UNKNOWN_CALL = 0x77 };
 
 static bool trap(Generator *g, Trap kind, Instruction instruction) {
   if (one_in(g, 6))
-    emit(g, (Instruction){OP_CND, .a = ALWAYS_TRUE});
+    gen_emit(g, (Instruction){OP_CND, .a = ALWAYS_TRUE});
   g->ending = (Ending){kind, program_length(g->program)};
-  emit(g, instruction);
+  gen_emit(g, instruction);
   return true;
 }
 
@@ -84,13 +84,13 @@ static bool trap_lone_integer(Generator *g, int variant) {
     put_constant(g, 0, VICTIM, 0);
   } else {
     Instruction frame = {OP_ENTER, .bit = bit, .frame.integers = 0x30};
-    emit(g, frame);
+    gen_emit(g, frame);
     frame.op = OP_LEAVE;
-    emit(g, frame);
+    gen_emit(g, frame);
   }
   g->ending = (Ending){TRAP_BAD_BITS, program_length(g->program)};
-  emit(g, (Instruction){OP_CND, .a = variant % 3 == 1 ? VICTIM : CHECKSUM});
-  emit(g, (Instruction){OP_LIMM, .bit = 8, .dest = CHECKSUM, .value = 1});
+  gen_emit(g, (Instruction){OP_CND, .a = variant % 3 == 1 ? VICTIM : CHECKSUM});
+  gen_emit(g, (Instruction){OP_LIMM, .bit = 8, .dest = CHECKSUM, .value = 1});
   return true;
 }
 
@@ -108,9 +108,9 @@ static bool trap_type(Generator *g, int variant) {
   int array = between(g, 1, DATA_ARRAYS), type = other_type(g, g->facts.pointers[array].type);
   int pointer = variant % 5 < 3 ? array : STRAY; // which nothing has set
   if (variant % 5 == 4) {
-    int label = new_label(g);
-    emit_label(g, label, 2);
-    emit_address(g, STRAY, label);
+    int label = gen_new_label(g);
+    gen_emit_label(g, label, 2);
+    gen_emit_address(g, STRAY, label);
   } else if (variant % 3 == 0) {
     return trap(g, TRAP_TYP_MISMATCH, (Instruction){OP_PCP, .dest = P3F, .pointer = pointer});
   }
@@ -123,15 +123,15 @@ static bool trap_type(Generator *g, int variant) {
 static bool trap_element(Generator *g, int variant) {
   int type = any_type(g), bits = type_bits(type);
   Instruction load = {OP_LMEM, .dest = VICTIM, .bit = 32, .pointer = STRAY, .type = type};
-  emit(g, allocation(g, one_in(g, 2) ? OP_TALLOC : OP_MALLOC, STRAY, type, COUNT));
+  gen_emit(g, allocation(g, one_in(g, 2) ? OP_TALLOC : OP_MALLOC, STRAY, type, COUNT));
   if (variant % 3 == 0)
     return trap(g, TRAP_BAD_BITS, load);
   Instruction store = {OP_SMEM, PREFIX_0, .a = SCRATCH, .bit = 32, .pointer = STRAY, .type = type};
   put_constant(g, 32, SCRATCH, type_is_signed(type) ? type_range(type).low : -1);
-  emit(g, store);
+  gen_emit(g, store);
   if (variant % 3 == 1) {
     store.prefixes = PREFIX_2;
-    emit(g, store);
+    gen_emit(g, store);
     return trap(g, TRAP_BAD_BITS, load);
   }
   load.bit = bits - type_is_signed(type);
@@ -141,14 +141,14 @@ static bool trap_element(Generator *g, int variant) {
 static bool trap_dead(Generator *g, int variant) {
   Opcode op = variant % 2 ? OP_TALLOC : OP_MALLOC;
   int type = any_type(g);
-  emit(g, allocation(g, op, STRAY, type, COUNT));
+  gen_emit(g, allocation(g, op, STRAY, type, COUNT));
   Instruction store = {OP_SMEM, PREFIX_0, .a = CHECKSUM, .bit = 32, .pointer = STRAY, .type = type};
-  emit(g, store);
-  emit(g, allocation(g, op + 1, STRAY, type, COUNT));
+  gen_emit(g, store);
+  gen_emit(g, allocation(g, op + 1, STRAY, type, COUNT));
   if (one_in(g, 2)) { // a live array takes the place of the dead one
-    emit(g, allocation(g, op, OTHER_STRAY, type, COUNT));
+    gen_emit(g, allocation(g, op, OTHER_STRAY, type, COUNT));
     store.pointer = OTHER_STRAY;
-    emit(g, store);
+    gen_emit(g, store);
   }
   bool frees_twice = op == OP_MALLOC && one_in(g, 3);
   return trap(g, TRAP_DEAD_PTR,
@@ -176,15 +176,15 @@ static bool trap_allocation(Generator *g, int variant) {
 static bool trap_release(Generator *g, int variant) {
   Opcode op = variant % 2 ? OP_TALLOC : OP_MALLOC, release = op + 1;
   int type = any_type(g), count = COUNT;
-  emit(g, allocation(g, op, STRAY, type, count));
+  gen_emit(g, allocation(g, op, STRAY, type, count));
   switch (between(g, 0, 3)) {
   case 0: type = other_type(g, type); break;
   case 1: count += one_in(g, 2) ? 1 : -1; break;
   case 2: release = op == OP_TALLOC ? OP_MFREE : OP_TFREE; break;
   default:
     put_constant(g, 32, R3F, 1);
-    emit(g, (Instruction){OP_PADD, .bit = 32, .dest = STRAY, .pointer = STRAY, .a = R3F,
-                          .type = type});
+    gen_emit(g, (Instruction){OP_PADD, .bit = 32, .dest = STRAY, .pointer = STRAY, .a = R3F,
+                              .type = type});
   }
   return trap(g, release == OP_TFREE ? TRAP_STACK_FREE_ERROR : TRAP_MFREE_ERROR,
               allocation(g, release, STRAY, type, count));
@@ -192,13 +192,13 @@ static bool trap_release(Generator *g, int variant) {
 
 static bool trap_frame(Generator *g, int variant) {
   Instruction frame = any_frame(g, 8);
-  emit(g, frame);
+  gen_emit(g, frame);
   frame.op = OP_LEAVE;
   switch (variant % 5) {
   case 0: frame.frame.integers++; break;
   case 1: frame.frame.pointers++; break;
   case 2: frame.bit--; break;
-  case 3: emit(g, allocation(g, OP_TALLOC, STRAY, TYPE_SINT8, COUNT)); break;
+  case 3: gen_emit(g, allocation(g, OP_TALLOC, STRAY, TYPE_SINT8, COUNT)); break;
   default: frame = allocation(g, OP_TFREE, P3F, TYPE_SINT8, COUNT);
   }
   return trap(g, TRAP_STACK_FREE_ERROR, frame);
@@ -208,7 +208,8 @@ static bool trap_float(Generator *g, int variant) {
   int bit = one_in(g, 2) ? 32 : 64, width = any_width(g);
   if (variant % 2) {
     double too_large[] = {ldexp(1, width - 1), -ldexp(1, width), 1e30, INFINITY, NAN};
-    emit(g, (Instruction){OP_FLIMM, .bit = bit, .dest = F3F, .real = too_large[between(g, 0, 4)]});
+    gen_emit(g,
+             (Instruction){OP_FLIMM, .bit = bit, .dest = F3F, .real = too_large[between(g, 0, 4)]});
     return trap(g, TRAP_BITS_RANGE_OVER,
                 (Instruction){OP_CNVFI, .bit = width, .a_bit = bit, .dest = VICTIM, .a = F3F});
   }

@@ -86,83 +86,83 @@ typedef enum {
   SHORT_MULTIPLIER,
 } ShortValues;
 
-uint32_t read_number(Decoder *d);
-int32_t read_signed(Decoder *d);
-int read_target(Decoder *d);
-int read_source(Decoder *d, Bank bank);
-Value read_value(Decoder *d, ShortValues row);
-int32_t read_constant(Decoder *d, ShortValues row);
+uint32_t front_read_number(Decoder *d);
+int32_t front_read_signed(Decoder *d);
+int front_read_target(Decoder *d);
+int front_read_source(Decoder *d, Bank bank);
+Value front_read_value(Decoder *d, ShortValues row);
+int32_t front_read_constant(Decoder *d, ShortValues row);
 
 // Returns the register, or 3F with the constant in `real`.
-int read_float(Decoder *d, double *real);
+int front_read_float(Decoder *d, double *real);
 
-void touch(Decoder *d, Bank bank, int32_t entry);
-void touch_unless_3f(Decoder *d, Bank bank, int number);
-Repeat take_repeat(Decoder *d);
+void front_touch(Decoder *d, Bank bank, int32_t entry);
+void front_touch_unless_3f(Decoder *d, Bank bank, int number);
+Repeat front_take_repeat(Decoder *d);
 
 // The register `steps` above `number`.
-int stepped(Decoder *d, int number, int steps);
+int front_stepped(Decoder *d, int number, int steps);
 
 // emit.c
 
-void expand(Decoder *d, Instruction instruction);
-void expand_operation(Decoder *d, Opcode op, int bit, int dest, int a, int b);
-void expand_load(Decoder *d, int bit, int dest, Value value);
-void expand_argument(Decoder *d, int usual_bit, int dest, Value value);
-void expand_pointer_copy(Decoder *d, int dest, int source);
-void expand_step(Decoder *d, int pointer, int type);
+void front_emit(Decoder *d, Instruction instruction);
+void front_emit_operation(Decoder *d, Opcode op, int bit, int dest, int a, int b);
+void front_emit_load(Decoder *d, int bit, int dest, Value value);
+void front_emit_argument(Decoder *d, int usual_bit, int dest, Value value);
+void front_emit_pointer_copy(Decoder *d, int dest, int source);
+void front_emit_step(Decoder *d, int pointer, int type);
 
 // Returns the register that holds the value: `scratch`, once loaded, for a constant.
-int expand_value(Decoder *d, int bit, int scratch, Value value);
+int front_emit_value(Decoder *d, int bit, int scratch, Value value);
 
-int known_width(const Decoder *d, Value value);
-int width_or(int width, int otherwise);
-void forget_widths(Decoder *d, int first, int last);
-void refuse_condition(Decoder *d);
+int front_known_width(const Decoder *d, Value value);
+int front_width_or(int width, int otherwise);
+void front_forget_widths(Decoder *d, int first, int last);
+void front_refuse_condition(Decoder *d);
 
 // arithmetic.c
 
-void decode_copy(Decoder *d);
-void decode_operation(Decoder *d, uint32_t opcode);
-void decode_multiply_add(Decoder *d);
-void decode_comparison(Decoder *d, Opcode op);
-void decode_float_constant(Decoder *d);
-void decode_float_operation(Decoder *d, Opcode op);
-void decode_float_comparison(Decoder *d, Opcode op);
+void front_copy(Decoder *d);
+void front_operation(Decoder *d, uint32_t opcode);
+void front_multiply_add(Decoder *d);
+void front_comparison(Decoder *d, Opcode op);
+void front_float_constant(Decoder *d);
+void front_float_operation(Decoder *d, Opcode op);
+void front_float_comparison(Decoder *d, Opcode op);
 
 // memory.c
 
-void decode_load(Decoder *d);
-void decode_store(Decoder *d);
-void decode_advance(Decoder *d);
-void decode_pointer_copy(Decoder *d);
-void decode_data(Decoder *d);
-void decode_allocation(Decoder *d);
+void front_load(Decoder *d);
+void front_store(Decoder *d);
+void front_advance(Decoder *d);
+void front_pointer_copy(Decoder *d);
+void front_data(Decoder *d);
+void front_allocation(Decoder *d);
 
 // flow.c
 
-int new_label(Decoder *d);
-void expand_label(Decoder *d, int label, int opt);
-void expand_branch(Decoder *d, int32_t distance);
-void expand_loop_back(Decoder *d, int bit, int a, int b, int label);
-void decode_label(Decoder *d);
-void decode_address(Decoder *d);
-void decode_call(Decoder *d);
-void decode_function(Decoder *d);
-void decode_loop(Decoder *d);
-void decode_loop_end(Decoder *d);
-void decode_pixel_loop(Decoder *d, bool by_columns);
-void close_everything(Decoder *d);
+int front_new_label(Decoder *d);
+void front_emit_label(Decoder *d, int label, int opt);
+void front_emit_branch(Decoder *d, int32_t distance);
+void front_emit_loop_back(Decoder *d, int bit, int a, int b, int label);
+void front_label(Decoder *d);
+void front_address(Decoder *d);
+void front_call(Decoder *d);
+void front_function(Decoder *d);
+void front_loop(Decoder *d);
+void front_loop_end(Decoder *d);
+void front_pixel_loop(Decoder *d, bool by_columns);
+void front_close_everything(Decoder *d);
 
 // system.c
 
 enum { DRAW_POINT = 0x02, SLEEP = 0x09, OPEN_WIN = 0x10 };
 
 // A call whose arguments are not in the stream.
-void expand_system_call(Decoder *d, int number, const Value *arguments);
-void decode_system_call(Decoder *d);
+void front_emit_system_call(Decoder *d, int number, const Value *arguments);
+void front_system_call(Decoder *d);
 
 // resolve.c
 
 // Fills in the labels of `references`, and the inferred types.
-void resolve(Decoder *d);
+void front_resolve(Decoder *d);

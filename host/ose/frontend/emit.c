@@ -17,7 +17,7 @@ static void note_width(Decoder *d, const Instruction *instruction) {
   }
 }
 
-void expand(Decoder *d, Instruction instruction) {
+void front_emit(Decoder *d, Instruction instruction) {
   if (program_length(d->program) == MOST_INSTRUCTIONS)
     fault(d, TOO_MANY_INSTRUCTIONS);
   if (d->in->fault) {
@@ -28,53 +28,55 @@ void expand(Decoder *d, Instruction instruction) {
   program_append(d->program, instruction);
 }
 
-void expand_operation(Decoder *d, Opcode op, int bit, int dest, int a, int b) {
-  expand(d, (Instruction){op, .bit = bit, .dest = dest, .a = a, .b = b});
+void front_emit_operation(Decoder *d, Opcode op, int bit, int dest, int a, int b) {
+  front_emit(d, (Instruction){op, .bit = bit, .dest = dest, .a = a, .b = b});
 }
 
-void expand_load(Decoder *d, int bit, int dest, Value value) {
+void front_emit_load(Decoder *d, int bit, int dest, Value value) {
   if (value.is_register)
-    expand_operation(d, OP_OR, bit, dest, value.number, value.number);
+    front_emit_operation(d, OP_OR, bit, dest, value.number, value.number);
   else
-    expand(d, (Instruction){OP_LIMM, .bit = bit, .dest = dest, .value = value.number});
+    front_emit(d, (Instruction){OP_LIMM, .bit = bit, .dest = dest, .value = value.number});
 }
 
-void expand_argument(Decoder *d, int usual_bit, int dest, Value value) {
-  expand_load(d, width_or(value.width, width_or(known_width(d, value), usual_bit)), dest, value);
+void front_emit_argument(Decoder *d, int usual_bit, int dest, Value value) {
+  front_emit_load(
+      d, front_width_or(value.width, front_width_or(front_known_width(d, value), usual_bit)), dest,
+      value);
 }
 
-int expand_value(Decoder *d, int bit, int scratch, Value value) {
+int front_emit_value(Decoder *d, int bit, int scratch, Value value) {
   if (value.is_register)
     return value.number;
-  expand_load(d, bit, scratch, value);
+  front_emit_load(d, bit, scratch, value);
   return scratch;
 }
 
-void expand_pointer_copy(Decoder *d, int dest, int source) {
-  expand(d, (Instruction){OP_PCP, .dest = dest, .pointer = source});
+void front_emit_pointer_copy(Decoder *d, int dest, int source) {
+  front_emit(d, (Instruction){OP_PCP, .dest = dest, .pointer = source});
 }
 
-void expand_step(Decoder *d, int pointer, int type) {
-  expand_load(d, 32, R3F, constant(1));
-  expand(d, (Instruction){OP_PADD, .bit = 32, .dest = pointer, .pointer = pointer, .type = type,
-                          .a = R3F});
+void front_emit_step(Decoder *d, int pointer, int type) {
+  front_emit_load(d, 32, R3F, constant(1));
+  front_emit(d, (Instruction){OP_PADD, .bit = 32, .dest = pointer, .pointer = pointer, .type = type,
+                              .a = R3F});
 }
 
-int known_width(const Decoder *d, Value value) {
+int front_known_width(const Decoder *d, Value value) {
   return value.is_register ? d->width[value.number] : NO_WIDTH;
 }
 
-int width_or(int width, int otherwise) {
+int front_width_or(int width, int otherwise) {
   return width == NO_WIDTH ? otherwise : width;
 }
 
-void forget_widths(Decoder *d, int first, int last) {
+void front_forget_widths(Decoder *d, int first, int last) {
   for (int number = first; number <= last; number++)
     d->width[number] = NO_WIDTH;
 }
 
 // The original starts these constructs with a remark, so a CND there would guard nothing.
-void refuse_condition(Decoder *d) {
+void front_refuse_condition(Decoder *d) {
   int length = program_length(d->program);
   if (length && program_at(d->program, length - 1)->op == OP_CND)
     fault(d, "CND comes before a system call, a loop or a repeat");

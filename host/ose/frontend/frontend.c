@@ -6,7 +6,7 @@
 static void decode_flag_4(Decoder *d) {
   d->flag_4 = !d->flag_4;
   if (!d->flag_4)
-    expand(d, (Instruction){OP_CND, .a = read_source(d, BANK_R)});
+    front_emit(d, (Instruction){OP_CND, .a = front_read_source(d, BANK_R)});
 }
 
 static void decode_flag_d(Decoder *d) {
@@ -16,7 +16,7 @@ static void decode_flag_d(Decoder *d) {
 }
 
 static void decode_repeat(Decoder *d, bool is_counted, bool steps_sources) {
-  refuse_condition(d);
+  front_refuse_condition(d);
   Hh4 number = is_counted ? hh4_read(d->in) : (Hh4){.value = 2};
   uint32_t count = number.value + (number.bits == 3 ? 3 : 0);
   if (count < 1 || count > REGISTER_COUNT)
@@ -28,12 +28,12 @@ static void decode_repeat(Decoder *d, bool is_counted, bool steps_sources) {
 static void decode_nop(Decoder *d) {
   if (d->flag_4)
     fault(d, "NOP does not take prefix 4");
-  expand(d, (Instruction){.op = OP_NOP});
+  front_emit(d, (Instruction){.op = OP_NOP});
 }
 
 static void decode_debug_register(Decoder *d) {
-  int32_t value = read_signed(d);
-  expand(d, (Instruction){OP_LIDR, .value = value, .dest = read_number(d)});
+  int32_t value = front_read_signed(d);
+  front_emit(d, (Instruction){OP_LIDR, .value = value, .dest = front_read_number(d)});
 }
 
 // Some opcodes are shorter spellings of others.
@@ -59,33 +59,33 @@ static uint32_t plain_opcode(Decoder *d, uint32_t opcode) {
 static void decode_construct(Decoder *d, uint32_t opcode) {
   switch (opcode) {
   case 0x00: decode_nop(d); break;
-  case 0x01: decode_label(d); break;
-  case 0x02: decode_copy(d); break;
-  case 0x03: decode_address(d); break;
+  case 0x01: front_label(d); break;
+  case 0x02: front_copy(d); break;
+  case 0x03: front_address(d); break;
   case 0x04: decode_flag_4(d); break;
-  case 0x05: decode_system_call(d); break;
-  case 0x06: decode_loop(d); break;
-  case 0x07: decode_loop_end(d); break;
-  case 0x08: decode_load(d); break;
-  case 0x09: decode_store(d); break;
+  case 0x05: front_system_call(d); break;
+  case 0x06: front_loop(d); break;
+  case 0x07: front_loop_end(d); break;
+  case 0x08: front_load(d); break;
+  case 0x09: front_store(d); break;
   case 0x0D: decode_flag_d(d); break;
-  case 0x0E: decode_advance(d); break;
-  case 0x0F: decode_multiply_add(d); break;
-  case 0x10 ... 0x1B: decode_operation(d, opcode); break;
-  case 0x1E: decode_pointer_copy(d); break;
-  case 0x20 ... 0x25: decode_comparison(d, opcode); break;
-  case 0x2E: decode_data(d); break;
-  case 0x32: decode_allocation(d); break;
+  case 0x0E: front_advance(d); break;
+  case 0x0F: front_multiply_add(d); break;
+  case 0x10 ... 0x1B: front_operation(d, opcode); break;
+  case 0x1E: front_pointer_copy(d); break;
+  case 0x20 ... 0x25: front_comparison(d, opcode); break;
+  case 0x2E: front_data(d); break;
+  case 0x32: front_allocation(d); break;
   case 0x34 ... 0x37: decode_repeat(d, opcode & 1, opcode & 2); break;
-  case 0x3C: decode_function(d); break;
-  case 0x3E: decode_call(d); break;
-  case 0x40: decode_float_constant(d); break;
-  case 0x48 ... 0x4D: decode_float_comparison(d, opcode); break;
-  case 0x50 ... 0x53: decode_float_operation(d, opcode); break;
+  case 0x3C: front_function(d); break;
+  case 0x3E: front_call(d); break;
+  case 0x40: front_float_constant(d); break;
+  case 0x48 ... 0x4D: front_float_comparison(d, opcode); break;
+  case 0x50 ... 0x53: front_float_operation(d, opcode); break;
   case 0xFD: decode_debug_register(d); break;
-  case 0x1C0 ... 0x1C1: decode_pixel_loop(d, opcode & 1); break;
+  case 0x1C0 ... 0x1C1: front_pixel_loop(d, opcode & 1); break;
   case 0x1FF:
-  case 0xFC0: expand(d, (Instruction){OP_REM, .value = opcode}); break;
+  case 0xFC0: front_emit(d, (Instruction){OP_REM, .value = opcode}); break;
   default: fault(d, "unknown opcode");
   }
 }
@@ -109,15 +109,15 @@ bool frontend_read(Program *program, BitReader *in, const char *path, GError **e
   in->ends_in_zeros = true;
   while (bits_left(in)) {
     size_t start = in->at / 4;
-    uint32_t opcode = read_number(&d);
+    uint32_t opcode = front_read_number(&d);
     if (opcode != 0 || bits_left(in))
       decode_construct(&d, plain_opcode(&d, opcode));
     if (in->fault)
       return fail(error, path, "%s, at nibble %zu of the front-end code (opcode %X)", in->fault,
                   start, opcode);
   }
-  close_everything(&d);
+  front_close_everything(&d);
   if (!in->fault)
-    resolve(&d);
+    front_resolve(&d);
   return !in->fault || fail(error, path, "%s, in the front-end code", in->fault);
 }

@@ -19,7 +19,7 @@ static const struct {
     [SHORT_MULTIPLIER] = {0, {RESERVED, -4, -3, -2, -1, 0, 1}},
 };
 
-void touch(Decoder *d, Bank bank, int32_t entry) {
+void front_touch(Decoder *d, Bank bank, int32_t entry) {
   int32_t *list = d->recent[bank];
   int rank = 0;
   while (rank < REGISTER_COUNT - 1 && list[rank] != entry)
@@ -28,18 +28,18 @@ void touch(Decoder *d, Bank bank, int32_t entry) {
   list[0] = entry;
 }
 
-void touch_unless_3f(Decoder *d, Bank bank, int number) {
+void front_touch_unless_3f(Decoder *d, Bank bank, int number) {
   if (number != R3F)
-    touch(d, bank, number);
+    front_touch(d, bank, number);
 }
 
-Repeat take_repeat(Decoder *d) {
+Repeat front_take_repeat(Decoder *d) {
   Repeat repeat = d->repeat;
   d->repeat = (Repeat){.count = 1};
   return repeat;
 }
 
-int stepped(Decoder *d, int number, int steps) {
+int front_stepped(Decoder *d, int number, int steps) {
   if ((uint32_t)number + steps < REGISTER_COUNT)
     return number + steps;
   fault(d, "a register number is above 3F");
@@ -64,7 +64,7 @@ static int ranked(Decoder *d, Bank bank, Ranking ranking, int rank) {
   g_assert_not_reached(); // every list has at least eight that count
 }
 
-uint32_t read_number(Decoder *d) {
+uint32_t front_read_number(Decoder *d) {
   return hh4_read_unsigned(d->in);
 }
 
@@ -74,22 +74,22 @@ static int32_t as_signed(Hh4 number) {
   return hh4_signed(number);
 }
 
-int32_t read_signed(Decoder *d) {
+int32_t front_read_signed(Decoder *d) {
   return as_signed(hh4_read(d->in));
 }
 
-int read_target(Decoder *d) {
-  return stepped(d, read_number(d), 0);
+int front_read_target(Decoder *d) {
+  return front_stepped(d, front_read_number(d), 0);
 }
 
-int read_source(Decoder *d, Bank bank) {
+int front_read_source(Decoder *d, Bank bank) {
   static const Ranking ranking = {6, 1, 0x20, 0x27};
   Hh4 code = hh4_read(d->in);
   if (code.bits == 3 && code.value > 0)
     return ranked(d, bank, ranking, code.value - 1);
   if (code.bits == 6 && code.value >= 0x20 && code.value <= 0x27)
     return ranked(d, bank, ranking, code.value - 0x20);
-  return stepped(d, code.value, 0);
+  return front_stepped(d, code.value, 0);
 }
 
 static Value ranked_value(Decoder *d, ShortValues row, int rank) {
@@ -144,7 +144,7 @@ static Value value_of(Decoder *d, ShortValues row, Hh4 number) {
   }
 }
 
-Value read_value(Decoder *d, ShortValues row) {
+Value front_read_value(Decoder *d, ShortValues row) {
   int32_t width = NO_WIDTH;
   for (;;) {
     Hh4 number = hh4_read(d->in);
@@ -154,13 +154,13 @@ Value read_value(Decoder *d, ShortValues row) {
       value.width = width;
       return value;
     }
-    uint32_t n = code == -0xA9 ? read_number(d) : (uint32_t)(code + 0xB0);
+    uint32_t n = code == -0xA9 ? front_read_number(d) : (uint32_t)(code + 0xB0);
     width = n <= 16 ? 1U << n : MIN(n - 17, NO_WIDTH - 1);
   }
 }
 
-int32_t read_constant(Decoder *d, ShortValues row) {
-  Value value = read_value(d, row);
+int32_t front_read_constant(Decoder *d, ShortValues row) {
+  Value value = front_read_value(d, row);
   if (value.is_register)
     fault(d, "a register stands where a constant must");
   return value.number;
@@ -176,14 +176,14 @@ static int float_register(Decoder *d, uint32_t code) {
   }
 }
 
-int read_float(Decoder *d, double *real) {
-  uint32_t code = read_number(d);
+int front_read_float(Decoder *d, double *real) {
+  uint32_t code = front_read_number(d);
   if (code > 1) {
     int number = float_register(d, code);
     return number == R3F ? reserved(d).number : number;
   }
-  *real = read_constant(d, SHORT_PLAIN);
-  int32_t denominator = code == 1 ? read_constant(d, SHORT_PLAIN) : 1;
+  *real = front_read_constant(d, SHORT_PLAIN);
+  int32_t denominator = code == 1 ? front_read_constant(d, SHORT_PLAIN) : 1;
   if (denominator == 0)
     fault(d, "a float constant has a denominator of 0");
   *real /= denominator;

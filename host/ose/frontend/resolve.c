@@ -80,7 +80,7 @@ static void infer_types(Decoder *d, const Labels *survey) {
   }
 }
 
-void resolve(Decoder *d) {
+void front_resolve(Decoder *d) {
   g_autofree Labels *survey = survey_labels(d);
   for (guint i = 0; i < d->references->len; i++)
     resolve_reference(d, survey, g_array_index(d->references, Reference, i));

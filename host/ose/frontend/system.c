@@ -23,32 +23,32 @@ static int argument_width(int call, int index) {
 }
 
 static void begin(Decoder *d, int call) {
-  refuse_condition(d);
-  expand_load(d, 16, R30, constant(call));
+  front_refuse_condition(d);
+  front_emit_load(d, 16, R30, constant(call));
 }
 
 static void load_argument(Decoder *d, int call, int index, Value value) {
-  expand_load(d, argument_width(call, index), R30 + 1 + index, value);
+  front_emit_load(d, argument_width(call, index), R30 + 1 + index, value);
 }
 
 static void read_arguments(Decoder *d, int call, int first, int end) {
   for (int i = first; i < end; i++)
-    expand_argument(d, argument_width(call, i), R30 + 1 + i, read_value(d, SHORT_PLAIN));
+    front_emit_argument(d, argument_width(call, i), R30 + 1 + i, front_read_value(d, SHORT_PLAIN));
 }
 
 static void enter_system(Decoder *d) {
-  int back = new_label(d);
-  expand(d, (Instruction){OP_PLIMM, .dest = P30, .label = back});
-  expand_pointer_copy(d, P3F, P2F);
-  expand_label(d, back, 3);
+  int back = front_new_label(d);
+  front_emit(d, (Instruction){OP_PLIMM, .dest = P30, .label = back});
+  front_emit_pointer_copy(d, P3F, P2F);
+  front_emit_label(d, back, 3);
 }
 
 static void finish(Decoder *d, int call) {
   enter_system(d);
-  forget_widths(d, R30, R30 + argument_count(call));
+  front_forget_widths(d, R30, R30 + argument_count(call));
 }
 
-void expand_system_call(Decoder *d, int number, const Value *arguments) {
+void front_emit_system_call(Decoder *d, int number, const Value *arguments) {
   begin(d, number);
   for (int i = 0; i < argument_count(number); i++)
     load_argument(d, number, i, arguments[i]);
@@ -63,29 +63,32 @@ typedef struct {
 
 static void open_array(Decoder *d, StackArray *array, uint32_t length) {
   array->length = length;
-  expand_load(d, 32, array->length_register, constant(length));
-  expand_load(d, 32, R3B, constant(array->type));
-  expand(d, (Instruction){OP_TALLOC, .dest = P3B, .a = R3B, .a_bit = 32,
-                          .b = array->length_register, .b_bit = 32});
-  expand_pointer_copy(d, array->pointer, P3B);
+  front_emit_load(d, 32, array->length_register, constant(length));
+  front_emit_load(d, 32, R3B, constant(array->type));
+  front_emit(d, (Instruction){OP_TALLOC, .dest = P3B, .a = R3B, .a_bit = 32,
+                              .b = array->length_register, .b_bit = 32});
+  front_emit_pointer_copy(d, array->pointer, P3B);
 }
 
 static void append_element(Decoder *d, const StackArray *array, Value value) {
-  int bit = width_or(value.width, array->usual_bit), source = expand_value(d, bit, R3B, value);
-  expand(d, (Instruction){OP_SMEM, .bit = bit, .a = source, .pointer = P3B, .type = array->type});
-  expand_step(d, P3B, array->type);
+  int bit = front_width_or(value.width, array->usual_bit),
+      source = front_emit_value(d, bit, R3B, value);
+  front_emit(d,
+             (Instruction){OP_SMEM, .bit = bit, .a = source, .pointer = P3B, .type = array->type});
+  front_emit_step(d, P3B, array->type);
 }
 
 static void close_array(Decoder *d, const StackArray *array) {
-  expand_load(d, 32, R3A, constant(array->length));
-  expand_load(d, 32, R3B, constant(array->type));
-  expand(d, (Instruction){OP_TFREE, .pointer = P3F, .a = R3B, .a_bit = 32, .b = R3A, .b_bit = 32});
+  front_emit_load(d, 32, R3A, constant(array->length));
+  front_emit_load(d, 32, R3B, constant(array->type));
+  front_emit(d,
+             (Instruction){OP_TFREE, .pointer = P3F, .a = R3B, .a_bit = 32, .b = R3A, .b_bit = 32});
 }
 
 static void read_values(Decoder *d, StackArray *array, uint32_t length) {
   open_array(d, array, length);
   for (uint32_t i = 0; i < length && !d->in->fault; i++)
-    append_element(d, array, read_value(d, SHORT_PLAIN));
+    append_element(d, array, front_read_value(d, SHORT_PLAIN));
 }
 
 static void read_characters(Decoder *d, StackArray *text, uint32_t length) {
@@ -95,7 +98,7 @@ static void read_characters(Decoder *d, StackArray *text, uint32_t length) {
 }
 
 static void read_text(Decoder *d, StackArray *text) {
-  uint32_t mode = read_number(d), length = 0;
+  uint32_t mode = front_read_number(d), length = 0;
   BitReader ahead = *d->in;
   if (mode == TEXT_OF_VALUES) {
     while (hh4_read_unsigned(&ahead))
@@ -106,9 +109,9 @@ static void read_text(Decoder *d, StackArray *text) {
       open_array(d, text, 1);
       append_element(d, text, in_register(d->recent[BANK_R][0]));
     }
-    read_number(d);
+    front_read_number(d);
   } else if (mode == TEXT_COUNTED) {
-    read_characters(d, text, read_number(d) + 4);
+    read_characters(d, text, front_read_number(d) + 4);
   } else if (mode == TEXT_TO_ZERO) {
     while (bits_read(&ahead, CHARACTER_BITS))
       length++;
@@ -125,22 +128,22 @@ static void decode_text_call(Decoder *d, int call) {
   StackArray text = {TYPE_UINT8, 8, .length_register = after, .pointer = P31};
   StackArray numbers = {TYPE_SINT32, 32, .length_register = after + 1, .pointer = P31 + 1};
   bool has_numbers = take(&d->flag_4);
-  if (has_numbers && read_number(d) != 0)
+  if (has_numbers && front_read_number(d) != 0)
     fault(d, "a text call has an unknown form");
   read_arguments(d, call, 0, argument_count(call));
   read_text(d, &text);
-  if (has_numbers && read_number(d) != NUMBERS_COUNTED)
+  if (has_numbers && front_read_number(d) != NUMBERS_COUNTED)
     fault(d, "a list of numbers has an unknown packing");
   if (has_numbers)
-    read_values(d, &numbers, read_number(d));
+    read_values(d, &numbers, front_read_number(d));
   for (int number = after + 1 + has_numbers; number <= after + 3; number++)
-    expand_load(d, 32, number, constant(0));
+    front_emit_load(d, 32, number, constant(0));
   enter_system(d);
   if (has_numbers)
     close_array(d, &numbers);
   close_array(d, &text);
-  forget_widths(d, R30, after + 3);
-  forget_widths(d, R3A, R3B);
+  front_forget_widths(d, R30, after + 3);
+  front_forget_widths(d, R3A, R3B);
 }
 
 static void decode_shape(Decoder *d, int call) {
@@ -162,23 +165,23 @@ static void decode_open_win(Decoder *d) {
 static void decode_query(Decoder *d, int call) {
   read_arguments(d, call, 0, 1);
   enter_system(d);
-  int target = read_target(d);
-  expand_load(d, 32, target, in_register(R30));
+  int target = front_read_target(d);
+  front_emit_load(d, 32, target, in_register(R30));
   d->width[R30] = 32;
   for (int result = R30 + 2; call == INKEY && result > R30; result--) {
     d->width[result] = 32;
-    touch(d, BANK_R, result);
+    front_touch(d, BANK_R, result);
   }
-  touch(d, BANK_R, target);
+  front_touch(d, BANK_R, target);
   if (call == FILE_READ) {
-    int pointer = read_target(d);
-    expand_pointer_copy(d, pointer, P31);
-    touch(d, BANK_P, pointer);
+    int pointer = front_read_target(d);
+    front_emit_pointer_copy(d, pointer, P31);
+    front_touch(d, BANK_P, pointer);
   }
 }
 
-void decode_system_call(Decoder *d) {
-  int32_t call = read_signed(d);
+void front_system_call(Decoder *d) {
+  int32_t call = front_read_signed(d);
   begin(d, call);
   switch (call) {
   case PUT_STRING:
