@@ -137,6 +137,10 @@ static void walk(Generator *g, int array, bool fills) {
   close_loop(g, loop);
 }
 
+void add_array_to_checksum(Generator *g, int array) {
+  walk(g, array, false);
+}
+
 bool scene_walk(Generator *g, int variant) {
   int array = any_array(g);
   if (!can_loop(g, g->facts.pointers[array].count))
@@ -172,6 +176,8 @@ void open_array(Generator *g, Opcode op, int array) {
 
 void close_array(Generator *g, Opcode op, int array) {
   PointerFact start = g->invariant.pointers[array];
+  if (can_loop(g, start.count) && !one_in(g, 3))
+    add_array_to_checksum(g, array);
   int pointer = op == OP_TFREE && one_in(g, 2) ? P3F : array;
   gen_emit(g, allocation(g, op, pointer, start.type, start.count));
   g->invariant.pointers[array] = (PointerFact){0};

@@ -52,8 +52,11 @@ bool scene_float_constant(Generator *g, int variant) {
 bool scene_float_arithmetic(Generator *g, int variant) {
   int dest = between(g, 0, FLOATS - 1), bit = float_width(dest);
   int a = float_source(g, bit), b = float_source(g, bit);
-  return put_perhaps(
+  bool safe = put_perhaps(
       g, (Instruction){OP_FADD + variant % 4, .bit = bit, .dest = dest, .a = a, .b = b});
+  if (variant % 3)
+    add_float_to_checksum(g, dest);
+  return safe;
 }
 
 bool scene_float_conversion(Generator *g, int variant) {
@@ -73,9 +76,9 @@ bool scene_float_comparison(Generator *g, int variant) {
 }
 
 // Scales a float to bring its last bits into view, and converts it if it is in range.
-bool scene_float_checksum(Generator *g, int variant) {
-  int source = between(g, 0, FLOATS - 1), bit = float_width(source), scaled = FLOATS;
-  bool wraps = variant % 3;
+void add_float_to_checksum(Generator *g, int source) {
+  int bit = float_width(source), scaled = FLOATS;
+  bool wraps = !one_in(g, 4);
   int width = wraps && !one_in(g, 4) ? 32 : any_width(g);
   double limit = wraps ? INFINITY : ldexp(1, width - 1);
   put_real(g, bit, F3F, wraps ? ldexp(1, between(g, 10, bit == 32 ? 28 : 57)) : 1);
@@ -90,5 +93,9 @@ bool scene_float_checksum(Generator *g, int variant) {
                             .dest = VICTIM, .a = scaled});
   g->facts.integers[VICTIM] = (IntegerFact){width_range(width), {width, 32}};
   add_to_checksum(g, VICTIM);
+}
+
+bool scene_float_checksum(Generator *g, int variant) {
+  add_float_to_checksum(g, variant % FLOATS);
   return true;
 }

@@ -14,7 +14,7 @@ static const struct {
     {scene_edge_arithmetic, 8, PLAIN},
     {scene_guarded_division, 1, PLAIN},
     {scene_comparison, 6, PLAIN},
-    {scene_checksum, 14, PLAIN},
+    {scene_checksum, 22, PLAIN},
     {scene_access, 18, PLAIN},
     {scene_pointer, 4, PLAIN},
     {scene_undefined_element, 1, PLAIN},
@@ -31,7 +31,7 @@ static const struct {
     {scene_float_arithmetic, 9, FLOAT},
     {scene_float_conversion, 4, FLOAT},
     {scene_float_comparison, 3, FLOAT},
-    {scene_float_checksum, 6, FLOAT},
+    {scene_float_checksum, 2, FLOAT},
 };
 
 static Scene *any_scene(Generator *g) {
@@ -115,6 +115,10 @@ static void put_main(Generator *g) {
     put_block(g, between(g, 4, 16));
   }
   add_to_checksum(g, g->generals[0]);
+  for (int array = 1; array <= DATA_ARRAYS; array++)
+    add_array_to_checksum(g, array);
+  for (int f = 0; f < FLOATS && g->uses_floats; f++)
+    add_float_to_checksum(g, f);
 }
 
 static void put_ending(Generator *g) {

@@ -95,6 +95,7 @@ void put_condition(Generator *g);
 Scene scene_access, scene_pointer, scene_undefined_element, scene_walk, scene_scoped_array;
 int any_type(Generator *g);
 Instruction allocation(Generator *g, Opcode op, int pointer, int type, int count);
+void add_array_to_checksum(Generator *g, int array);
 void open_array(Generator *g, Opcode op, int array);
 void close_array(Generator *g, Opcode op, int array);
 
@@ -103,6 +104,7 @@ void close_array(Generator *g, Opcode op, int array);
 Scene scene_float_constant, scene_float_arithmetic, scene_float_conversion, scene_float_comparison,
     scene_float_checksum;
 void set_float(Generator *g, int bit, int dest);
+void add_float_to_checksum(Generator *g, int source);
 
 // control.c
 

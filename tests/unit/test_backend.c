@@ -130,6 +130,34 @@ static void a_message_quotes_the_source_and_names_the_label(void **state) {
   assert_string_equal(error->message, "a.oas:2: error: label away is not defined\n  JMP(away);");
 }
 
+// Takes over the instruction's items.
+static void assert_rejected(Instruction instruction, const char *pattern) {
+  g_autoptr(Program) program = program_new("a", NULL);
+  program_append(program, instruction);
+  g_autoptr(GError) error = NULL;
+  assert_false(program_verify(program, &error));
+  assert_true(g_pattern_match_simple(pattern, error->message));
+}
+
+static void what_no_file_can_hold_is_rejected_too(void **state) {
+  (void)state;
+  GArray *items = g_array_append_vals(g_array_new(false, false, 4), (int32_t[9]){-8, 8}, 9);
+  assert_rejected((Instruction){OP_DATA, .type = 8, .items = items},
+                  "*element 1 is 8, which does not fit SINT4*DATA(SINT4, -8, 8, *0, ...);");
+  assert_rejected((Instruction){OP_DATA, .type = -1}, "*needs an integer type*");
+  assert_rejected((Instruction){.op = 0x1234}, "*unknown opcode 1234*");
+  assert_rejected((Instruction){OP_PLIMM, .label = -1}, "*label number -1*");
+}
+
+static void the_writer_pads_at_the_front(void **state) {
+  (void)state;
+  g_autoptr(GBytes) spacious = file_of_nibbles("00 F CFE 81 82 83 E040");
+  g_autoptr(GBytes) expected = file_of_nibbles("00 F CFE 1 2 3 C40");
+  g_autoptr(Program) program = ose_read("a.ose", spacious, NULL);
+  g_autoptr(GBytes) written = ose_write(program);
+  assert_true(g_bytes_equal(written, expected));
+}
+
 static void a_prefix_carries_between_runs_of_nibbles(void **state) {
   (void)state;
   g_autoptr(Program) program = program_new("a.ask", NULL);
@@ -168,6 +196,8 @@ int main(void) {
       cmocka_unit_test(every_opcode_is_found_by_name),
       cmocka_unit_test(the_start_pointers_follow_label_numbers),
       cmocka_unit_test(a_message_quotes_the_source_and_names_the_label),
+      cmocka_unit_test(what_no_file_can_hold_is_rejected_too),
+      cmocka_unit_test(the_writer_pads_at_the_front),
       cmocka_unit_test(a_prefix_carries_between_runs_of_nibbles),
       cmocka_unit_test(damaged_code_is_read_or_refused),
   };

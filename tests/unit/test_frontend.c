@@ -124,6 +124,8 @@ static const FileCase cases[] = {
   {"4 1 76 100000",              "*outside 0 to 4095*"},
   {"88 1 0 1",                   "*cannot be inferred*"},
   {"88 5 2 2 1",                 "*addressing mode*"},
+  {"B6 88 5 2 0 1",              "*cannot step its source*"},
+  {"4 9E 1 2",                   "*does not take prefix 4*"},
   {"AE 88 1 1",                  "*whole bytes*"},
   {"B2 A1 1 5",                  "*constant type*"},
   {"C40 1 1 0 1",                "*denominator of 0*"},

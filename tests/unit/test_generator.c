@@ -120,12 +120,35 @@ static void shrinking_leaves_only_the_cause(void **state) {
   assert_int_equal(program_at(small, 0)->prefixes | program_at(small, 1)->prefixes, 0);
 }
 
+static bool has_a_constant_in_balanced_frames(const Program *program, void *context) {
+  (void)context;
+  int depth = 0, constants = 0;
+  for (int i = 0; i < program_length(program); i++) {
+    Opcode op = program_at(program, i)->op;
+    depth += (op == OP_ENTER) - (op == OP_LEAVE);
+    constants += op == OP_LIMM;
+  }
+  return depth == 0 && constants > 0;
+}
+
+static void shrinking_removes_both_ends_of_a_frame(void **state) {
+  (void)state;
+  g_autoptr(Program) program = program_new("frame", NULL);
+  program_append(program, (Instruction){.op = OP_ENTER});
+  program_append(program, (Instruction){OP_LIMM, .bit = 8, .value = 5});
+  program_append(program, (Instruction){.op = OP_LEAVE});
+  g_autoptr(Program) small = shrink_program(program, has_a_constant_in_balanced_frames, NULL);
+  g_autofree char *text = listing(small);
+  assert_string_equal(text, "LIMM(8, R00, 0);\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(programs_end_as_they_were_built_to),
       cmocka_unit_test(programs_cover_the_instruction_set),
       cmocka_unit_test(a_seed_gives_one_program_and_a_file_keeps_it),
       cmocka_unit_test(shrinking_leaves_only_the_cause),
+      cmocka_unit_test(shrinking_removes_both_ends_of_a_frame),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
