@@ -101,7 +101,7 @@ static void bad_streams_are_named(void **state) {
       {"02 0 1 01 E1", "*the header is invalid"},
       {"02 81 76 400001", "*limit of 4 MiB"},
       {"02 1 1 FFFFFFFF", "*a model asks for an unknown change"},
-      {"02 1 0", "*there is no code after the signature"},
+      {"02 1 0 00000000", "*there is no code after the signature"},
   };
   assert_int_equal(failing_cases(cases, G_N_ELEMENTS(cases)), 0);
 }
@@ -116,8 +116,7 @@ static void cut_streams_are_refused_and_changed_ones_are_safe(void **state) {
     g_autoptr(GByteArray) layer = round % 4 ? pack_tek5(items, options) : pack_lz(items);
     g_autoptr(GByteArray) cut = g_byte_array_new();
     g_autoptr(GByteArray) changed = g_byte_array_new();
-    if (round % 4 == 0 || round % 3 == 0) // tek5 with fixed models needs bytes at a steady rate
-      assert_non_null(unpack(layer->data, 1 + g_rand_int(random) % (layer->len / 4), cut));
+    assert_non_null(unpack(layer->data, 1 + g_rand_int(random) % (layer->len - 2), cut));
     layer->data[g_rand_int_range(random, 1, layer->len)] ^= 1 << round % 8;
     unpack(layer->data, layer->len, changed);
     assert_in_range(changed->len, 0, 4 << 20);

@@ -1,23 +1,16 @@
 #include "ose/unpack/range.h"
 
-enum { HALF = 0x8000, WHOLE = 0x10000, MOST_BYTES_PAST_END = 4 };
-
-static void shift_in(RangeDecoder *decoder) {
-  bool is_left_out = !bits_left(decoder->in) && decoder->bytes_past_end < MOST_BYTES_PAST_END;
-  decoder->bytes_past_end += is_left_out;
-  decoder->code = decoder->code << 8 | (is_left_out ? 0 : bits_read(decoder->in, 8));
-}
+enum { HALF = 0x8000, WHOLE = 0x10000 };
 
 static void normalise(RangeDecoder *decoder) {
   for (; decoder->range < 1 << 24; decoder->range <<= 8)
-    shift_in(decoder);
+    decoder->code = decoder->code << 8 | bits_read(decoder->in, 8);
 }
 
 RangeDecoder range_start(BitReader *in) {
   RangeDecoder decoder = {
       .in = in, .range = UINT32_MAX, .range_mask = UINT32_MAX, .renewal_model = PLAIN_MODEL};
-  for (int i = 0; i < 4; i++)
-    shift_in(&decoder);
+  decoder.code = bits_read(in, 32);
   return decoder;
 }
 

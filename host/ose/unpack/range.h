@@ -22,7 +22,6 @@ typedef struct {
   BitReader *in;
   uint32_t range, code;
   uint32_t range_mask;
-  int bytes_past_end;
   Model renewal_model;
   Probability renewal, new_t[16], new_m[16];
 } RangeDecoder;
