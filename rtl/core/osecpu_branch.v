@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: MIT
+// Conditions, and every reason to fetch from somewhere else: a wrong hint, an indirect jump, a
+// gate, a fault or a restart. The fetch is redirected from M, which costs three cycles, and
+// privilege changes only then.
+
+`default_nettype none
+`include "osecpu_encoding.vh"
+
+module osecpu_branch (
+    input  wire        clk,
+    input  wire        restart,
+    input  wire        w_fault,
+
+    input  wire        x_valid,
+    input  wire        x_illegal,
+    input  wire [31:0] x_a,
+    input  wire [31:0] x_b,            // inverted
+    input  wire [13:0] x_other,
+    input  wire [2:0]  x_cond,
+    input  wire        x_branches,
+    input  wire        x_followed,
+    input  wire        x_sets,
+    input  wire        x_enters,
+    input  wire        x_jumps,
+    input  wire        x_leaves,
+    input  wire        x_sets_code,
+    output wire        x_invert_carry,
+    output wire        x_killed,
+
+    input  wire        m_carry,
+    output wire        m_set,          // a SET's condition holds
+    output wire        m_redirect,
+    output reg  [13:0] m_target,
+    output wire        m_code_write,   // to m_target
+    output reg         privileged
+);
+
+  wire is_equality = x_cond == `OSE_COND_EQ || x_cond == `OSE_COND_NE;
+  wire is_signed   = x_cond == `OSE_COND_LT || x_cond == `OSE_COND_GE;
+  wire is_ordering = is_signed || x_cond == `OSE_COND_LTU || x_cond == `OSE_COND_GEU;
+  wire is_odd      = x_cond == `OSE_COND_ODD;
+
+  // A followed branch redirects when its condition fails.
+  wire negated = x_cond[0] ^ x_followed;
+  assign x_invert_carry = !negated ^ (is_signed && x_a[31] == x_b[31]);
+
+  reg m_on_carry, m_jumps, m_set_on_carry, m_set_on_equal, m_sets_code, m_enters, m_leaves;
+  reg w_restarts, w_wrote_code;
+
+  osecpu_cut cut_redirect (m_jumps || m_on_carry && m_carry, m_redirect);
+  assign m_set        = m_set_on_equal || m_set_on_carry && m_carry;
+  assign m_code_write = m_sets_code && !w_fault;
+
+  // Writing code spoils the word being fetched, so the core carries on from a vector.
+  wire       diverted = w_fault || w_restarts || w_wrote_code;
+  wire [1:0] vector   = w_restarts ? `OSE_VECTOR_RESET :
+                        w_wrote_code ? `OSE_VECTOR_WRITTEN : `OSE_VECTOR_FAULT;
+  assign x_killed = m_redirect || diverted;
+
+  wire live     = x_valid && !x_killed;
+  wire indirect = x_jumps || x_sets_code;
+  wire jumps    = indirect || x_enters || x_branches && is_odd && (x_a[0] ^ x_b[0]) == x_followed;
+
+  wire [15:0] pairs_equal;
+  wire [31:0] bits_equal = x_a ^ x_b;
+  wire        equal, jumps_if_equal, jumps_if_unequal;
+  osecpu_cut #(16) cut_pairs (bits_equal[31:16] & bits_equal[15:0], pairs_equal);
+  osecpu_cut cut_equal (&pairs_equal, equal);
+  osecpu_cut #(2) cut_jumps ({2{x_valid}} & ({2{jumps}} |
+                                 {2{x_branches && is_equality}} & {!negated, negated}),
+                             {jumps_if_equal, jumps_if_unequal});
+
+  always @(posedge clk) begin
+    if (diverted) m_jumps <= 1'b1;
+    else m_jumps <= !m_redirect && (equal ? jumps_if_equal : jumps_if_unequal);
+    m_on_carry     <= live && x_branches && is_ordering;
+    m_target       <= diverted ? {12'd0, vector} : indirect ? x_a[13:0] : x_other;
+    m_set_on_carry <= x_sets && is_ordering;
+    m_set_on_equal <= x_sets && is_equality && equal != negated;
+    m_sets_code    <= live && x_sets_code && !x_illegal;
+    m_enters       <= diverted || live && x_enters;
+    m_leaves       <= live && x_leaves;
+
+    privileged   <= m_enters || privileged && !m_leaves;
+    w_restarts   <= restart;
+    w_wrote_code <= m_code_write;
+  end
+
+endmodule

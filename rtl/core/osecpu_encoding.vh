@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+// The native encoding, for the core and for the host tools, whose C header is made from this
+// file. docs/native-encoding.md explains it. Keep to comments and one-line `defines.
+
+`ifndef OSE_REVISION
+// Raise this with any change that a translated program could notice.
+`define OSE_REVISION 1
+
+// Fields of every word
+`define OSE_BRANCH 31:31
+`define OSE_A      25:20
+`define OSE_B      19:14 // the destination, in a word that has an IMM
+`define OSE_DEST   13:8
+`define OSE_IMM    13:0
+
+// Branch words; IMM is the target
+`define OSE_FOLLOW    30:30
+`define OSE_COND      29:27
+`define OSE_B_IS_IMM  26:26
+`define OSE_COND_EQ   3'd0
+`define OSE_COND_NE   3'd1
+`define OSE_COND_LT   3'd2
+`define OSE_COND_GE   3'd3
+`define OSE_COND_LTU  3'd4
+`define OSE_COND_GEU  3'd5
+`define OSE_COND_LINK 3'd6 // no condition: jump, call, make a code pointer or enter a gate
+`define OSE_COND_ODD  3'd7
+`define OSE_LINK_BANK   21:20
+`define OSE_LINK_WRITES 22:22
+`define OSE_LINK_GATE   23:23
+
+// Integer words
+`define OSE_POINTER   30:30
+`define OSE_HAS_IMM   29:29
+`define OSE_ALU       28:26
+`define OSE_ALU_ADD   3'd0
+`define OSE_ALU_SUB   3'd1 // with IMM: an addition that wraps
+`define OSE_ALU_MUL   3'd2
+`define OSE_ALU_SHIFT 3'd3
+`define OSE_ALU_AND   3'd4
+`define OSE_ALU_OR    3'd5
+`define OSE_ALU_XOR   3'd6
+`define OSE_ALU_MISC  3'd7 // with IMM: a constant, whose width is in A
+`define OSE_WIDTH       4:0 // 0 means 32
+`define OSE_CHECK_TAGS  5:5
+`define OSE_CHECK_RANGE 6:6
+`define OSE_PROBE       7:7
+`define OSE_SHIFT_LEFT   5:5
+`define OSE_SHIFT_SIGNED 6:6
+`define OSE_UPPER      25:24 // both set in an upper constant
+`define OSE_UPPER_BITS 23:20
+
+// MISC words. An odd function writes no register; from 8 on they are privileged.
+`define OSE_MISC     7:4
+`define OSE_ARGUMENT 3:0
+`define OSE_MISC_SET       4'd0
+`define OSE_MISC_DIVIDE    4'd1
+`define OSE_MISC_GET_TAG   4'd2
+`define OSE_MISC_READ      4'd4
+`define OSE_MISC_SET_TAG   4'd6
+`define OSE_MISC_GET_LABEL 4'd8
+`define OSE_MISC_OUT       4'd9
+`define OSE_MISC_GET_FAULT 4'd10
+`define OSE_MISC_SET_LABEL 4'd11
+`define OSE_MISC_IN        4'd12
+`define OSE_MISC_SET_CODE  4'd15
+`define OSE_SET_COND 2:0
+`define OSE_SET_MASK 3:3
+`define OSE_READ_HIGH      0:0
+`define OSE_READ_QUOTIENT  1:1
+`define OSE_READ_REMAINDER 2:2
+`define OSE_GET_BOUNDS     0:0
+`define OSE_GET_ATTRIBUTES 1:1
+
+// Pointer words. Banks 1 and 2 make typed accesses; 0 and 3 make raw ones.
+`define OSE_BANK 29:28
+`define OSE_BANK_R      2'd0
+`define OSE_BANK_P      2'd1
+`define OSE_BANK_EXTRA  2'd2
+`define OSE_BANK_KERNEL 2'd3
+`define OSE_FORM 27:26
+`define OSE_FORM_LOAD     2'd0
+`define OSE_FORM_STORE    2'd1
+`define OSE_FORM_ADVANCE  2'd2
+`define OSE_FORM_REGISTER 2'd3
+`define OSE_USE 7:6
+`define OSE_USE_LOAD    2'd0
+`define OSE_USE_INDEX   2'd1
+`define OSE_USE_ADVANCE 2'd2
+`define OSE_USE_MOVE    2'd3
+`define OSE_MOVE_BANK   1:0
+`define OSE_MOVE_LEAVES 4:4
+`define OSE_MOVE_JUMPS  5:5
+`define OSE_RAW_OFFSET   10:0
+`define OSE_TYPED_OFFSET 7:0
+
+// The access field is DEST in a word with an offset, and this otherwise
+`define OSE_ACCESS 5:0
+`define OSE_ACCESS_SIZE   5:4 // byte, half, word, word
+`define OSE_ACCESS_SIGNED 3:3
+`define OSE_ACCESS_SCALE  2:1 // raw
+`define OSE_ACCESS_TYPE   5:1 // typed
+`define OSE_ACCESS_QUIET  0:0 // typed
+`define OSE_TYPE_RAW  5'd3
+`define OSE_TYPE_CODE 5'd7
+
+// A register's tag, a pointer, and the two words of a label
+`define OSE_TAG_POINTER 6:6
+`define OSE_TAG_WIDTH   5:0
+`define OSE_PTR_GENERATION 31:27
+`define OSE_PTR_LABEL      26:17
+`define OSE_PTR_ADDRESS    16:0
+`define OSE_LABEL_TYPE      4:0
+`define OSE_LABEL_READ_ONLY 5:5
+`define OSE_LABEL_STACK     6:6 // leaving its bounds is a stack overflow
+`define OSE_LABEL_MINUS_BASE 31:17 // in words
+`define OSE_LABEL_MINUS_END  16:0
+
+// Code addresses, and the first kernel register that a program may use as a base
+`define OSE_VECTOR_RESET   2'd0
+`define OSE_VECTOR_FAULT   2'd1
+`define OSE_VECTOR_WRITTEN 2'd2
+`define OSE_FIRST_GATE 14'd256
+`define OSE_GATES      32
+`define OSE_FIRST_BASE 6'd60
+
+// What GET_FAULT reads. The core raises the first eight traps and the runtime the others.
+`define OSE_FAULT_PC   13:0
+`define OSE_FAULT_TRAP 17:14
+`define OSE_TRAP_ILLEGAL_WORD      4'd1
+`define OSE_TRAP_BAD_BITS          4'd2
+`define OSE_TRAP_BITS_RANGE_OVER   4'd3
+`define OSE_TRAP_TYP_MISMATCH      4'd4
+`define OSE_TRAP_DEAD_PTR          4'd5
+`define OSE_TRAP_PTR_RANGE_OVER    4'd6
+`define OSE_TRAP_BAD_ACCESS        4'd7
+`define OSE_TRAP_STACK_ALLOC_ERROR 4'd8
+`define OSE_TRAP_STACK_FREE_ERROR  4'd9
+`define OSE_TRAP_BAD_R2            4'd10
+`define OSE_TRAP_DIVISION_BY_ZERO  4'd11
+`define OSE_TRAP_MALLOC_ERROR      4'd12
+`define OSE_TRAP_MFREE_ERROR       4'd13
+`define OSE_TRAP_ALLOC_PTRCTRL_ERR 4'd14
+`define OSE_TRAP_API_ERROR         4'd15
+
+// Ports of the system, for IN and OUT
+`define OSE_PORT_RECEIVE    4'd0 // reads the oldest byte, with bit 8 set if none; a write drops it
+`define OSE_PORT_SEND       4'd1 // reads 1 while busy; a write sends a byte
+`define OSE_PORT_CLOCK_LOW  4'd2 // a write restarts the count of cycles
+`define OSE_PORT_CLOCK_HIGH 4'd3 // a write stops it
+`define OSE_PORT_CLOCK_KHZ  4'd4
+
+// This many bytes of 0xFF in a row reset the system
+`define OSE_RESET_RUN 512
+`endif

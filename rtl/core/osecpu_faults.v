@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+// Collects the checks of M. A word that failed one is in W when w_fault rises: it writes nothing,
+// and neither does any word behind it. The cause and the address stay until the next fault.
+
+`default_nettype none
+`include "osecpu_encoding.vh"
+
+module osecpu_faults (
+    input  wire        clk,
+    input  wire        x_illegal,
+    input  wire        x_difference,
+
+    input  wire        m_valid,
+    input  wire        m_too_narrow,
+    input  wire        m_undefined,
+    input  wire        m_out_of_range,
+    output reg         m_illegal,
+    output wire        m_live,
+
+    input  wire        w_product_too_large,
+    input  wire        w_bad_pointer,
+    input  wire [3:0]  w_pointer_trap,
+    input  wire [13:0] w_pc,
+    output wire        w_fault,
+    output wire        w_clean,
+    output reg  [17:0] fault
+);
+
+  reg m_difference;
+  reg w_bad_operand, w_out_of_range, w_illegal, w_too_narrow, w_difference;
+
+  // Four registers, so one LUT: the register file needs the answer by the falling edge.
+  wire any = w_bad_operand || w_out_of_range || w_product_too_large || w_bad_pointer;
+  osecpu_cut #(2) cut_fault ({any, !any}, {w_fault, w_clean});
+  assign m_live = m_valid && !w_fault;
+
+  wire [3:0] trap = w_illegal     ? `OSE_TRAP_ILLEGAL_WORD :
+                    w_too_narrow  ? `OSE_TRAP_BAD_BITS :
+                    w_bad_pointer ? w_pointer_trap :
+                    w_bad_operand || w_difference ? `OSE_TRAP_BAD_BITS : `OSE_TRAP_BITS_RANGE_OVER;
+
+  always @(posedge clk) begin
+    m_illegal    <= x_illegal;
+    m_difference <= x_difference;
+
+    w_bad_operand  <= m_live && (m_illegal || m_too_narrow || m_undefined);
+    w_out_of_range <= m_live && m_out_of_range;
+    w_illegal      <= m_illegal;
+    w_too_narrow   <= m_too_narrow;
+    w_difference   <= m_difference;
+
+    if (w_fault) fault <= {trap, w_pc};
+  end
+
+endmodule

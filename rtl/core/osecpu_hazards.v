@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: MIT
+// Follows each word's destination down the pipeline. While a word is in F, it decides where the
+// operands will come from, and whether the word must wait in D. Nothing behind D ever waits.
+//
+//   result                    bubbles before a user   before a use as an index
+//   at the end of X                    0                         1
+//   early in M (slow)                  1                         2
+//   at the end of M (slowest)          2                         2
+
+`default_nettype none
+
+module osecpu_hazards (
+    input  wire       clk,
+    input  wire       filling,
+    input  wire       m_redirect,
+    input  wire       x_killed,
+    input  wire       w_fault,
+    input  wire       dividing,
+
+    input  wire [7:0] f_a_row,
+    input  wire [7:0] f_b_row,
+    input  wire       f_uses_a,
+    input  wire       f_uses_b,
+    input  wire       f_indexed,
+    input  wire       f_loads,
+    input  wire       f_stores,
+    input  wire       f_waits,
+    input  wire       f_starts,
+    input  wire       f_writes,
+    input  wire [7:0] d_dest_row,
+    input  wire       d_adds,
+    input  wire       d_slow,
+    input  wire       d_multiplies,
+    input  wire       x_slowest,
+
+    output reg        stall,
+    output wire [7:0] read_a_row,
+    output wire [7:0] read_b_row,
+    output reg        d_uses_a,
+    output reg        d_uses_b,
+    output reg        d_indexed,
+    output reg  [3:0] d_a_from,    // the register's writer is in {W, M, X, X and adds}
+    output reg  [3:0] d_b_from,
+    output reg        x_valid,
+    output reg        m_valid,
+    output reg        w_valid,
+    output reg        w_writes,
+    output reg  [7:0] w_dest_row
+);
+
+  reg [7:0] d_a_row, d_b_row, x_dest_row, m_dest_row;
+  reg d_valid, d_writes, d_stores, d_waits, d_starts;
+  reg x_writes, x_slow, x_starts, m_writes, m_starts, w_starts;
+
+  // A word that waits reads its registers again.
+  assign read_a_row = stall ? d_a_row : f_a_row;
+  assign read_b_row = stall ? d_b_row : f_b_row;
+
+  function [2:0] writers(input [7:0] row);
+    writers = {m_writes && row == m_dest_row, x_writes && row == x_dest_row,
+               d_writes && row == d_dest_row};
+  endfunction
+
+  wire [2:0] a_writer = {3{f_uses_a}} & writers(f_a_row);
+  wire [2:0] b_writer = {3{f_uses_b}} & writers(f_b_row);
+
+  wire unit_busy = x_starts || m_starts || w_starts || dividing;
+
+  // A store holds the data memory in M, just when a load behind it would need it.
+  wire must_wait = (a_writer[0] || b_writer[0]) && d_slow ||
+                   (a_writer[1] || b_writer[1]) && x_slowest ||
+                   f_indexed && (b_writer[0] || b_writer[1] && x_slow) ||
+                   f_loads && d_stores ||
+                   f_waits && (d_multiplies || d_starts || unit_busy);
+
+  wire still_waits = (d_a_from[1] || d_b_from[1]) && x_slowest ||
+                     d_indexed && d_b_from[1] && x_slow ||
+                     d_waits && unit_busy;
+
+  wire f_dropped = m_redirect || filling;
+  wire d_issues  = !stall && !m_redirect;
+
+  always @(posedge clk) begin
+    stall    <= !f_dropped && (stall ? still_waits : must_wait);
+    d_a_from <= stall ? {d_a_from[2:1], 2'b00} : {a_writer, a_writer[0] && d_adds};
+    d_b_from <= stall ? {d_b_from[2:1], 2'b00} : {b_writer, b_writer[0] && d_adds};
+    if (!stall) begin
+      d_a_row   <= f_a_row;
+      d_b_row   <= f_b_row;
+      d_uses_a  <= f_uses_a;
+      d_uses_b  <= f_uses_b;
+      d_indexed <= f_indexed;
+      d_waits   <= f_waits;
+    end
+
+    d_valid  <= !f_dropped;
+    d_writes <= !f_dropped && (stall ? d_writes : f_writes);
+    d_stores <= !f_dropped && (stall ? d_stores : f_stores);
+    d_starts <= !f_dropped && (stall ? d_starts : f_starts);
+
+    x_valid    <= d_issues && d_valid;
+    x_writes   <= d_issues && d_writes;
+    x_starts   <= d_issues && d_starts;
+    x_slow     <= d_slow;
+    x_dest_row <= d_dest_row;
+
+    m_valid    <= x_valid && !x_killed;
+    m_writes   <= x_writes && !x_killed;
+    m_starts   <= x_starts;
+    m_dest_row <= x_dest_row;
+
+    w_valid    <= m_valid && !w_fault;
+    w_writes   <= m_writes && !w_fault;
+    w_starts   <= m_starts;
+    w_dest_row <= m_dest_row;
+  end
+
+endmodule

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+// Shifts by 0 to 31, as a rotation to the right and a mask. The last step of the rotation is in M.
+
+`default_nettype none
+
+module osecpu_shifter (
+    input  wire        clk,
+    input  wire        x_shifts,
+    input  wire        x_shift_left,
+    input  wire        x_shift_signed,
+    input  wire [31:0] x_a,
+    input  wire [4:0]  x_count,
+
+    output wire [31:0] m_shifted,      // both are zero for any other word
+    output wire [31:1] m_sign_fill
+);
+
+  // The count negated, written so that no carry chain is made for it.
+  wire [4:0] below = {|x_count[3:0], |x_count[2:0], |x_count[1:0], x_count[0], 1'b0};
+  wire [4:0] turn;
+  osecpu_cut #(5) cut_turn (x_count ^ {5{x_shift_left}} & below, turn);
+
+  wire [31:0] by1 = turn[0] ? {x_a[0], x_a[31:1]} : x_a;
+  wire [31:0] by2 = turn[1] ? {by1[1:0], by1[31:2]} : by1;
+  wire [31:0] by4 = turn[2] ? {by2[3:0], by2[31:4]} : by2;
+  wire [31:0] by8 = turn[3] ? {by4[7:0], by4[31:8]} : by4;
+
+  // A right shift keeps the bits that did not wrap round, and a left shift those that did.
+  wire [31:0] unwrapped = {32{1'b1}} >> turn;
+  wire        keeps_wrapped = x_shift_left && x_count != 5'd0;
+
+  reg [31:0] m_rotated, m_kept;
+  reg        m_swap, m_negative;
+
+  always @(posedge clk) begin
+    m_rotated  <= by8;
+    m_swap     <= turn[4];
+    m_kept     <= x_shifts ? unwrapped ^ {32{keeps_wrapped}} : 32'd0;
+    m_negative <= x_shifts && x_shift_signed && x_a[31];
+  end
+
+  osecpu_cut #(32) cut_shifted (
+      m_kept & (m_swap ? {m_rotated[15:0], m_rotated[31:16]} : m_rotated), m_shifted);
+  assign m_sign_fill = ~m_kept[31:1] & {31{m_negative}};
+
+endmodule

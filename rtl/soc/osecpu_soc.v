@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+// What a board instantiates: the system behind a serial port, held in reset until the clock has
+// been steady for 65,536 cycles, since block RAM reads zero just after configuration.
+
+`default_nettype none
+
+module osecpu_soc #(
+    parameter CLOCK_KHZ = 48000,
+    parameter BAUD      = 3000000,
+    parameter ROM_FILE  = "boot.hex"
+) (
+    input  wire clk,
+    input  wire clock_steady,
+    input  wire rx,
+    output wire tx
+);
+
+  reg [16:0] age = 17'd0;
+  reg [1:0]  steady = 2'b00;
+  reg        power_on = 1'b1;
+
+  always @(posedge clk) begin
+    steady   <= {steady[0], clock_steady};
+    age      <= steady[1] ? age + {16'd0, !age[16]} : 17'd0;
+    power_on <= !age[16];
+  end
+
+  wire [7:0]  rx_byte, tx_byte;
+  wire        rx_valid, tx_valid, tx_busy;
+  wire [63:0] unused;
+
+  osecpu_uart #(.CLOCKS_PER_BIT((CLOCK_KHZ * 1000 + BAUD / 2) / BAUD)) uart (
+      .clk(clk), .power_on(power_on), .rx(rx), .tx(tx), .rx_valid(rx_valid), .rx_byte(rx_byte),
+      .tx_valid(tx_valid), .tx_byte(tx_byte), .tx_busy(tx_busy)
+  );
+
+  osecpu_system #(.CLOCK_KHZ(CLOCK_KHZ), .ROM_FILE(ROM_FILE)) system (
+      .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
+      .tx_byte(tx_byte), .tx_busy(tx_busy), .starved(unused[63]), .retired(unused[62]),
+      .retired_writes(unused[61]), .retired_pc(unused[60:47]), .retired_row(unused[46:39]),
+      .retired_tag(unused[38:32]), .retired_value(unused[31:0])
+  );
+
+endmodule
