@@ -131,6 +131,7 @@ def test_the_header_also_works_through_cpp_and_the_filter(tmp_path):
     ("NOP(); `}", "closes nothing"),
     ("NOP();\n`#error stop here", "stop here"),
     ("`JMP(1, 2);", "JMP"),
+    ("NOP();\n`CMPJE(R00, 1,\n", "unterminated argument list"),
 ])
 def test_error(marked, cause, tmp_path):
     assert_reported(assemble(tmp_path, marked.replace("`", "")), marked, "error", cause)

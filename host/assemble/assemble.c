@@ -6,7 +6,10 @@
 #include "base/file.h"
 
 static Place locate(Scanner *scanner, Token token) {
-  return token_place(((Assembler *)scanner)->sources, scanner, token);
+  const Sources *sources = ((Assembler *)scanner)->sources;
+  // When one of our macros lacks its arguments, cpp places it in the header.
+  return token_place(sources, scanner,
+                     token_source(sources, token)->is_shipped ? scanner->token : token);
 }
 
 static void assemble(Assembler *as, const char *text) {

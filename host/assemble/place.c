@@ -9,11 +9,10 @@ Source *token_source(const Sources *sources, Token token) {
 
 Place source_place(const Source *source, int line) {
   const char *text = source->text;
-  for (int i = 1; text && i < line; i++) {
-    text = strchr(text, '\n');
-    text = text ? text + 1 : NULL;
-  }
-  return (Place){source->path, line, text ? (int)strspn(text, " \t") + 1 : 1, text};
+  int found = 1;
+  for (const char *end; found < line && (end = strchr(text, '\n')) && end[1]; found++)
+    text = end + 1;
+  return (Place){source->path, found, (int)strspn(text, " \t") + 1, text};
 }
 
 // The tokens of one statement of a line: the one that holds `target`, or else number `*index`.
@@ -59,8 +58,6 @@ static guint counterpart(const GArray *expanded, const GArray *written, Token to
 
 Place token_place(const Sources *sources, const Scanner *scanner, Token token) {
   Place place = source_place(token_source(sources, token), token.line);
-  if (!place.text)
-    return place;
   int index = 0;
   g_autoptr(GArray) expanded = find_statement(scanner_line(scanner, token), token.text, &index);
   g_autoptr(GArray) written = find_statement(place.text, NULL, &index);

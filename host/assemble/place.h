@@ -6,7 +6,7 @@
 // The source that a token of the preprocessor's output came from.
 Source *token_source(const Sources *sources, Token token);
 
-// A line of a source, with the caret on its first word.
+// A line of a source, or its last if there are fewer, with the caret on its first word.
 Place source_place(const Source *source, int line);
 
 // Where the user wrote a token that `scanner` read, or the macro that made it.

@@ -3,8 +3,8 @@
 #include "assemble/place.h"
 #include "base/file.h"
 
+#include <paths.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -130,7 +130,8 @@ static GBytes *read_back(int descriptor, GError **error) {
 static GBytes *run_cpp(Run *run, int input, bool is_last_pass, GError **error) {
   g_auto(GStrv) words = command_line(run, input, is_last_pass);
   // Other variables would translate cpp's messages, or make it write files.
-  g_autofree char *search_path = g_strconcat("PATH=", g_getenv("PATH"), NULL);
+  const char *folders = g_getenv("PATH");
+  g_autofree char *search_path = g_strconcat("PATH=", folders ? folders : _PATH_DEFPATH, NULL);
   g_autoptr(GError) cause = NULL;
   int status;
   if (!g_spawn_sync(NULL, words, (char *[]){search_path, NULL},

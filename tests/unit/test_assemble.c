@@ -71,7 +71,8 @@ static void damaged_sources_get_a_program_or_a_message(void **state G_GNUC_UNUSE
     g_autoptr(GString) text = damaged(random, sample);
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = assemble_text(text->str, &error);
-    assert_true(program ? !error : g_str_has_prefix(error->message, "sample.ask:"));
+    if (program ? error != NULL : !g_str_has_prefix(error->message, "sample.ask:"))
+      fail_msg("%s\n%s", text->str, error->message);
   }
 }
 
