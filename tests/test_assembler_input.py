@@ -65,6 +65,12 @@ def test_source_from_a_pipe(tmp_path):
     assert done.stdout == assemble(tmp_path, "NOP();").code
 
 
+def test_the_output_never_replaces_the_source(tmp_path):
+    (tmp_path / "a.oas").write_text("NOP();")
+    done = tool("osecpu-as", "a.oas", "-o", "./a.oas", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "a.oas").read_text()) == (1, "NOP();")
+
+
 def doubling(leaf):
     steps = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(60))
     return f"#define M0 {leaf}\n{steps}M60"

@@ -5,6 +5,7 @@
 #include "program/verify.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 static Program *read_program(const char *path, AssembleOptions options, GError **error) {
   g_autoptr(GBytes) file = file_read(path, LARGEST_SOURCE, error);
@@ -18,8 +19,16 @@ static Program *read_program(const char *path, AssembleOptions options, GError *
   return program;
 }
 
+static bool is_same_file(const char *one, const char *other) {
+  struct stat a, b;
+  return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
 static bool convert(const char *input, const char *output, AssembleOptions options,
                     GError **error) {
+  if (is_same_file(input, output))
+    return fail(error, output, "the output would replace the input");
   g_autoptr(Program) program = read_program(input, options, error);
   if (!program || !program_verify(program, error))
     return false;
