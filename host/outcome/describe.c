@@ -1,5 +1,6 @@
 #include "outcome/describe.h"
 
+#include "outcome/backtrace.h"
 #include "program/opcode.h"
 #include "program/print.h"
 #include <inttypes.h>
@@ -20,6 +21,17 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_MFREE_ERROR] = "this is not the start of a heap array of that type and count",
     [TRAP_ALLOC_PTRCTRL_ERR] = "there are too many arrays",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
+    [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
+};
+
+static const char *const meanings_in_c[TRAP_COUNT] = {
+    [TRAP_TYP_MISMATCH] =
+        "the pointer is null, forged, far outside its object or of the wrong kind",
+    [TRAP_PTR_RANGE_OVER] = "the access is outside its object",
+    [TRAP_BAD_ACCESS] = "the object is read-only, or the access is misaligned",
+    [TRAP_DEAD_PTR] = "the object has been freed, or its function has returned",
+    [TRAP_STACK_ALLOC_ERROR] = "the stack is exhausted",
+    [TRAP_MFREE_ERROR] = "this is not the start of a block from malloc",
 };
 
 void describe_integer(GString *out, int number, IntegerState state) {
@@ -82,8 +94,28 @@ static void append_call_pointers(GString *out, const Outcome *outcome) {
     }
 }
 
+static void append_backtrace(GString *out, const Program *program, const GArray *frames) {
+  for (guint i = 0; i < frames->len; i++) {
+    const SourceFrame *frame = &g_array_index(frames, SourceFrame, i);
+    g_string_append_printf(out, "\n  #%u %s", i, frame->function);
+    if (frame->line)
+      g_string_append_printf(out, " at %s:%d",
+                             g_array_index(program->files, SourceFile, frame->file).name,
+                             frame->line);
+  }
+}
+
+static const char *meaning_of(Trap trap, bool in_c) {
+  if ((unsigned)trap >= TRAP_COUNT)
+    return NULL;
+  return in_c && meanings_in_c[trap] ? meanings_in_c[trap] : meanings[trap];
+}
+
 char *describe_trap(const Program *program, const Outcome *outcome) {
-  const char *meaning = (unsigned)outcome->trap < TRAP_COUNT ? meanings[outcome->trap] : NULL;
+  int index = outcome->instruction;
+  bool is_placed = index >= 0 && index < program_length(program);
+  g_autoptr(GArray) frames = is_placed ? backtrace_frames(program, outcome) : NULL;
+  const char *meaning = meaning_of(outcome->trap, frames && frames->len);
   g_autofree char *detail = g_utf8_make_valid(outcome->detail, -1);
   for (char *at = detail; *at; at++) // it may quote a file name
     *at = g_ascii_iscntrl(*at) ? '?' : *at;
@@ -91,13 +123,19 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
                                               *detail   ? detail
                                               : meaning ? meaning
                                                         : "no such trap is known");
-  int index = outcome->instruction;
-  if (index < 0 || index >= program_length(program))
+  if (!is_placed)
     return describe_at((Place){.path = g_array_index(program->files, SourceFile, 0).name}, "trap",
                        headline);
   const Instruction *in = program_at(program, index);
-  g_autofree char *where = describe_at(program_place(program, index), "trap", headline);
+  g_autofree char *where =
+      describe_at(program_place(program, backtrace_blamed(program, outcome)), "trap", headline);
   GString *out = g_string_new(where);
+  if (frames->len) {
+    append_backtrace(out, program, frames);
+    if (outcome->caller_count == MOST_CALLERS)
+      g_string_append(out, "\n  ...");
+    return g_string_free(out, false);
+  }
   g_string_append_printf(out, "\n  instruction %d: ", index);
   instruction_print_brief(out, program, in);
   if (outcome->has_registers && in->op == OP_PCP && in->dest == P3F &&

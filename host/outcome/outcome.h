@@ -18,7 +18,8 @@
   X(MALLOC_ERROR)                                                                                  \
   X(MFREE_ERROR)                                                                                   \
   X(ALLOC_PTRCTRL_ERR)                                                                             \
-  X(ILLEGAL_WORD)
+  X(ILLEGAL_WORD)                                                                                  \
+  X(ABORT)
 
 #define TRAP_CONSTANT(name) TRAP_##name,
 typedef enum { TRAP_NONE, TRAPS(TRAP_CONSTANT) TRAP_COUNT } Trap;
@@ -39,13 +40,17 @@ typedef struct {
   int64_t index, count;
 } PointerState;
 
+enum { MOST_CALLERS = 32 };
+
 typedef struct {
   Status status;
   int32_t exit_code;
   Trap trap;
-  int instruction;  // the index of the one that trapped, or -1
-  char detail[160]; // more about the trap, such as why a system call was refused
-  uint64_t cycles;  // the vm counts instructions
+  int instruction;           // the index of the one that trapped, or -1
+  char detail[160];          // more about the trap, such as why a system call was refused
+  uint64_t cycles;           // the vm counts instructions
+  int callers[MOST_CALLERS]; // after a trap in C: the calls that led there, innermost first
+  int caller_count;
   bool has_registers;
   bool destination_lost; // the trapping instruction may have written its destination
   IntegerState integers[REGISTER_COUNT];

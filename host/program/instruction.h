@@ -56,6 +56,47 @@ typedef enum {
   OP_FSUB,
   OP_FMUL,
   OP_FDIV,
+
+  // Word instructions, our extension for C. See docs/word-instructions.md.
+  OP_WMOV = 0x60,
+  OP_WADD,
+  OP_WSUB,
+  OP_WMUL,
+  OP_WAND,
+  OP_WOR,
+  OP_WXOR,
+  OP_WSHL,
+  OP_WSHR,
+  OP_WSAR,
+  OP_WMULH,
+  OP_WDIV,
+  OP_WREM,
+  OP_WINDEX,
+  OP_WSET,
+  OP_WMASK,
+  OP_WADDI = 0x71, // a form with a constant is WORD_CONSTANT_FORM above the one with a register
+  OP_WANDI = 0x74,
+  OP_WORI,
+  OP_WXORI,
+  OP_WSHLI,
+  OP_WSHRI,
+  OP_WSARI,
+  OP_WLOAD = 0x80,
+  OP_WLOADX,
+  OP_WSTORE,
+  OP_WGET,
+  OP_WPUT,
+  OP_WADDR,
+  OP_WBRANCH = 0x88,
+  OP_WBRANCHI,
+  OP_WCALL,
+  OP_WCALLR,
+  OP_WJUMP,
+  OP_WRUNTIME,
+  OP_WOBJECT = 0x90,
+  OP_WINIT,
+  OP_WLINK,
+
   OP_LIDR = 0xFD,
   OP_REM,
 } Opcode;
@@ -75,13 +116,15 @@ typedef struct {
 typedef struct {
   Opcode op;
   uint32_t prefixes;
-  int32_t dest;    // the R, P or F register written; LIDR's debug register
-  int32_t a, b;    // R or F sources, in wire order; allocation: the type and count registers
-  int32_t pointer; // the P source
-  int32_t bit;     // the width of an R or F result, of SMEM's source, or of PADD's offset
-  int32_t a_bit;   // where sources have a width of their own: a comparison's or conversion's bit1
-  int32_t b_bit;   // allocation: the width of the count
-  int32_t type;    // LMEM, SMEM, PADD, DATA
+  int32_t dest;     // the R, P or F register written; LIDR's debug register
+  int32_t a, b;     // R or F sources, in wire order; allocation: the type and count registers
+  int32_t pointer;  // the P source
+  int32_t bit;      // the width of an R or F result, of SMEM's source, or of PADD's offset
+  int32_t a_bit;    // where sources have a width of their own: a comparison's or conversion's bit1
+  int32_t b_bit;    // allocation: the width of the count
+  int32_t type;     // LMEM, SMEM, PADD, DATA
+  int32_t mode;     // word instructions: a condition, a shift, a service, an offset in an object
+  int32_t constant; // word instructions: an operand, an offset or a size
   union {
     int32_t value; // LIMM, LIDR; REM's kind
     double real;   // FLIMM

@@ -1,5 +1,7 @@
 #include "program/opcode.h"
 
+#include "program/word.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -47,7 +49,47 @@ static const Operand type = {OPERAND_TYPE, "type", FIELD(type)},
                      elements = {OPERAND_ELEMENTS, .role = "elements"},
                      numbers = {OPERAND_NUMBERS, .role = "numbers"};
 
+static const Operand number = {OPERAND_SIGNED, "constant", FIELD(constant)},
+                     offset = {OPERAND_SIGNED, "offset", FIELD(constant)},
+                     size = {OPERAND_NUMBER, "size", FIELD(constant), .limit = LARGEST_OBJECT + 1},
+                     position = {OPERAND_NUMBER, "position", FIELD(mode), .limit = LARGEST_OBJECT},
+                     read_only = {OPERAND_NUMBER, "read-only flag", FIELD(mode), .limit = 2},
+                     shift = {OPERAND_NUMBER, "shift", FIELD(mode), .limit = 3},
+                     order = {OPERAND_NUMBER, "condition", FIELD(mode), .limit = WORD_PARITY},
+                     test = {OPERAND_NUMBER, "condition", FIELD(mode), .limit = WORD_PARITY + 1},
+                     hint = {OPERAND_NUMBER, "hint", FIELD(opt), .limit = 2},
+                     service = {OPERAND_NUMBER, "service", FIELD(mode), .limit = SERVICE_COUNT};
+
+#define SAME(...)                                                                                  \
+  {                                                                                                \
+    {__VA_ARGS__}, {                                                                               \
+      __VA_ARGS__                                                                                  \
+    }                                                                                              \
+  }
+
 // clang-format off
+static const OperandLists
+  w_move      = SAME(&r_result, &r_a),
+  w_registers = SAME(&r_result, &r_a, &r_b),
+  w_constant  = SAME(&r_result, &r_a, &number),
+  w_index     = SAME(&r_result, &r_a, &r_b, &shift),
+  w_compare   = SAME(&order, &r_result, &r_a, &r_b),
+  w_load      = SAME(&type, &r_result, &r_a, &offset),
+  w_loadx     = SAME(&type, &r_result, &r_a, &r_b, &shift),
+  w_store     = SAME(&type, &r_b, &r_a, &offset),
+  w_get       = SAME(&type, &r_result, &offset),
+  w_put       = SAME(&type, &r_b, &offset),
+  w_address   = SAME(&r_result, &label),
+  w_branch    = SAME(&test, &r_a, &r_b, &label, &hint),
+  w_branchi   = SAME(&test, &r_a, &number, &label, &hint),
+  w_call      = SAME(&r_result, &label, &size),
+  w_callr     = SAME(&r_result, &r_a, &size),
+  w_jump      = SAME(&r_a),
+  w_runtime   = SAME(&service),
+  w_object    = SAME(&size, &read_only),
+  w_init      = SAME(&position, &number),
+  w_link      = SAME(&position, &label, &number);
+
 static const OperandLists
   //              wire order                                  listing order
   none         = {{NULL},                                     {NULL}},
@@ -135,6 +177,44 @@ static const OpcodeInfo table[] = {
     ROW(FSUB, f_arithmetic, 0),
     ROW(FMUL, f_arithmetic, 0),
     ROW(FDIV, f_arithmetic, 0),
+    ROW(WMOV, w_move, 0),
+    ROW(WADD, w_registers, 0),
+    ROW(WSUB, w_registers, 0),
+    ROW(WMUL, w_registers, 0),
+    ROW(WAND, w_registers, 0),
+    ROW(WOR, w_registers, 0),
+    ROW(WXOR, w_registers, 0),
+    ROW(WSHL, w_registers, 0),
+    ROW(WSHR, w_registers, 0),
+    ROW(WSAR, w_registers, 0),
+    ROW(WMULH, w_registers, 0),
+    ROW(WDIV, w_registers, 0),
+    ROW(WREM, w_registers, 0),
+    ROW(WINDEX, w_index, 0),
+    ROW(WSET, w_compare, 0),
+    ROW(WMASK, w_compare, 0),
+    ROW(WADDI, w_constant, 0),
+    ROW(WANDI, w_constant, 0),
+    ROW(WORI, w_constant, 0),
+    ROW(WXORI, w_constant, 0),
+    ROW(WSHLI, w_constant, 0),
+    ROW(WSHRI, w_constant, 0),
+    ROW(WSARI, w_constant, 0),
+    ROW(WLOAD, w_load, 0),
+    ROW(WLOADX, w_loadx, 0),
+    ROW(WSTORE, w_store, 0),
+    ROW(WGET, w_get, 0),
+    ROW(WPUT, w_put, 0),
+    ROW(WADDR, w_address, 0),
+    ROW(WBRANCH, w_branch, 0),
+    ROW(WBRANCHI, w_branchi, 0),
+    ROW(WCALL, w_call, 0),
+    ROW(WCALLR, w_callr, 0),
+    ROW(WJUMP, w_jump, 0),
+    ROW(WRUNTIME, w_runtime, 0),
+    ROW(WOBJECT, w_object, 0),
+    ROW(WINIT, w_init, 0),
+    ROW(WLINK, w_link, 0),
     ROW(LIDR, debug, 0),
     ROW(REM, remark, 0),
 };

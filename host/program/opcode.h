@@ -14,7 +14,7 @@ typedef enum {
   OPERAND_OPT,
   OPERAND_SAVED,  // how many registers a frame holds
   OPERAND_SIGNED, // a constant
-  OPERAND_NUMBER, // unsigned, with no limit of its own
+  OPERAND_NUMBER, // unsigned
 
   // These have no int32_t field.
   OPERAND_ZERO,     // reserved; only on the wire
@@ -29,6 +29,7 @@ typedef struct {
   size_t offset;    // of its field in Instruction
   bool not_3f;      // a register that may not be number 3F
   bool may_be_zero; // a width
+  uint32_t limit;   // an OPERAND_NUMBER is below this, unless it is 0
 } Operand;
 
 enum { MOST_OPERANDS = 6 };

@@ -18,9 +18,10 @@ typedef struct {
   char *label_name[LABEL_COUNT]; // NULL for a label that has only its number
 
   // program_verify() fills these in.
-  int label_at[LABEL_COUNT]; // the index of the label's LB, or -1
-  int data_at[LABEL_COUNT];  // the index of the DATA that the label names, or -1
-  int start_label[4];        // the data labels that P01 to P04 point to at the start, or -1
+  int label_at[LABEL_COUNT];  // the index of the label's LB, or -1
+  int data_at[LABEL_COUNT];   // the index of the DATA that the label names, or -1
+  int object_at[LABEL_COUNT]; // likewise for a WOBJECT
+  int start_label[4];         // the data labels that P01 to P04 point to at the start, or -1
 } Program;
 
 // `text` may be NULL. Both strings are copied.

@@ -2,6 +2,7 @@
 
 #include "program/opcode.h"
 #include "program/print.h"
+#include "program/word.h"
 
 #include <string.h>
 
@@ -66,6 +67,9 @@ static bool check_field(const Check *check, const Operand *operand, uint32_t val
     return value <= MOST_SAVED_REGISTERS ||
            reject(check, "the %s is %d; a frame holds at most %d registers of each kind", role,
                   value, MOST_SAVED_REGISTERS);
+  case OPERAND_NUMBER:
+    return !operand->limit || value < operand->limit ||
+           reject(check, "the %s is %d, which is outside 0 to %u", role, value, operand->limit - 1);
   default: return true;
   }
 }
@@ -97,7 +101,8 @@ static bool check_condition(const Check *check) {
   if (check->index + 1 == program_length(check->program))
     return reject(check, "CND needs an instruction after it");
   Opcode next = program_at(check->program, check->index + 1)->op;
-  if (next == OP_NOP || next == OP_LB || next == OP_CND || next == OP_DATA || next == OP_REM)
+  if (next == OP_NOP || next == OP_LB || next == OP_CND || next == OP_DATA || next == OP_REM ||
+      is_word_instruction(next))
     return reject(check, "CND cannot come before %s", opcode_info(next)->name);
   return true;
 }
@@ -111,11 +116,11 @@ static bool define_label(const Check *check) {
 }
 
 // The opt 1 labels just before a DATA are its names. Remarks do not come between them.
-static void name_data(Program *program, int data) {
+static void name_data(Program *program, int *named, int data) {
   for (int i = data - 1; i >= 0; i--) {
     const Instruction *before = program_at(program, i);
     if (before->op == OP_LB && before->opt == 1)
-      program->data_at[before->label] = data;
+      named[before->label] = data;
     else if (before->op != OP_REM)
       break;
   }
@@ -132,8 +137,39 @@ static bool check_data(const Check *check) {
       return reject(check, "element %u is %d, which does not fit %s", i, element,
                     type_name(data->type));
   }
-  name_data(check->program, check->index);
+  name_data(check->program, check->program->data_at, check->index);
   return true;
+}
+
+// An object's WINITs and WLINKs follow it at once, in the order of their positions.
+static bool check_object(const Check *check) {
+  Program *program = check->program;
+  const Instruction *object = check->instruction;
+  name_data(program, program->object_at, check->index);
+  int free_from = 0;
+  for (int i = check->index + 1; is_initialiser_at(program, i); i++) {
+    Instruction *word = program_at(program, i);
+    int room = object->constant - (word->op == OP_WLINK ? 3 : 0);
+    if (word->mode % 4 || word->mode < free_from || word->mode >= room)
+      return reject(
+          &(Check){program, i, word, check->error},
+          "the position must be a multiple of 4, inside the object and after the last one");
+    free_from = word->mode + 4;
+  }
+  return true;
+}
+
+static bool check_initialiser(const Check *check) {
+  int before = check->index - 1;
+  return (before >= 0 && (program_at(check->program, before)->op == OP_WOBJECT ||
+                          is_initialiser_at(check->program, before))) ||
+         reject(check, "WINIT and WLINK must follow a WOBJECT");
+}
+
+static bool check_word_access(const Check *check) {
+  int type = check->instruction->type;
+  return (type >= TYPE_SINT8 && type <= TYPE_UINT32) ||
+         reject(check, "a word instruction accesses 8, 16 or 32 bits, not type %d", type);
 }
 
 static bool check_instruction(const Check *check) {
@@ -147,6 +183,10 @@ static bool check_instruction(const Check *check) {
   case OP_LB: return define_label(check);
   case OP_CND: return check_condition(check);
   case OP_DATA: return check_data(check);
+  case OP_WLOAD ... OP_WPUT: return check_word_access(check);
+  case OP_WOBJECT: return check_object(check);
+  case OP_WINIT:
+  case OP_WLINK: return check_initialiser(check);
   case OP_SBX: return instruction->b == R3F || reject(check, "SBX takes its count only from R3F");
   default: return true;
   }
@@ -155,14 +195,24 @@ static bool check_instruction(const Check *check) {
 static bool check_reference(const Check *check) {
   const Program *program = check->program;
   const Instruction *instruction = check->instruction;
-  if (instruction->op != OP_PLIMM)
+  Opcode op = instruction->op;
+  bool jumps = op == OP_WBRANCH || op == OP_WBRANCHI || op == OP_WCALL ||
+               (op == OP_PLIMM && instruction->dest == P3F);
+  if (!jumps && op != OP_PLIMM && op != OP_WADDR && op != OP_WLINK)
     return true;
   int target = program->label_at[instruction->label];
   if (target < 0)
     return reject_label(check, "is not defined");
-  if (instruction->dest == P3F && program->data_at[instruction->label] >= 0)
+  bool is_array = program->data_at[instruction->label] >= 0;
+  bool is_object = program->object_at[instruction->label] >= 0;
+  if (jumps && (is_array || is_object))
     return reject_label(check, "names data, so it cannot be jumped to");
-  if (instruction->dest != P3F && program_at(program, target)->opt == 0)
+  if (op == OP_PLIMM ? is_object : is_array)
+    return reject_label(
+        check, "names the wrong kind of data: PLIMM takes a DATA, and word instructions a WOBJECT");
+  if (op == OP_WLINK && !is_object && instruction->constant)
+    return reject_label(check, "names code, so no offset can be added to it");
+  if (!jumps && program_at(program, target)->opt == 0)
     return reject_label(check, "has opt 0, so no pointer can point to it");
   return true;
 }
@@ -184,6 +234,7 @@ static void choose_start_labels(Program *program) {
 bool program_verify(Program *program, GError **error) {
   memset(program->label_at, -1, sizeof program->label_at);
   memset(program->data_at, -1, sizeof program->data_at);
+  memset(program->object_at, -1, sizeof program->object_at);
   memset(program->start_label, -1, sizeof program->start_label);
   if (program_length(program) == 0)
     return fail(error, g_array_index(program->files, SourceFile, 0).name,

@@ -1,6 +1,7 @@
 #include "run/report.h"
 
 #include "base/file.h"
+#include "outcome/backtrace.h"
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,17 +17,35 @@ static void set_number(json_t *object, const char *key, json_int_t number) {
   json_object_set_new(object, key, json_integer(number));
 }
 
+static void set_backtrace(json_t *report, const Program *program, const Outcome *outcome) {
+  g_autoptr(GArray) frames = backtrace_frames(program, outcome);
+  json_auto_t *all = json_array();
+  for (guint i = 0; i < frames->len; i++) {
+    const SourceFrame *frame = &g_array_index(frames, SourceFrame, i);
+    json_t *entry = json_object();
+    set_text(entry, "function", frame->function);
+    if (frame->line) {
+      set_text(entry, "file", g_array_index(program->files, SourceFile, frame->file).name);
+      set_number(entry, "line", frame->line);
+    }
+    json_array_append_new(all, entry);
+  }
+  if (frames->len)
+    json_object_set(report, "backtrace", all);
+}
+
 static void set_trap(json_t *report, const Program *program, const Outcome *outcome) {
   set_text(report, "trap", trap_name(outcome->trap));
   if (outcome->instruction < 0 || outcome->instruction >= program_length(program))
     return;
   set_number(report, "instruction", outcome->instruction);
-  Place place = program_place(program, outcome->instruction);
+  Place place = program_place(program, backtrace_blamed(program, outcome));
   json_t *source = json_object();
   set_text(source, "file", place.path);
   if (place.line > 0)
     set_number(source, "line", place.line);
   json_object_set_new(report, "source", source);
+  set_backtrace(report, program, outcome);
 }
 
 static json_t *registers(const Outcome *outcome) {

@@ -14,6 +14,8 @@ const CallKind call_kinds[] = {
     {"rand", CALL_RAND, R31, 0, 0, true},
     {"fileRead", CALL_FILE_READ, R31, 0, 0, true},
     {"fileWrite", CALL_FILE_WRITE, R32, R32, 0, false},
+    {"write", CALL_WRITE, R32, R32, 0, false},
+    {"argument", CALL_ARGUMENT, R31, 0, 0, true},
     {0},
 };
 

@@ -24,6 +24,8 @@ typedef enum {
   CALL_RAND = 0x13,
   CALL_FILE_READ = 0x7C0,
   CALL_FILE_WRITE,
+  CALL_WRITE = 0x7D0,
+  CALL_ARGUMENT,
 } CallNumber;
 
 typedef struct {

@@ -39,3 +39,13 @@ void files_write(char *const *arguments, Request *request) {
   else if (!file_write(path, request->call->bytes, request->call->fetched.bytes, &error))
     refuse_file(request, path, error);
 }
+
+void files_describe(char *const *arguments, Request *request, Reply *reply) {
+  int index = argument(request, R31, 16), count = (int)g_strv_length((char **)arguments);
+  *reply = (Reply){.result_count = 3, .results = {count}};
+  const char *path = index ? chosen_path(arguments, request) : NULL;
+  if (!path)
+    return;
+  reply->file = g_bytes_new(path, strlen(path) + 1);
+  reply->results[2] = !access(path, R_OK);
+}

@@ -6,3 +6,6 @@
 // `arguments` ends with NULL. Both refuse the call if they fail.
 GBytes *files_read(char *const *arguments, Request *request);
 void files_write(char *const *arguments, Request *request);
+
+// The `argument` call.
+void files_describe(char *const *arguments, Request *request, Reply *reply);

@@ -7,6 +7,8 @@
 #include "services/text.h"
 #include "services/window.h"
 #include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
 
 // In microseconds. A program that sleeps more often than UNASKED_REFRESH shows only whole frames.
 enum { TICK = 10 * 1000, UNASKED_REFRESH = 100 * 1000 };
@@ -21,7 +23,7 @@ struct Services {
   Window *window;
   Random random;
   uint64_t stop_calls_seen;
-  bool drawn_since_refresh, leave_at_once;
+  bool drawn_since_refresh, leave_at_once, output_is_exact;
   int64_t started, next_tick, next_refresh;
 };
 
@@ -135,6 +137,21 @@ static void serve_put_string(Services *services, Request *request) {
     console_write(&services->console, text.bytes, text.length);
 }
 
+static void serve_write(Services *services, Request *request) {
+  int stream = argument(request, R31, 16);
+  if (stream != STDOUT_FILENO && stream != STDERR_FILENO)
+    refuse(request, "the stream is %d, not 1 or 2", stream);
+  if (!request_check_arrays(request) || request->refused || !request->call->fetched.bytes)
+    return;
+  if (stream == STDOUT_FILENO) {
+    console_write(&services->console, request->call->bytes, request->call->fetched.bytes);
+    services->output_is_exact = true;
+  } else {
+    console_flush(&services->console);
+    fwrite(request->call->bytes, 1, request->call->fetched.bytes, stderr);
+  }
+}
+
 static bool serve_exit(Services *services, Request *request) {
   int32_t code = argument(request, R31, 32);
   services->leave_at_once = true;
@@ -156,6 +173,8 @@ static bool serve(Services *services, Request *request, Reply *reply) {
   case CALL_SLEEP: return serve_sleep(services, request);
   case CALL_INKEY: return serve_inkey(services, request, reply);
   case CALL_PUT_STRING: serve_put_string(services, request); break;
+  case CALL_WRITE: serve_write(services, request); break;
+  case CALL_ARGUMENT: files_describe(services->options.arguments, request, reply); break;
   case CALL_RAND:
     reply->results[0] = random_up_to(&services->random, argument(request, R31, 32));
     reply->result_count = 1;
@@ -190,7 +209,7 @@ bool services_call(Services *services, const Call *call, Reply *reply, Outcome *
 
 bool services_finish(Services *services, const Outcome *outcome, GError **error) {
   Console *console = &services->console;
-  if (outcome->status == STATUS_EXIT && console->in_mid_line)
+  if (outcome->status == STATUS_EXIT && console->in_mid_line && !services->output_is_exact)
     console_write(console, "\n", 1);
   console_flush(console);
   refresh(services);

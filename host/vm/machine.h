@@ -3,6 +3,7 @@
 #pragma once
 
 #include "services/services.h"
+#include "vm/objects.h"
 #include "vm/step.h"
 
 // The interpreter's loop has a copy of such a function for each use, with its constants folded.
@@ -55,6 +56,8 @@ typedef struct {
   Real reals[REGISTER_COUNT];
   Memory memory;
   Array *data[LABEL_COUNT]; // what each data label names
+  Objects objects;
+  const Step *steps;
   const Program *program;
   Services *services;
   Outcome *outcome;

@@ -1,24 +1,48 @@
 #include "vm/step.h"
 
+#include "program/word.h"
 #include "vm/width.h"
 
 static bool does_nothing(Opcode op) {
-  return op == OP_NOP || op == OP_LB || op == OP_DATA || op == OP_LIDR || op == OP_REM;
+  return op == OP_NOP || op == OP_LB || op == OP_DATA || op == OP_LIDR || op == OP_REM ||
+         op == OP_WOBJECT || op == OP_WINIT || op == OP_WLINK;
 }
 
 static StepKind kind_of(const Instruction *in) {
   static const StepKind plain[] = {
-      [OP_CND] = STEP_CND,         [OP_LMEM] = STEP_LMEM,   [OP_SMEM] = STEP_SMEM,
-      [OP_PADD] = STEP_PADD,       [OP_OR] = STEP_OR,       [OP_XOR] = STEP_XOR,
-      [OP_AND] = STEP_AND,         [OP_SBX] = STEP_SBX,     [OP_ADD] = STEP_ADD,
-      [OP_SUB] = STEP_SUB,         [OP_MUL] = STEP_MUL,     [OP_SHL] = STEP_SHL,
-      [OP_SAR] = STEP_SAR,         [OP_DIV] = STEP_DIV,     [OP_MOD] = STEP_MOD,
-      [OP_TSTZ] = STEP_TEST,       [OP_TSTNZ] = STEP_TEST,  [OP_TALLOC] = STEP_ALLOCATE,
-      [OP_MALLOC] = STEP_ALLOCATE, [OP_TFREE] = STEP_FREE,  [OP_MFREE] = STEP_FREE,
-      [OP_ENTER] = STEP_ENTER,     [OP_LEAVE] = STEP_LEAVE, [OP_FLIMM] = STEP_FLIMM,
-      [OP_FCP] = STEP_FCP,         [OP_CNVIF] = STEP_CNVIF, [OP_CNVFI] = STEP_CNVFI,
-      [OP_FADD] = STEP_FADD,       [OP_FSUB] = STEP_FSUB,   [OP_FMUL] = STEP_FMUL,
-      [OP_FDIV] = STEP_FDIV,
+      [OP_CND] = STEP_CND,         [OP_LMEM] = STEP_LMEM,
+      [OP_SMEM] = STEP_SMEM,       [OP_PADD] = STEP_PADD,
+      [OP_OR] = STEP_OR,           [OP_XOR] = STEP_XOR,
+      [OP_AND] = STEP_AND,         [OP_SBX] = STEP_SBX,
+      [OP_ADD] = STEP_ADD,         [OP_SUB] = STEP_SUB,
+      [OP_MUL] = STEP_MUL,         [OP_SHL] = STEP_SHL,
+      [OP_SAR] = STEP_SAR,         [OP_DIV] = STEP_DIV,
+      [OP_MOD] = STEP_MOD,         [OP_TSTZ] = STEP_TEST,
+      [OP_TSTNZ] = STEP_TEST,      [OP_TALLOC] = STEP_ALLOCATE,
+      [OP_MALLOC] = STEP_ALLOCATE, [OP_TFREE] = STEP_FREE,
+      [OP_MFREE] = STEP_FREE,      [OP_ENTER] = STEP_ENTER,
+      [OP_LEAVE] = STEP_LEAVE,     [OP_FLIMM] = STEP_FLIMM,
+      [OP_FCP] = STEP_FCP,         [OP_CNVIF] = STEP_CNVIF,
+      [OP_CNVFI] = STEP_CNVFI,     [OP_FADD] = STEP_FADD,
+      [OP_FSUB] = STEP_FSUB,       [OP_FMUL] = STEP_FMUL,
+      [OP_FDIV] = STEP_FDIV,       [OP_WMOV] = STEP_WMOV,
+      [OP_WADD] = STEP_WADD,       [OP_WSUB] = STEP_WSUB,
+      [OP_WMUL] = STEP_WMUL,       [OP_WAND] = STEP_WAND,
+      [OP_WOR] = STEP_WOR,         [OP_WXOR] = STEP_WXOR,
+      [OP_WSHL] = STEP_WSHL,       [OP_WSHR] = STEP_WSHR,
+      [OP_WSAR] = STEP_WSAR,       [OP_WMULH] = STEP_WMULH,
+      [OP_WDIV] = STEP_WDIV,       [OP_WREM] = STEP_WREM,
+      [OP_WINDEX] = STEP_WINDEX,   [OP_WSET] = STEP_WSET,
+      [OP_WMASK] = STEP_WMASK,     [OP_WADDI] = STEP_WADDI,
+      [OP_WANDI] = STEP_WANDI,     [OP_WORI] = STEP_WORI,
+      [OP_WXORI] = STEP_WXORI,     [OP_WSHLI] = STEP_WSHLI,
+      [OP_WSHRI] = STEP_WSHRI,     [OP_WSARI] = STEP_WSARI,
+      [OP_WLOAD] = STEP_WLOAD,     [OP_WLOADX] = STEP_WLOADX,
+      [OP_WSTORE] = STEP_WSTORE,   [OP_WGET] = STEP_WGET,
+      [OP_WPUT] = STEP_WPUT,       [OP_WADDR] = STEP_WADDR,
+      [OP_WBRANCH] = STEP_WBRANCH, [OP_WBRANCHI] = STEP_WBRANCHI,
+      [OP_WCALL] = STEP_WCALL,     [OP_WCALLR] = STEP_WCALLR,
+      [OP_WJUMP] = STEP_WJUMP,     [OP_WRUNTIME] = STEP_WRUNTIME,
   };
   switch (in->op) {
   case OP_LIMM: return !in->bit || fits(in->value, in->bit) ? STEP_CONSTANT : STEP_BAD_CONSTANT;
@@ -52,6 +76,11 @@ static Step decode(const Instruction *in) {
                .b_bit = in->b_bit,
                .orders = orders_of(in->op),
                .value = in->op == OP_LIMM ? in->value : in->type};
+  if (is_word_instruction(in->op)) {
+    step.mode = in->mode;
+    step.type = in->type;
+    step.value = in->constant;
+  }
   if (in->op >= OP_OR && in->op <= OP_MOD) {
     // Even where a source may be narrow, it must be defined.
     bool b_is_count = in->op == OP_SHL || in->op == OP_SAR || in->op == OP_SBX;
@@ -86,19 +115,25 @@ static void find_run(Step *step) {
       step->run = joins[i].both;
 }
 
-Step *steps_new(const Program *program) {
+Step *steps_new(const Program *program, int *step_from) {
   int length = program_length(program), count = 0;
-  Step *steps = g_new0(Step, length + 1);
-  g_autofree int *step_from = g_new0(int, length + 1); // the first step at or after an instruction
+  int calls = 0;
+  for (int i = 0; i < length; i++)
+    calls += is_word_call(program_at(program, i)->op);
+  Step *steps = g_new0(Step, length + calls + 1);
   for (int i = 0; i < length; i++) {
     step_from[i] = count;
     if (!does_nothing(program_at(program, i)->op))
       steps[count++] = decode(program_at(program, i));
+    if (is_word_call(program_at(program, i)->op)) { // a return comes back to this
+      steps[count] = steps[count - 1];
+      steps[count++].kind = STEP_SHIFT_FRAME;
+    }
   }
   step_from[length] = count;
   for (int i = count - 1; i >= 0; i--) {
     const Instruction *in = steps[i].source;
-    if (in->op == OP_PLIMM)
+    if (in->op == OP_PLIMM || in->op == OP_WBRANCH || in->op == OP_WBRANCHI || in->op == OP_WCALL)
       steps[i].target = &steps[step_from[program->label_at[in->label]]];
     if (in->op == OP_CND)
       steps[i].target = &steps[step_from[in - program_at(program, 0) + 2]];

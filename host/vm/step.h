@@ -10,6 +10,10 @@
   X(OR) X(XOR) X(AND) X(SBX) X(ADD) X(SUB) X(MUL) X(SHL) X(SAR) X(DIV) X(MOD) X(COMPARE) X(TEST)   \
   X(PADD) X(LMEM) X(SMEM) X(ALLOCATE) X(FREE) X(ENTER) X(LEAVE)                                    \
   X(FLIMM) X(FCP) X(CNVIF) X(CNVFI) X(FCOMPARE) X(FADD) X(FSUB) X(FMUL) X(FDIV)                    \
+  X(WMOV) X(WADD) X(WSUB) X(WMUL) X(WAND) X(WOR) X(WXOR) X(WSHL) X(WSHR) X(WSAR) X(WMULH) X(WDIV)  \
+  X(WREM) X(WADDI) X(WANDI) X(WORI) X(WXORI) X(WSHLI) X(WSHRI) X(WSARI) X(WINDEX) X(WSET) X(WMASK) \
+  X(WLOAD) X(WLOADX) X(WSTORE) X(WGET) X(WPUT) X(WADDR) X(WBRANCH) X(WBRANCHI) X(WCALL) X(WCALLR)  \
+  X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME)                                                              \
   X(CND_JUMP) X(COMPARE_CND) X(COMPARE_CND_JUMP) X(FCOMPARE_CND_JUMP) X(PADD_LMEM) X(PADD_SMEM)
 // clang-format on
 
@@ -30,8 +34,10 @@ struct Step {
   uint8_t prefixes, dest, a, b, pointer, bit;
   uint8_t a_bit, b_bit; // the tags that the sources need
   uint8_t orders;
-  int32_t value; // a constant, or the type of an access
+  uint8_t mode, type; // of a word instruction
+  int32_t value;      // a constant, or the type of an access
 };
 
-// Returns the steps, which end with END. The caller frees them.
-Step *steps_new(const Program *program);
+// Returns the steps, which end with END. The caller frees them. `step_from` gets the first step at
+// or after each instruction, and one entry more.
+Step *steps_new(const Program *program, int *step_from);

@@ -15,7 +15,9 @@ PointerState pointer_state(const Pointer *pointer) {
 
 static void describe_register(GString *line, const Machine *m, OperandKind kind, int number) {
   if (kind == OPERAND_R)
-    describe_integer(line, number, m->integers[number]);
+    describe_integer(
+        line, number,
+        (IntegerState){m->integers[number].value, m->integers[number].bit & ~WORD_POINTER});
   else if (kind == OPERAND_P)
     describe_pointer(line, number, pointer_state(&m->pointers[number]));
   else

@@ -2,9 +2,11 @@
 
 #include "vm/access.h"
 #include "vm/real.h"
+#include "vm/runtime.h"
 #include "vm/storage.h"
 #include "vm/system.h"
 #include "vm/trace.h"
+#include "vm/word.h"
 #include <string.h>
 
 enum { STEPS_BETWEEN_POLLS = 1 << 14 };
@@ -79,6 +81,16 @@ static const Step *follow(Machine *m, const Pointer *pointer) {
     NEXT;                                                                                          \
   } while (0)
 
+#define DO_BRANCH(second)                                                                          \
+  do {                                                                                             \
+    if (G_UNLIKELY(!word_comparable(m, m->integers[step->a], second)))                             \
+      goto ended;                                                                                  \
+    if (word_holds(step->mode, m->integers[step->a].value, (second).value))                        \
+      JUMP_TO(step->target);                                                                       \
+    step++, executed++;                                                                            \
+    NEXT;                                                                                          \
+  } while (0)
+
 // Threaded code: each handler jumps straight to the next step's. Returns the step it ended at.
 static const Step *execute(Machine *m, Step *steps, FILE *trace) {
   static const void *const handlers[][2] = {STEP_KINDS(HANDLER_ADDRESSES)};
@@ -136,6 +148,48 @@ static const Step *execute(Machine *m, Step *steps, FILE *trace) {
     JUMP_TO(destination);
   HANDLER(END) outcome_exit(m->outcome, 0); goto ended;
 
+  HANDLER(WADD)     DO(word_registers(m, step, OP_WADD)); NEXT;
+  HANDLER(WSUB)     DO(word_registers(m, step, OP_WSUB)); NEXT;
+  HANDLER(WMUL)     DO(word_registers(m, step, OP_WMUL)); NEXT;
+  HANDLER(WAND)     DO(word_registers(m, step, OP_WAND)); NEXT;
+  HANDLER(WOR)      DO(word_registers(m, step, OP_WOR)); NEXT;
+  HANDLER(WXOR)     DO(word_registers(m, step, OP_WXOR)); NEXT;
+  HANDLER(WSHL)     DO(word_registers(m, step, OP_WSHL)); NEXT;
+  HANDLER(WSHR)     DO(word_registers(m, step, OP_WSHR)); NEXT;
+  HANDLER(WSAR)     DO(word_registers(m, step, OP_WSAR)); NEXT;
+  HANDLER(WMULH)    DO(word_registers(m, step, OP_WMULH)); NEXT;
+  HANDLER(WDIV)     DO(word_registers(m, step, OP_WDIV)); NEXT;
+  HANDLER(WREM)     DO(word_registers(m, step, OP_WREM)); NEXT;
+  HANDLER(WADDI)    DO(word_calculate(m, step, OP_WADD, step->value)); NEXT;
+  HANDLER(WANDI)    DO(word_calculate(m, step, OP_WAND, step->value)); NEXT;
+  HANDLER(WORI)     DO(word_calculate(m, step, OP_WOR, step->value)); NEXT;
+  HANDLER(WXORI)    DO(word_calculate(m, step, OP_WXOR, step->value)); NEXT;
+  HANDLER(WSHLI)    DO(word_calculate(m, step, OP_WSHL, step->value)); NEXT;
+  HANDLER(WSHRI)    DO(word_calculate(m, step, OP_WSHR, step->value)); NEXT;
+  HANDLER(WSARI)    DO(word_calculate(m, step, OP_WSAR, step->value)); NEXT;
+  HANDLER(WMOV)     m->integers[step->dest] = m->integers[step->a]; DO(true); NEXT;
+  HANDLER(WINDEX)   DO(word_index(m, step)); NEXT;
+  HANDLER(WSET)     DO(word_set(m, step, 1)); NEXT;
+  HANDLER(WMASK)    DO(word_set(m, step, -1)); NEXT;
+  HANDLER(WADDR)    DO(word_address(m, step)); NEXT;
+  HANDLER(WLOAD)    DO(word_load(m, step, m->integers[step->a], step->value)); NEXT;
+  HANDLER(WLOADX)   DO(word_load_indexed(m, step)); NEXT;
+  HANDLER(WSTORE)   DO(word_store(m, step, m->integers[step->a])); NEXT;
+  HANDLER(WGET)     DO(word_load(m, step, m->objects.frame, step->value)); NEXT;
+  HANDLER(WPUT)     DO(word_store(m, step, m->objects.frame)); NEXT;
+  HANDLER(WRUNTIME) DO(runtime_serve(m, step->mode, executed)); NEXT;
+  HANDLER(WBRANCH)  DO_BRANCH(m->integers[step->b]);
+  HANDLER(WBRANCHI) DO_BRANCH(word_integer(step->value));
+  HANDLER(WCALL)    word_call(m, step); JUMP_TO(step->target);
+  HANDLER(WCALLR)
+  HANDLER(WJUMP)
+    if (!(destination = word_target(m, step)))
+      goto ended;
+    if (step->kind == STEP_WCALLR)
+      word_call(m, step);
+    JUMP_TO(destination);
+  HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;
+
   HANDLER(CND_JUMP)          DO_CND(); JUMP_TO(step->target);
   HANDLER(COMPARE_CND)       DO(compare(m, step)); DO_CND(); NEXT;
   HANDLER(COMPARE_CND_JUMP)  DO(compare(m, step)); DO_CND(); JUMP_TO(step->target);
@@ -168,13 +222,25 @@ void vm_run(const Program *program, Services *services, FILE *trace, Outcome *ou
   m->services = services;
   m->outcome = outcome;
   start(m);
-  g_autofree Step *steps = steps_new(program);
+  g_autofree int *step_from = g_new0(int, program_length(program) + 1);
+  g_autofree Step *steps = steps_new(program, step_from);
+  m->steps = steps;
+  if (!objects_load(&m->objects, program, step_from)) {
+    outcome_trap(outcome, TRAP_MALLOC_ERROR, "the program's objects do not fit the memory");
+    objects_clear(&m->objects);
+    memory_clear(&m->memory);
+    return;
+  }
   const Step *last = execute(m, steps, trace);
   if (outcome->status == STATUS_TRAP)
     outcome->instruction = (int)(last->source - program_at(program, 0));
   for (int i = 0; i < REGISTER_COUNT; i++) {
     outcome->integers[i] = m->integers[i].bit ? m->integers[i] : (IntegerState){0};
+    outcome->integers[i].bit &= ~WORD_POINTER;
     outcome->pointers[i] = pointer_state(&m->pointers[i]);
   }
+  if (outcome->status == STATUS_TRAP)
+    runtime_find_callers(m);
+  objects_clear(&m->objects);
   memory_clear(&m->memory);
 }

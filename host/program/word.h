@@ -1,0 +1,52 @@
+// What the word instructions share: conditions, runtime services and the remarks that describe C
+// functions. See docs/word-instructions.md.
+#pragma once
+
+#include "program/program.h"
+
+enum { LARGEST_OBJECT = 1 << 16, WORD_CONSTANT_FORM = OP_WADDI - OP_WADD };
+
+// Below WORD_PARITY, flipping bit 0 gives the opposite condition.
+typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARITY } WordCondition;
+
+// A service takes so many words from R30 up, and leaves so many there. C calls one as
+// __osecpu_NAME. The numbers are stored in files, so add new ones at the end.
+// clang-format off
+#define WORD_SERVICES(X)                                                                           \
+  X(SYSTEM, 9, 3) X(ABORT, 0, 0) X(CYCLES, 0, 2)                                                   \
+  X(ALLOCATE, 1, 1) X(FREE, 1, 0) X(SIZE, 1, 1)                                                    \
+  X(LOCAL, 1, 1) X(MARK, 0, 1) X(RELEASE, 1, 0) X(DEPTH, 0, 1) X(UNWIND, 1, 0)                     \
+  X(ADD32, 2, 1) X(SUB32, 2, 1) X(MUL32, 2, 1) X(DIV32, 2, 1) X(COMPARE32, 2, 1)                   \
+  X(FROM_INT32, 1, 1) X(TO_INT32, 1, 1) X(CONVERT32, 1, 2)                                         \
+  X(ADD64, 4, 2) X(SUB64, 4, 2) X(MUL64, 4, 2) X(DIV64, 4, 2) X(COMPARE64, 4, 1)                   \
+  X(FROM_INT64, 1, 2) X(TO_INT64, 2, 1) X(CONVERT64, 2, 1)
+// clang-format on
+
+#define SERVICE_CONSTANT(name, arguments, results) SERVICE_##name,
+typedef enum { WORD_SERVICES(SERVICE_CONSTANT) SERVICE_COUNT } Service;
+
+// SYSTEM takes these two in place of P31 and P32.
+enum { SYSTEM_BYTES = 0x2E, SYSTEM_NUMBERS = 0x2F };
+
+// What COMPARE32 and COMPARE64 give.
+enum { REAL_EQUAL = 1, REAL_GREATER = 2, REAL_LESS = 4, REAL_UNORDERED = 8 };
+
+// Kinds of REM. A scope is a function, or a copy of one that was inlined into another scope.
+enum {
+  REMARK_SCOPE = 0x100, // numbers: the SCOPE_ fields. Scopes count from 1, in the program's order.
+  REMARK_IN_SCOPE,      // one number: the scope of the code that follows, or 0 for none
+};
+enum { SCOPE_PARENT, SCOPE_LINK, SCOPE_CALL_FILE, SCOPE_CALL_LINE, SCOPE_NAME };
+
+static inline bool is_word_instruction(Opcode op) {
+  return op >= OP_WMOV && op <= OP_WLINK;
+}
+
+static inline bool is_word_call(Opcode op) {
+  return op == OP_WCALL || op == OP_WCALLR;
+}
+
+static inline bool is_initialiser_at(const Program *program, int index) {
+  return index < program_length(program) &&
+         (program_at(program, index)->op == OP_WINIT || program_at(program, index)->op == OP_WLINK);
+}

@@ -1,0 +1,153 @@
+#include "vm/runtime.h"
+
+#include "outcome/backtrace.h"
+#include "program/opcode.h"
+#include "vm/word.h"
+#include <math.h>
+
+static bool give(Machine *m, uint64_t result, int words) {
+  for (int i = 0; i < words; i++)
+    m->integers[R30 + i] = word_integer(result >> 32 * i);
+  return true;
+}
+
+static bool fetch(Machine *m, int number, size_t size, int alignment, const void **bytes) {
+  Object *object;
+  int64_t offset;
+  if (!size)
+    return true;
+  if (!word_reach(m, m->integers[number], 0, (int64_t)size, &object, &offset))
+    return false;
+  REQUIRE(offset % alignment == 0, BAD_ACCESS);
+  *bytes = object->bytes + offset;
+  return true;
+}
+
+static bool take_file(Machine *m, GBytes *file) {
+  size_t size = g_bytes_get_size(file);
+  Object *object = object_new(&m->objects, OBJECT_STATIC, size, m->integers);
+  if (!object)
+    return outcome_trap(m->outcome, TRAP_MALLOC_ERROR, "the file does not fit the memory");
+  if (size)
+    memcpy(object->bytes, g_bytes_get_data(file, NULL), size);
+  object->read_only = true;
+  m->integers[R31] = object_start(object);
+  return true;
+}
+
+static bool call_system(Machine *m) {
+  Call call = {0};
+  for (int i = 0; i < CALL_REGISTERS; i++)
+    call.integers[i] =
+        (IntegerState){m->integers[R30 + i].value, m->integers[R30 + i].bit & ~WORD_POINTER};
+  call.fetched = call_arrays(&call);
+  const void *bytes = NULL, *numbers = NULL;
+  if (!fetch(m, SYSTEM_BYTES, call.fetched.bytes, 1, &bytes) ||
+      !fetch(m, SYSTEM_NUMBERS, call.fetched.numbers * 4, 4, &numbers))
+    return false;
+  call.bytes = bytes;
+  call.numbers = numbers;
+  Reply reply;
+  if (!services_call(m->services, &call, &reply, m->outcome))
+    return false;
+  for (int i = 0; i < reply.result_count; i++)
+    m->integers[R30 + i] = word_integer(reply.results[i]);
+  g_autoptr(GBytes) file = reply.file;
+  return !file || take_file(m, file);
+}
+
+static bool allocate(Machine *m, ObjectKind kind) {
+  Object *object = object_new(&m->objects, kind, m->integers[R30].value, m->integers);
+  REQUIRE(object || kind == OBJECT_HEAP, STACK_ALLOC_ERROR);
+  if (kind == OBJECT_LOCAL)
+    m->objects.locals[m->objects.local_count++] = object - m->objects.slots;
+  m->integers[R30] = object ? object_start(object) : word_integer(0);
+  return true;
+}
+
+static bool measure_or_free(Machine *m, bool frees) {
+  IntegerState pointer = m->integers[R30];
+  Object *object = object_of(&m->objects, pointer.value);
+  REQUIRE(pointer.bit & WORD_POINTER, MFREE_ERROR);
+  REQUIRE(object_is_alive(object, pointer.value), DEAD_PTR);
+  REQUIRE(object->kind == OBJECT_HEAP && pointer.value == object_start(object).value, MFREE_ERROR);
+  if (!frees)
+    return give(m, object->size, 1);
+  object_free(&m->objects, object);
+  return true;
+}
+
+static bool release(Objects *objects, int32_t mark) {
+  int keep = mark < 0 ? MAX(objects->local_count + mark, 0) : mark;
+  while (objects->local_count > keep)
+    object_free(objects, &objects->slots[objects->locals[--objects->local_count]]);
+  return true;
+}
+
+static double real_in(const Machine *m, int number, int words) {
+  uint64_t low = (uint32_t)m->integers[number].value, high = m->integers[number + 1].value;
+  return words == 1 ? real_from_bits(REAL_SINGLE, low)
+                    : real_from_bits(REAL_DOUBLE, high << 32 | low);
+}
+
+static bool give_real(Machine *m, double value, int words) {
+  return give(m, real_to_bits(words == 1 ? REAL_SINGLE : REAL_DOUBLE, value), words);
+}
+
+// `service` is the one for singles.
+static bool calculate_real(Machine *m, Service service, int words) {
+  double a = real_in(m, R30, words), b = real_in(m, R30 + words, words);
+  switch (service) {
+  case SERVICE_ADD32: return give_real(m, a + b, words);
+  case SERVICE_SUB32: return give_real(m, a - b, words);
+  case SERVICE_MUL32: return give_real(m, a * b, words);
+  case SERVICE_DIV32: return give_real(m, a / b, words);
+  case SERVICE_COMPARE32:
+    return give(m,
+                a == b  ? REAL_EQUAL
+                : a > b ? REAL_GREATER
+                : a < b ? REAL_LESS
+                        : REAL_UNORDERED,
+                1);
+  case SERVICE_FROM_INT32: return give_real(m, m->integers[R30].value, words);
+  case SERVICE_TO_INT32: return give(m, isfinite(a) ? (int64_t)fmod(a, 0x1p32) : 0, 1);
+  default: return give_real(m, a, 3 - words);
+  }
+}
+
+bool runtime_serve(Machine *m, Service service, uint64_t executed) {
+  Objects *objects = &m->objects;
+  switch (service) {
+  case SERVICE_SYSTEM: return call_system(m);
+  case SERVICE_ABORT: return trap(m, TRAP_ABORT);
+  case SERVICE_CYCLES: return give(m, executed, 2);
+  case SERVICE_ALLOCATE: return allocate(m, OBJECT_HEAP);
+  case SERVICE_LOCAL: return allocate(m, OBJECT_LOCAL);
+  case SERVICE_FREE:
+  case SERVICE_SIZE: return measure_or_free(m, service == SERVICE_FREE);
+  case SERVICE_MARK: return give(m, objects->local_count, 1);
+  case SERVICE_RELEASE: return release(objects, m->integers[R30].value);
+  case SERVICE_DEPTH: return give(m, objects->frame.value & ADDRESS_MASK, 1);
+  case SERVICE_UNWIND: objects_shift_frame(objects, m->integers[R30].value); return true;
+  case SERVICE_ADD32 ... SERVICE_CONVERT32: return calculate_real(m, service, 1);
+  default: return calculate_real(m, service - (SERVICE_ADD64 - SERVICE_ADD32), 2);
+  }
+}
+
+static int call_before(const void *machine, uint32_t pointer) {
+  const Machine *m = machine;
+  for (const Step *step = m->steps; step->source; step++)
+    if (step - m->steps + 1 == pointer && step->kind == STEP_SHIFT_FRAME)
+      return (int)(step->source - program_at(m->program, 0));
+  return -1;
+}
+
+void runtime_find_callers(Machine *m) {
+  const Object *stack = &m->objects.slots[STACK_SLOT];
+  int64_t base = (m->objects.frame.value & ADDRESS_MASK) - OBJECT_START;
+  if (base < 0 || base > stack->size)
+    return;
+  StackView view = {(const uint32_t *)stack->bytes + base / 4, (stack->size - base) / 4,
+                    call_before, m};
+  backtrace_find_callers(m->program, &view, m->outcome);
+}

@@ -1,0 +1,10 @@
+// The services of WRUNTIME.
+#pragma once
+
+#include "program/word.h"
+#include "vm/machine.h"
+
+bool runtime_serve(Machine *m, Service service, uint64_t executed);
+
+// After a trap, finds the outcome's callers.
+void runtime_find_callers(Machine *m);
