@@ -1,5 +1,6 @@
 // Labels: their names, their opts and, at the end, their numbers.
 #include "assemble/assembler.h"
+#include "program/opcode.h"
 
 #include <stdlib.h>
 
@@ -134,16 +135,16 @@ void label_define(Assembler *as, Token where, int index) {
 static void note_uses(Assembler *as) {
   for (int i = 0; i < program_length(as->program); i++) {
     Instruction *use = program_at(as->program, i);
-    if (use->op != OP_PLIMM)
+    if (use->op == OP_LB || !opcode_has_label(use->op))
       continue;
     Label *label = label_at(as, use->label);
     if (!label->is_defined && label->fallback != NONE)
       label = label_at(as, use->label = label->fallback);
     if (!label->is_defined)
       blame(as, label, label->mention, "is not defined");
-    label->is_jumped_to |= use->dest == P3F;
-    label->is_pointed_to |= use->dest != P3F;
-    label->is_returned_to |= use->dest == P30 || use->dest == P1E;
+    label->is_jumped_to |= instruction_jumps(use);
+    label->is_pointed_to |= !instruction_jumps(use);
+    label->is_returned_to |= use->op == OP_PLIMM && (use->dest == P30 || use->dest == P1E);
   }
 }
 
@@ -153,7 +154,8 @@ static void infer_opts(Assembler *as) {
   for (int i = program_length(as->program) - 1; i >= 0; i--) {
     Instruction *instruction = program_at(as->program, i);
     if (instruction->op != OP_LB) {
-      before_data = instruction->op == OP_DATA || (before_data && instruction->op == OP_REM);
+      before_data = instruction->op == OP_DATA || instruction->op == OP_WOBJECT ||
+                    (before_data && instruction->op == OP_REM);
       continue;
     }
     Label *label = label_at(as, instruction->label);
@@ -237,7 +239,7 @@ void labels_finish(Assembler *as) {
   choose_numbers(as);
   for (int i = 0; i < program_length(as->program); i++) {
     Instruction *instruction = program_at(as->program, i);
-    if (instruction->op == OP_LB || instruction->op == OP_PLIMM)
+    if (opcode_has_label(instruction->op))
       instruction->label = label_at(as, instruction->label)->number;
   }
 }

@@ -2,6 +2,7 @@
 // when a statement of another kind follows.
 #include "assemble/assembler.h"
 #include "ose/ose.h"
+#include "program/opcode.h"
 #include "syntax/literal.h"
 
 enum {
@@ -89,7 +90,7 @@ static void emit_decoded(Assembler *as) {
   for (int i = 0; i < program_length(as->raw.decoded); i++) {
     Instruction instruction = *program_at(as->raw.decoded, i);
     program_at(as->raw.decoded, i)->items = NULL;
-    if (instruction.op == OP_LB || instruction.op == OP_PLIMM)
+    if (opcode_has_label(instruction.op))
       instruction.label = label_numbered(as, as->statement, instruction.label);
     if (instruction.op == OP_LB)
       label_define(as, as->statement, instruction.label);

@@ -51,6 +51,17 @@ typedef struct {
 const OpcodeInfo *opcode_info(uint32_t op);
 const OpcodeInfo *opcode_named(const char *name);
 
+static inline bool opcode_has_label(Opcode op) {
+  return op == OP_LB || op == OP_PLIMM || op == OP_WADDR || op == OP_WBRANCH || op == OP_WBRANCHI ||
+         op == OP_WCALL || op == OP_WLINK;
+}
+
+// Whether it goes to its label, rather than pointing to it.
+static inline bool instruction_jumps(const Instruction *in) {
+  return in->op == OP_WBRANCH || in->op == OP_WBRANCHI || in->op == OP_WCALL ||
+         (in->op == OP_PLIMM && in->dest == P3F);
+}
+
 static inline bool operand_has_field(const Operand *operand) {
   return operand->kind < OPERAND_ZERO;
 }

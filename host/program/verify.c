@@ -196,9 +196,8 @@ static bool check_reference(const Check *check) {
   const Program *program = check->program;
   const Instruction *instruction = check->instruction;
   Opcode op = instruction->op;
-  bool jumps = op == OP_WBRANCH || op == OP_WBRANCHI || op == OP_WCALL ||
-               (op == OP_PLIMM && instruction->dest == P3F);
-  if (!jumps && op != OP_PLIMM && op != OP_WADDR && op != OP_WLINK)
+  bool jumps = instruction_jumps(instruction);
+  if (op == OP_LB || !opcode_has_label(op))
     return true;
   int target = program->label_at[instruction->label];
   if (target < 0)

@@ -42,10 +42,10 @@ void files_write(char *const *arguments, Request *request) {
 
 void files_describe(char *const *arguments, Request *request, Reply *reply) {
   int index = argument(request, R31, 16), count = (int)g_strv_length((char **)arguments);
-  *reply = (Reply){.result_count = 3, .results = {count}};
+  *reply = (Reply){.result_count = 1, .results = {count}};
   const char *path = index ? chosen_path(arguments, request) : NULL;
   if (!path)
     return;
   reply->file = g_bytes_new(path, strlen(path) + 1);
-  reply->results[2] = !access(path, R_OK);
+  reply->results[0] = !access(path, R_OK);
 }

@@ -1,5 +1,6 @@
 #include "vm/step.h"
 
+#include "program/opcode.h"
 #include "program/word.h"
 #include "vm/width.h"
 
@@ -133,7 +134,7 @@ Step *steps_new(const Program *program, int *step_from) {
   step_from[length] = count;
   for (int i = count - 1; i >= 0; i--) {
     const Instruction *in = steps[i].source;
-    if (in->op == OP_PLIMM || in->op == OP_WBRANCH || in->op == OP_WBRANCHI || in->op == OP_WCALL)
+    if (in->op == OP_PLIMM || instruction_jumps(in))
       steps[i].target = &steps[step_from[program->label_at[in->label]]];
     if (in->op == OP_CND)
       steps[i].target = &steps[step_from[in - program_at(program, 0) + 2]];

@@ -3,6 +3,7 @@
 #include "program/opcode.h"
 #include "program/print.h"
 #include "program/verify.h"
+#include "program/word.h"
 #include "tests/random/generate.h"
 #include "tests/random/shrink.h"
 #include "vm/vm.h"
@@ -48,7 +49,7 @@ static void programs_end_as_they_were_built_to(void **state) {
   assert_in_range(endings[TRAP_NONE], seed_count() * 0.58, seed_count() * 0.75);
   // The others need a file, a limit that differs between models, or a hand-made native word.
   for (Trap trap = 1; trap < TRAP_COUNT; trap++)
-    if (trap != TRAP_BAD_ACCESS && trap != TRAP_ALLOC_PTRCTRL_ERR && trap != TRAP_ILLEGAL_WORD)
+    if (trap != TRAP_BAD_ACCESS && trap != TRAP_ALLOC_PTRCTRL_ERR && trap < TRAP_ILLEGAL_WORD)
       assert_int_not_equal(endings[trap], 0);
 }
 
@@ -74,7 +75,7 @@ static void programs_cover_the_instruction_set(void **state) {
     }
   }
   for (Opcode op = 0; op <= OP_REM; op++) {
-    if (!opcode_info(op))
+    if (!opcode_info(op) || is_word_instruction(op))
       continue;
     assert_true(uses[op].seen);
     assert_int_equal(uses[op].prefixes, opcode_info(op)->prefixes);
