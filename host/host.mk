@@ -7,14 +7,14 @@ C_FLAGS    = -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -DOSECPU_VERSION='"$
 LIBRARY_FLAGS := $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
 LINK_FLAGS    := -Wl,--as-needed $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm
 
-HOST_SOURCES := $(filter-out host/tools/% host/target/%,$(wildcard host/*/*.c host/*/*/*.c))
+HOST_SOURCES := $(filter-out host/tools/% host/generate/% host/target/%,$(wildcard host/*/*.c host/*/*/*.c))
 TOOLS        := $(patsubst host/tools/%.c,$(BUILD)/bin/%,$(wildcard host/tools/*.c))
-SHIPPED      := $(patsubst host/target/%,$(BUILD)/share/osecpu/%,$(wildcard host/target/*/*))
+SHIPPED      := $(patsubst host/target/%,$(BUILD)/share/osecpu/%,$(filter-out host/target/runtime/%,$(wildcard host/target/*/*)))
 
 .PHONY: tools
 tools: $(TOOLS) $(SHIPPED)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(BUILD)/generated/encoding.h
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
 	@$(CC) $(C_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -31,5 +31,6 @@ $(BUILD)/share/osecpu/%: host/target/%
 	@install -D -m 644 $< $@
 
 include host/services/services.mk
+include host/native/native.mk
 
 -include $(shell find $(BUILD) -name '*.d' -path '*/obj/*' 2>/dev/null)

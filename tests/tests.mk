@@ -6,7 +6,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/te
 HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
 C_FILES    := $(shell find host tests -name '*.[ch]' -not -path 'host/target/*')
 
-$(BUILD)/sanitized/obj/%.o: %.c
+$(BUILD)/sanitized/obj/%.o: %.c | $(GENERATED)/encoding.h
 	@mkdir -p $(@D)
 	@echo "  CC      $< (sanitized)"
 	@$(CC) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@

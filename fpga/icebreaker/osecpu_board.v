@@ -7,7 +7,6 @@
 module osecpu_board #(
     parameter CLOCK_KHZ    = 48000,
     parameter BAUD         = 3000000,
-    parameter ROM_FILE     = "boot.hex",
     parameter DIVR         = 0,
     parameter DIVF         = 63,
     parameter DIVQ         = 4,
@@ -28,7 +27,7 @@ module osecpu_board #(
       .BYPASS(1'b0)
   );
 
-  osecpu_soc #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD), .ROM_FILE(ROM_FILE)) soc (
+  osecpu_soc #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) soc (
       .clk(clk), .clock_steady(clock_steady), .rx(rx), .tx(tx)
   );
 

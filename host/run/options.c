@@ -94,6 +94,8 @@ bool run_options_parse(RunOptions *options, GOptionContext *command, int argc, c
        "Save the last picture, as .png or .ppm", "FILE"},
       {"headless", 0, 0, G_OPTION_ARG_NONE, &options->headless,
        "No window and no keys; sleeps return at once", NULL},
+      {"stats", 0, 0, G_OPTION_ARG_NONE, &options->stats,
+       "Say on standard error how the program ended, and after how many cycles", NULL},
       {"seed", 0, 0, G_OPTION_ARG_STRING, &seed, "Seed the random numbers (default: the clock)",
        "N"},
       {"stop-after", 0, 0, G_OPTION_ARG_STRING, &stop_after,

@@ -76,6 +76,9 @@ static void print_ending(const RunOptions *options, const Program *program,
   } else if (outcome->status == STATUS_STOPPED && *outcome->detail) {
     print_note(options->program, "stopped", outcome->detail);
   }
+  if (options->stats && outcome->status == STATUS_EXIT)
+    fprintf(stderr, "[exit status %d after %" G_GUINT64_FORMAT " cycles]\n", outcome->exit_code,
+            outcome->cycles);
 }
 
 static Services *start_services(const RunOptions *options, const char *title) {

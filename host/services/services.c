@@ -222,6 +222,10 @@ void services_linger(Services *services, const Outcome *outcome) {
     wait_until(services, &(Outcome){0}, INT64_MAX);
 }
 
+const ServicesOptions *services_options(const Services *services) {
+  return &services->options;
+}
+
 const Canvas *services_canvas(const Services *services) {
   return services->canvas.pixels ? &services->canvas : NULL;
 }

@@ -39,6 +39,8 @@ bool services_finish(Services *services, const Outcome *outcome, GError **error)
 // Leaves the window up until it is closed, if the program ran to its end or slept for ever.
 void services_linger(Services *services, const Outcome *outcome);
 
+const ServicesOptions *services_options(const Services *services);
+
 // The picture, or NULL if nothing was drawn.
 const Canvas *services_canvas(const Services *services);
 

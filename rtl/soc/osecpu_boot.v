@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 // After a reset, copies the loader from a ROM to the first 256 code words, and starts it. SPRAM
-// cannot be preloaded, and a ROM in the fetch path would slow the clock.
+// cannot be preloaded, and a ROM in the fetch path would slow the clock. The build assembles
+// osecpu_loader.vh from host/target/runtime/loader.s.
 
 `default_nettype none
 
-module osecpu_boot #(
-    parameter ROM_FILE = "boot.hex"
-) (
+module osecpu_boot (
     input  wire        clk,
     input  wire        reset,
     output reg         restart,
@@ -15,7 +14,9 @@ module osecpu_boot #(
 );
 
   reg [31:0] rom[0:255];
-  initial $readmemh(ROM_FILE, rom);
+  initial begin
+`include "osecpu_loader.vh"
+  end
 
   reg [8:0] count;
   wire      done = count[8];

@@ -6,8 +6,7 @@
 
 module osecpu_soc #(
     parameter CLOCK_KHZ = 48000,
-    parameter BAUD      = 3000000,
-    parameter ROM_FILE  = "boot.hex"
+    parameter BAUD      = 3000000
 ) (
     input  wire clk,
     input  wire clock_steady,
@@ -34,7 +33,7 @@ module osecpu_soc #(
       .tx_valid(tx_valid), .tx_byte(tx_byte), .tx_busy(tx_busy)
   );
 
-  osecpu_system #(.CLOCK_KHZ(CLOCK_KHZ), .ROM_FILE(ROM_FILE)) system (
+  osecpu_system #(.CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
       .tx_byte(tx_byte), .tx_busy(tx_busy), .starved(unused[63]), .retired(unused[62]),
       .retired_writes(unused[61]), .retired_pc(unused[60:47]), .retired_row(unused[46:39]),

@@ -6,8 +6,7 @@
 `include "osecpu_encoding.vh"
 
 module osecpu_system #(
-    parameter CLOCK_KHZ = 48000,
-    parameter ROM_FILE  = "boot.hex"
+    parameter CLOCK_KHZ = 48000
 ) (
     input  wire        clk,
     input  wire        power_on,        // hold for 8 cycles or more
@@ -84,7 +83,7 @@ module osecpu_system #(
       .write_address(tag_write_address), .value(tag_write_value)
   );
 
-  osecpu_boot #(.ROM_FILE(ROM_FILE)) boot (
+  osecpu_boot boot (
       .clk(clk), .reset(reset), .restart(restart), .filling(filling), .word(boot_word)
   );
 
@@ -94,7 +93,8 @@ module osecpu_system #(
   );
 
   osecpu_clock clock (
-      .clk(clk), .start(written[`OSE_PORT_CLOCK_LOW]), .stop(written[`OSE_PORT_CLOCK_HIGH]),
+      .clk(clk), .start(written[`OSE_PORT_CLOCK_LOW]),
+      .stop(written[`OSE_PORT_CLOCK_HIGH] || reset),
       .cycles(cycles)
   );
 

@@ -1,0 +1,25 @@
+# Synthesis, placement and routing. A board is a folder with board.mk, pins.pcf and a top module.
+
+BITS := $(BUILD)/$(BOARD)
+PLL   = $(shell icepll -i $(OSCILLATOR_MHZ) -o $$(($(CLOCK_KHZ) / 1000)) | \
+                sed -nE 's/^(DIV.|FILTER_RANGE): +([0-9]+).*/-set \1 \2/p')
+SYNTHESISED := $(RTL) $(wildcard rtl/ice40/*.v) fpga/$(BOARD)/osecpu_board.v
+
+.PHONY: bitstream
+bitstream: $(BITS)/osecpu.bin ## Make build/BOARD/osecpu.bin and report.json; fails if timing does
+	@cat $(BITS)/report.json
+
+# Each osecpu_cut stays a module until the LUTs are mapped.
+$(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE)
+	@mkdir -p $(@D)
+	@echo "  YOSYS   $@"
+	@yosys -q -l $(@D)/yosys.log -p "read_verilog -Irtl/core -I$(GENERATED) $(SYNTHESISED); \
+	  chparam -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
+	  synth_ice40 -top osecpu_board; setattr -mod -unset keep_hierarchy; flatten; \
+	  opt_clean -purge; stat; write_json $@"
+
+$(BITS)/osecpu.bin: $(BITS)/netlist.json fpga/$(BOARD)/pins.pcf $(wildcard fpga/*.py)
+	@rm -f $@ $(@D)/report.json
+	@python3 fpga/route.py --package $(PACKAGE) --pins fpga/$(BOARD)/pins.pcf \
+	  --oscillator $(OSCILLATOR_MHZ) --clock $(CLOCK_KHZ) $<
+	@icepack $(@D)/osecpu.asc $@

@@ -1,0 +1,65 @@
+"""Places and routes a netlist, trying seeds until timing is met, and writes report.json.
+
+The verdict is timing.py's, because nextpnr's own leaves out the DSPs.
+"""
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from timing import fmax_mhz
+
+SEEDS = range(1, 6)
+RESOURCES = {"logic_cells": "ICESTORM_LC", "ebr": "ICESTORM_RAM", "dsp": "ICESTORM_DSP",
+             "spram": "ICESTORM_SPRAM"}
+
+
+def pll_mhz(netlist: Path, oscillator: float) -> float:
+    """What the PLL in the netlist makes, by the formula for its simple feedback path."""
+    cells = json.loads(netlist.read_text())["modules"]["osecpu_board"]["cells"].values()
+    pll = next(cell["parameters"] for cell in cells if cell["type"].startswith("SB_PLL40"))
+    divr, divf, divq = (int(pll[name], 2) for name in ("DIVR", "DIVF", "DIVQ"))
+    return oscillator * (divf + 1) / (divr + 1) / (1 << divq)
+
+
+def route(options: argparse.Namespace, seed: int) -> dict[str, float]:
+    folder = options.netlist.parent
+    for stale in ("osecpu.asc", "osecpu.sdf", "nextpnr.json"):
+        (folder / stale).unlink(missing_ok=True)
+    done = subprocess.run(
+        ["nextpnr-ice40", "--up5k", "--package", options.package, "--pcf", options.pins,
+         "--json", options.netlist, "--seed", str(seed), "--asc", folder / "osecpu.asc",
+         "--sdf", folder / "osecpu.sdf", "--report", folder / "nextpnr.json",
+         "--log", folder / "nextpnr.log", "--quiet"], capture_output=True, text=True)
+    if not (folder / "osecpu.sdf").exists():
+        sys.exit(f"{done.stderr}nextpnr failed; see {folder / 'nextpnr.log'}")
+    used = json.loads((folder / "nextpnr.json").read_text())["utilization"]
+    return {"fmax_mhz": int(fmax_mhz(folder / "osecpu.sdf") * 100) / 100, "seed": seed,
+            **{name: used[cell]["used"] for name, cell in RESOURCES.items()}}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("netlist", type=Path)
+    parser.add_argument("--package", required=True)
+    parser.add_argument("--pins", required=True)
+    parser.add_argument("--oscillator", type=float, required=True, help="in MHz")
+    parser.add_argument("--clock", type=int, required=True, help="in kHz")
+    options = parser.parse_args()
+
+    clock = pll_mhz(options.netlist, options.oscillator)
+    if clock * 1000 != options.clock:
+        sys.exit(f"the PLL makes {clock} MHz, not the {options.clock} kHz of board.mk")
+    for seed in SEEDS:
+        result = route(options, seed)
+        print(f"  ROUTE   seed {seed}: {result['fmax_mhz']} MHz", flush=True)
+        if result["fmax_mhz"] >= clock:
+            report = json.dumps({"clock_mhz": clock, **result})
+            (options.netlist.parent / "report.json").write_text(report + "\n")
+            return
+    sys.exit(f"timing fails at {clock} MHz; fpga/timing.py lists the slowest paths")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+#include "link/ending.h"
+
+#include "native/word.h"
+#include "translate/facts.h"
+
+static Trap trap_of(int number) {
+#define TRAP_OF_CORE(name) [OSE_TRAP_##name] = TRAP_##name,
+  static const Trap traps[UINT8_MAX + 1] = {TRAPS(TRAP_OF_CORE)};
+  return traps[number];
+}
+
+static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_t bounds) {
+  int code = GET(OSE_LABEL_TYPE, attributes), size = 1 << scale_of_code(code);
+  if (GET(OSE_PTR_GENERATION, pointer ^ attributes))
+    return (PointerState){.kind = POINTER_DEAD};
+  if (code == OSE_TYPE_CODE)
+    return (PointerState){.kind = POINTER_CODE};
+  int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_LABEL_MINUS_BASE, bounds) * 4);
+  int64_t end = GET(OSE_PTR_ADDRESS, -bounds), address = GET(OSE_PTR_ADDRESS, pointer);
+  return (PointerState){POINTER_DATA, type_of_code(code), (address - base) / size,
+                        (end - base) / size};
+}
+
+static void read_register(Channel *channel, int row, Outcome *outcome) {
+  int tag = channel_byte(channel), bank = row >> 6, number = row & 63;
+  uint32_t value = channel_word(channel);
+  PointerState pointer = {.kind = POINTER_UNSET};
+  if (tag >= (int)POINTER_TAG) {
+    uint32_t attributes = channel_word(channel);
+    pointer = pointer_state(value, attributes, channel_word(channel));
+  }
+  bool is_temporary = number >= FIRST_TEMPORARY && number != R3F;
+  int bit = MIN(GET(OSE_TAG_WIDTH, tag), 32);
+  if (bank == OSE_BANK_P)
+    outcome->pointers[number] = pointer;
+  else if (is_temporary == (bank == OSE_BANK_EXTRA))
+    outcome->integers[number] = (IntegerState){bit ? (int32_t)value : 0, bit};
+}
+
+Ending ending_read(Channel *channel, Outcome *outcome) {
+  Ending ending = {.kind = channel_byte(channel)};
+  ending.trap = trap_of(channel_byte(channel));
+  channel_byte(channel);
+  ending.site = channel_word(channel);
+  outcome->cycles = channel_word(channel);
+  outcome->cycles |= (uint64_t)(channel_word(channel) & 0xFFFF) << 32;
+  for (int row = FIRST_REPORTED_ROW; row <= UINT8_MAX; row++)
+    read_register(channel, row ^ PRIVILEGED_FLIP, outcome);
+  outcome->has_registers = !channel->error;
+  return ending;
+}
+
+static void restore_constant(const Program *program, Outcome *outcome) {
+  for (int index = outcome->instruction - 1; index >= 0; index--) {
+    const Instruction *in = program_at(program, index);
+    if (in->op == OP_LIMM && in->dest == R3F && !is_conditional(program, index))
+      outcome->integers[R3F] = (IntegerState){in->bit ? in->value : 0, in->bit};
+    if (in->op == OP_LB || integer_written(in) == R3F)
+      return;
+  }
+}
+
+// The translator never fuses a PADD from P3F, whose source could not be told from its result.
+static void restore_pointer(const Program *program, Outcome *outcome) {
+  int before = outcome->instruction - 1;
+  while (before > 0 && next_effective(program, before - 1) != before)
+    before--;
+  const Instruction *in = program_at(program, outcome->instruction);
+  const Instruction *padd = before >= 0 ? program_at(program, before) : NULL;
+  if ((in->op != OP_LMEM && in->op != OP_SMEM) || in->pointer != P3F || !padd ||
+      padd->op != OP_PADD || padd->dest != P3F || padd->pointer == P3F ||
+      is_conditional(program, before))
+    return;
+  PointerState pointer = outcome->pointers[padd->pointer];
+  IntegerState offset = outcome->integers[padd->a];
+  if (offset.bit < padd->bit) {
+    outcome->instruction = before;
+  } else if (pointer.kind != POINTER_DEAD && pointer.type != padd->type) {
+    outcome->instruction = before;
+    outcome->trap = TRAP_TYP_MISMATCH;
+  } else {
+    pointer.index += pointer.kind == POINTER_DATA ? offset.value : 0;
+    outcome->pointers[P3F] = pointer;
+  }
+}
+
+void ending_unfuse(const Program *program, Outcome *outcome) {
+  if (outcome->instruction < 0)
+    return;
+  restore_constant(program, outcome);
+  restore_pointer(program, outcome);
+}

@@ -1,0 +1,18 @@
+// The message that ends a run.
+#pragma once
+
+#include "link/channel.h"
+#include "outcome/outcome.h"
+
+typedef struct {
+  int kind; // ENDING_*
+  Trap trap;
+  uint32_t site; // the address after the word that it ended at
+} Ending;
+
+// Reads what follows MESSAGE_END, and fills in the outcome's cycles and registers.
+Ending ending_read(Channel *channel, Outcome *outcome);
+
+// The core runs fused instructions, so at a trap it may not have set the R3F or P3F that they pass
+// between them. This completes the outcome as if they had run one at a time.
+void ending_unfuse(const Program *program, Outcome *outcome);

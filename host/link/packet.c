@@ -1,0 +1,56 @@
+#include "link/packet.h"
+
+#include <string.h>
+
+uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ bytes[i]) * HASH_PRIME;
+  return hash;
+}
+
+static void append_word(GByteArray *out, uint32_t *hash, uint32_t word) {
+  uint8_t bytes[] = {word, word >> 8, word >> 16, word >> 24};
+  g_byte_array_append(out, bytes, sizeof bytes);
+  *hash = hash_bytes(*hash, bytes, sizeof bytes);
+}
+
+void packet_append(GByteArray *out, uint32_t *hash, const Packet *packet) {
+  append_word(out, hash,
+              PUT(PACKET_KIND, packet->kind) | PUT(PACKET_WORDS, packet->count) |
+                  PUT(PACKET_ADDRESS, packet->address));
+  for (int i = 0; i < packet->count; i++)
+    append_word(out, hash, packet->words[i]);
+  append_word(out, hash, *hash);
+}
+
+// A few more than enough, as a receiver in mid-byte loses the first. The 0 ends the reset, and the
+// board drops it.
+void packet_append_reset(GByteArray *out) {
+  uint8_t bytes[OSE_RESET_RUN + 8];
+  memset(bytes, 0xFF, sizeof bytes);
+  bytes[sizeof bytes - 1] = 0;
+  g_byte_array_append(out, bytes, sizeof bytes);
+}
+
+static void add_packets(GArray *packets, int kind, int address, const void *words, size_t count) {
+  static const uint32_t zeros[MOST_PACKET_WORDS];
+  for (size_t done = 0; done < count; done += MOST_PACKET_WORDS) {
+    Packet packet = {kind, address + (int)done, MIN(count - done, MOST_PACKET_WORDS), {0}};
+    memcpy(packet.words, (const uint32_t *)words + done, sizeof(uint32_t) * packet.count);
+    if (kind != PACKET_DATA || memcmp(packet.words, zeros, sizeof zeros) != 0)
+      g_array_append_val(packets, packet);
+  }
+}
+
+GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
+  G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+  G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == RUNTIME_BYTES);
+  GArray *packets = g_array_new(false, false, sizeof(Packet));
+  g_array_append_vals(packets, &(Packet){.kind = PACKET_CLEAR}, 1);
+  add_packets(packets, PACKET_CODE, LOADER_WORDS, rom->code->data, rom->code->len);
+  add_packets(packets, PACKET_DATA, 0, rom->data->data, rom->data->len / 4);
+  add_packets(packets, PACKET_DATA, AT_SETTINGS / 4, settings, sizeof *settings / 4);
+  add_packets(packets, PACKET_POINTERS, 0, rom->pointers->data, rom->pointers->len);
+  add_packets(packets, PACKET_LABELS, 0, rom->labels->data, (size_t)rom->labels->len * 2);
+  return g_array_append_vals(packets, &(Packet){.kind = PACKET_GO, .address = rom->start}, 1);
+}

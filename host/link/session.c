@@ -1,0 +1,228 @@
+// The board streams its system calls without waiting, so by the time that one is refused the
+// program has run on. Its later calls are ignored, and its registers are not reported.
+#include "link/session.h"
+
+#include "link/ending.h"
+#include "link/upload.h"
+#include "services/random.h"
+#include <string.h>
+
+enum { POLL_MILLISECONDS = 2 };
+
+typedef struct {
+  Channel channel;
+  const Program *program;
+  const Rom *rom;
+  Services *services;
+  Outcome *outcome;
+
+  Call call; // the last one
+  uint32_t site, colour_step;
+
+  bool host_ended;   // a system call has ended the run
+  bool board_ran_on; // and the board was not waiting for it
+  bool stop_asked, board_ended;
+} Session;
+
+static void end_here(Session *s, bool board_ran_on) {
+  s->host_ended = true;
+  s->board_ran_on = board_ran_on;
+  s->outcome->instruction = rom_origin(s->rom, s->site - 1);
+}
+
+// `reply` is NULL if the board is not waiting for one.
+static bool serve(Session *s, Reply *reply) {
+  Reply unwanted = {0};
+  bool goes_on = !s->channel.error && !s->host_ended &&
+                 services_call(s->services, &s->call, reply ? reply : &unwanted, s->outcome);
+  g_clear_pointer(&unwanted.file, g_bytes_unref);
+  return goes_on;
+}
+
+static void serve_streamed(Session *s) {
+  if (!s->host_ended && !serve(s, NULL))
+    end_here(s, true);
+}
+
+static void send_file(Session *s, GBytes *file) {
+  if (channel_peek(&s->channel) != MESSAGE_READY) // it has no room, and its ending follows
+    return;
+  channel_byte(&s->channel);
+  size_t size, most = MOST_REPLY_WORDS * sizeof(uint32_t);
+  const uint8_t *bytes = g_bytes_get_data(file, &size);
+  for (size_t done = 0; done < size; done += most) {
+    size_t part = MIN(size - done, most);
+    Packet packet = {PACKET_FILE, .count = (int)(part + 3) / 4};
+    memcpy(packet.words, bytes + done, part);
+    channel_send(&s->channel, &packet);
+  }
+}
+
+static void serve_and_answer(Session *s) {
+  Reply reply;
+  if (!serve(s, &reply)) {
+    if (!s->host_ended)
+      end_here(s, false);
+    channel_send(&s->channel, &(Packet){.kind = PACKET_FINISH});
+    return;
+  }
+  Packet packet = {PACKET_RESULTS, .count = reply.result_count};
+  memcpy(packet.words, reply.results, sizeof reply.results);
+  channel_send(&s->channel, &packet);
+  g_autoptr(GBytes) file = reply.file;
+  if (file)
+    send_file(s, file);
+}
+
+static void read_change(Channel *channel, IntegerState *state) {
+  int difference = (int8_t)channel_byte(channel); // NOLINT(bugprone-signed-char-misuse)
+  if (difference != WHOLE_VALUE) {
+    state->value = (int32_t)((uint32_t)state->value + difference);
+    return;
+  }
+  int tag = channel_byte(channel);
+  *state = (IntegerState){(int32_t)channel_word(channel), MIN(GET(OSE_TAG_WIDTH, tag), 32)};
+}
+
+static void read_call(Session *s, int header) {
+  Channel *channel = &s->channel;
+  int changed = (header >> CALL_CHANGED_SHIFT & 3) << 8 | channel_byte(channel);
+  IntegerState site = {.value = (int32_t)s->site};
+  for (int i = 0; i <= CALL_SITE; i++)
+    if (changed >> i & 1)
+      read_change(channel, i == CALL_SITE ? &site : &s->call.integers[i]);
+  s->site = site.value;
+
+  CallArrays sizes = s->call.fetched = call_arrays(&s->call);
+  g_autofree uint8_t *bytes = g_malloc(sizes.bytes);
+  g_autofree int32_t *numbers = g_new(int32_t, sizes.numbers);
+  for (size_t i = 0; i < sizes.bytes; i++)
+    bytes[i] = channel_byte(channel);
+  for (size_t i = 0; i < sizes.numbers; i++)
+    numbers[i] = (int32_t)channel_word(channel);
+  s->call.bytes = bytes;
+  s->call.numbers = numbers;
+  (header & CALL_WAITS ? serve_and_answer : serve_streamed)(s);
+  s->call.fetched = (CallArrays){0};
+}
+
+static void read_points(Session *s, int header) {
+  IntegerState *integers = s->call.integers;
+  if ((uint16_t)integers[0].value != CALL_DRAW_POINT)
+    channel_garbled(&s->channel, "the board sent points that follow no drawPoint");
+  for (int left = GET(POINT_COUNT, header); left >= 0; left--) {
+    uint32_t old = integers[R32 - R30].value, colour = old;
+    for (int byte = 0; header & MESSAGE_POINTS && byte < 3; byte++)
+      if (header >> byte & 1)
+        colour = (colour & ~(0xFFU << 8 * byte)) | (uint32_t)channel_byte(&s->channel) << 8 * byte;
+    s->colour_step = header & MESSAGE_POINTS ? colour - old : s->colour_step;
+    integers[R32 - R30].value = (int32_t)(old + s->colour_step);
+    integers[R33 - R30].value = (int32_t)((uint32_t)integers[R33 - R30].value + 1);
+    serve_streamed(s);
+  }
+}
+
+static void explain_no_room(Outcome *outcome, const Instruction *in) {
+  if (in->op != OP_TALLOC && in->op != OP_MALLOC && in->op != OP_ENTER && in->op != OP_PCP)
+    return;
+  bool allocates = in->op == OP_TALLOC || in->op == OP_MALLOC;
+  int32_t type = outcome->integers[in->a].value, count = outcome->integers[in->b].value;
+  if (allocates && type_is_integer(type) && count >= 0)
+    outcome_trap(outcome, outcome->trap,
+                 "no room for %" G_GINT64_FORMAT " more bytes; the core has %d for all data, and "
+                 "the vm has more",
+                 (int64_t)count << scale_of_code(code_of_type(type)), DATA_BYTES);
+  else if (!allocates)
+    outcome_trap(outcome, outcome->trap, "the core's %d bytes of memory are full; the vm has more",
+                 DATA_BYTES);
+}
+
+static void end_with_trap(Session *s, Trap trap) {
+  Outcome *outcome = s->outcome;
+  outcome->status = STATUS_TRAP;
+  outcome->trap = trap;
+  ending_unfuse(s->program, outcome);
+  if (outcome->instruction >= 0 && (trap == TRAP_MALLOC_ERROR || trap == TRAP_STACK_ALLOC_ERROR))
+    explain_no_room(outcome, program_at(s->program, outcome->instruction));
+}
+
+static void read_ending(Session *s) {
+  Outcome *outcome = s->outcome;
+  Ending ending = ending_read(&s->channel, outcome);
+  s->board_ended = true;
+  if (s->host_ended || s->stop_asked || s->channel.error)
+    return;
+  outcome->instruction = rom_origin(s->rom, ending.site - 1);
+  memcpy(s->call.integers, &outcome->integers[R30], sizeof s->call.integers);
+  if (ending.kind == ENDING_END_OF_CODE)
+    outcome_exit(outcome, 0);
+  else if (ending.kind == ENDING_TRAP && ending.trap)
+    end_with_trap(s, ending.trap);
+  else if (ending.kind == ENDING_STOP_CALL)
+    outcome_stop(outcome, "the call named by --stop-after was reached");
+  else if (ending.kind == ENDING_BAD_REPLY)
+    channel_garbled(&s->channel, "bytes to the board were lost or damaged; check the cable");
+  else if (ending.kind != ENDING_CALL || serve(s, NULL))
+    channel_garbled(&s->channel, "the board ended the program for no known reason");
+}
+
+static void read_message(Session *s) {
+  int header = channel_byte(&s->channel);
+  if (header & MESSAGE_POINTS || (header & MESSAGE_STEPS) == MESSAGE_STEPS)
+    read_points(s, header);
+  else if (header & MESSAGE_CALL)
+    read_call(s, header);
+  else if (header == MESSAGE_END)
+    read_ending(s);
+  else
+    channel_garbled(&s->channel, "the board sent a message of unknown kind %d", header);
+}
+
+// Resets the board and has the runtime report. It first sends any points that it was holding back,
+// if its count of units shows that the host has missed nothing.
+static void stop_board(Session *s) {
+  uint32_t units = s->channel.units + (s->board_ran_on ? CREDIT : 0);
+  Packet go = {PACKET_GO, s->rom->resume_stopped, 1, {units}};
+  g_autoptr(GArray) packets = g_array_append_val(g_array_new(false, false, sizeof go), go);
+  s->stop_asked = upload(&s->channel, packets);
+  s->channel.units = units;
+}
+
+static Settings settings_of(const Services *services) {
+  const ServicesOptions *options = services_options(services);
+  Random random = random_seeded(options->seed);
+  bool stops = options->stop_call && options->stop_count <= UINT32_MAX;
+  return (Settings){stops ? options->stop_call->number : NO_STOP_CALL,
+                    options->stop_count,
+                    {random.x, random.y, random.z, random.w}};
+}
+
+static void follow(Session *s) {
+  Channel *channel = &s->channel;
+  while (!s->board_ended && !channel->error) {
+    bool is_ending = s->stop_asked || (s->host_ended && !s->board_ran_on);
+    if (!is_ending && (s->board_ran_on ||
+                       (!channel_has_byte(channel) && !services_poll(s->services, s->outcome))))
+      stop_board(s);
+    else if (is_ending || channel_wait(channel, POLL_MILLISECONDS, false))
+      read_message(s);
+  }
+}
+
+bool session_run(Port *port, const Program *program, const Rom *rom, Services *services,
+                 Outcome *outcome, GError **error) {
+  Session s = {{.port = port}, program, rom, services, .outcome = outcome};
+  Settings settings = settings_of(services);
+  g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
+  if (upload(&s.channel, packets)) {
+    *outcome = (Outcome){.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
+    follow(&s);
+  }
+  outcome->has_registers &= !s.board_ran_on;
+  if (outcome->status != STATUS_TRAP)
+    outcome->instruction = NO_INSTRUCTION;
+  if (!s.channel.error)
+    return true;
+  g_propagate_error(error, s.channel.error);
+  return false;
+}

@@ -1,0 +1,34 @@
+# What the build makes from the encoding and from the runtime's sources.
+
+GENERATED := $(BUILD)/generated
+C_FLAGS   += -I$(GENERATED)
+MODULES   := $(wildcard host/target/runtime/*.s)
+
+# `define NAME 25:20 becomes #define NAME 25, 20, and 3'd5 becomes 5.
+$(GENERATED)/encoding.h: rtl/core/osecpu_encoding.vh
+	@mkdir -p $(@D)
+	@sed -E "s/^\`/#/; /^#define/ { s/ ([0-9]+):([0-9]+)/ \1, \2/; s/ [0-9]+'d/ /; }" $< >$@
+
+$(GENERATED)/%.text: host/target/runtime/%.s $(wildcard host/target/runtime/*.h) \
+                     host/native/field.h $(GENERATED)/encoding.h
+	@cpp -undef -nostdinc -Wall -Werror -x c -Ihost -I$(GENERATED) $< -o $@
+
+$(GENERATED)/modules.inc: $(MODULES:host/target/runtime/%.s=$(GENERATED)/%.text)
+	@for text in $^; do \
+	  echo "{\"$$(basename $$text .text)\","; \
+	  sed -E '/^$$/ { s/.*/"\\n"/; b; }; s/[\\"]/\\&/g; s/.*/"&\\n"/' $$text; \
+	  echo "},"; \
+	done >$@
+
+$(BUILD)/obj/host/native/assembler.o $(BUILD)/sanitized/obj/host/native/assembler.o: \
+    $(GENERATED)/modules.inc
+
+$(BUILD)/generate/%: $(BUILD)/obj/host/generate/%.o $(BUILD)/libosecpu.a
+	@mkdir -p $(@D)
+	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) -o $@
+
+# The file keeps its date unless it changes, so that the models are not built again.
+$(GENERATED)/osecpu_loader.vh: $(GENERATED)/loader.stamp ;
+$(GENERATED)/loader.stamp: $(BUILD)/generate/loader_rom
+	@$< >$@
+	@cmp -s $@ $(@D)/osecpu_loader.vh || cp $@ $(@D)/osecpu_loader.vh

@@ -1,0 +1,182 @@
+// System calls. The host serves them; the runtime sends what has changed in R30 to R38 since the
+// last one, and the arrays. It waits only for a call that has results, or writes a file.
+#include "calls.h"
+
+        uses points
+        uses elements
+        uses replies
+
+// Reached through a copy of P2F, so the place of the call is known only from P30.
+gate_call_through:
+        move site, P30
+gate_call:
+        move t0, R30
+        or t0, t0, t0, NEEDS(16)
+        li busy, 1
+        sll number, t0, 16
+        srl number, number, 16
+        bne number, stop_call, not_stopping, LIKELY
+        add stop_count, stop_count, -1
+        li t0, ENDING_STOP_CALL
+        beq stop_count, 0, finish, UNLIKELY
+not_stopping:
+        beq number, DRAW_POINT, next_point, LIKELY
+any_call:
+        li header, MESSAGE_CALL
+        li byte_count, 0
+        li number_bytes, 0
+        beq number, PUT_STRING, put_string
+        beq number, DRAW_STRING, draw_string
+        beq number, SLEEP, sleep
+        beq number, RAND, random
+        beq number, OPEN_WIN, send_call
+        add t0, number, -DRAW_POINT
+        bltu t0, DRAW_STRING - DRAW_POINT, send_call, LIKELY
+        li header, MESSAGE_CALL | CALL_WAITS
+        beq number, INKEY, send_call
+        add t0, number, -FILE_READ
+        beq t0, 0, send_call
+        beq t0, FILE_WRITE - FILE_READ, file_write
+
+// Exit, or a call that the host is sure to refuse.
+last_call:
+        li t0, ENDING_CALL
+        jump finish
+
+sleep:
+        move t0, R32
+        or t0, t0, t0, NEEDS(32)
+        blt t0, 0, last_call, UNLIKELY
+        jump send_call
+
+file_write:
+        move t0, R32
+        or byte_count, t0, t0, NEEDS(32)
+        li t0, LARGEST_FILE
+        bltu t0, byte_count, last_call, UNLIKELY
+        jump check_arrays
+
+draw_string:
+        move t0, R37
+        move t1, R38
+        jump text_lengths
+put_string:
+        move t0, R31
+        move t1, R32
+text_lengths:
+        or byte_count, t0, t0, NEEDS(32)
+        or t1, t1, t1, NEEDS(32)
+        li t0, LONGEST_TEXT
+        bltu t0, byte_count, last_call, UNLIKELY
+        li t0, MOST_NUMBERS
+        bltu t0, t1, last_call, UNLIKELY
+        sll number_bytes, t1, 2
+
+// A trap must come before any of the message.
+check_arrays:
+        link back2, check_element
+        call back3, walk_arrays
+
+#define PUT_REGISTER(n) \
+        move t0, R3##n; get_tag t1, t0; or t0, t0, zero; sub t2, t0, last_value(n); \
+        xor t3, t1, last_tag(n); or t4, t2, t3; beq t4, 0, HERE + 5, LIKELY; \
+        move last_value(n), t0; move last_tag(n), t1; or changed, changed, 1 << n; \
+        call back1, put_change
+#define changed t5
+#define header_at t6
+
+send_call:
+        bne last_site, 0, HERE + 2, LIKELY
+        call back0, forget_calls
+        li points_kind, 0
+        li changed, 0
+        move header_at, frame_end
+        advance frame_end, frame_end, 2
+        PUT_REGISTER(0)
+        PUT_REGISTER(1)
+        PUT_REGISTER(2)
+        PUT_REGISTER(3)
+        PUT_REGISTER(4)
+        beq number, DRAW_POINT, put_site, LIKELY
+        PUT_REGISTER(5)
+        PUT_REGISTER(6)
+        PUT_REGISTER(7)
+        PUT_REGISTER(8)
+put_site:
+        or t0, site, zero
+        sub t2, t0, last_site
+        beq t2, 0, put_header, LIKELY
+        move last_site, t0
+        li t3, 0
+        or changed, changed, 1 << CALL_SITE
+        call back1, put_change
+put_header:
+        sb changed, header_at, 1
+        srl changed, changed, 8
+        sll changed, changed, CALL_CHANGED_SHIFT
+        or changed, changed, header
+        sb changed, header_at, 0
+        beq number, DRAW_POINT, call_buffered, LIKELY
+        link back2, put_element
+        call back3, walk_arrays
+        call back0, flush
+        and t0, header, CALL_WAITS
+        bne t0, 0, await_results
+call_buffered:
+        call back0, make_room
+call_done:
+        li busy, 0
+        leave site
+
+// Takes a value in t0, its tag in t1, its difference in t2, and t3 = 0 if the tag is unchanged.
+put_change:
+        add t4, t2, 127
+        srl t4, t4, 8
+        or t4, t4, t3
+        add t3, t2, WHOLE_VALUE
+        bne t4, 0, put_whole
+        beq t3, 0, put_whole
+        PUT_BYTE(t2)
+        jump back1
+put_whole:
+        li t2, WHOLE_VALUE
+        PUT_BYTE(t2)
+        PUT_BYTE(t1)
+        move back0, back1
+        jump put_word
+
+// The host starts from zeros too.
+#define FORGET(n) li last_value(n), 0; li last_tag(n), 0
+forget_calls:
+        FORGET(0); FORGET(1); FORGET(2); FORGET(3); FORGET(4)
+        FORGET(5); FORGET(6); FORGET(7); FORGET(8)
+        li colour_step, 0
+        jump back0
+
+// A round trip to the host for each number would be far too slow, so the generator runs here.
+random:
+        move t5, R31
+        or t5, t5, t5, NEEDS(32)
+        lw t0, root, AT_RANDOM
+        lw t1, root, AT_RANDOM + 4
+        lw t2, root, AT_RANDOM + 8
+        lw t3, root, AT_RANDOM + 12
+        sll t4, t0, 11
+        sw t1, root, AT_RANDOM
+        sw t2, root, AT_RANDOM + 4
+        sw t3, root, AT_RANDOM + 8
+        xor t0, t0, t4
+        srl t1, t3, 19
+        srl t2, t0, 8
+        xor t3, t3, t1
+        xor t0, t0, t2
+        xor t0, t0, t3
+        sw t0, root, AT_RANDOM + 12
+        sll t0, t0, 1
+        srl t0, t0, 1
+        blt t5, 0, HERE + 4
+        add t5, t5, 1
+        divide t0, t5
+        remainder t0
+        move R30, t0
+        jump call_done

@@ -1,0 +1,126 @@
+// Blocks of memory, in bytes from DATA_BASE. A block starts with a word that holds its size and its
+// home; a free one continues with the next of its list. Small blocks have a list for each size, and
+// the rest share one. Neighbours are merged only when the heap or the stack runs out of room.
+#include "heap.h"
+
+#define AT_MIXED_LIST AT_FREE_LISTS // no block has size 0
+
+// Takes a size in t4. Gives the block in t5, or 0, and its size, which may be larger, in t4. Spoils
+// t6 to t9, and t10 to t13 if it has to merge.
+take_block:
+        add t6, t4, -LARGEST_SMALL_BLOCK - 1
+        bge t6, 0, search
+        advance t6, root, t4
+        lw t5, t6, AT_FREE_LISTS
+        beq t5, 0, search
+        advance t7, root, t5
+        lw t7, t7, 4
+        sw t7, t6, AT_FREE_LISTS
+        jump back1
+search:
+        li t9, 0                        // merged yet?
+search_again:
+        advance t6, root, AT_MIXED_LIST - 4
+next_candidate:
+        move t7, t6
+        lw t5, t7, 4
+        beq t5, 0, grow, LIKELY
+        advance t6, root, t5
+        lw t8, t6, 0
+        sub t8, t8, t4
+        blt t8, 0, next_candidate
+        blt t8, SMALLEST_BLOCK, take_whole
+        sw t8, t6, 0
+        add t5, t5, t8
+        jump back1
+take_whole:
+        add t4, t4, t8
+        lw t8, t6, 4
+        sw t8, t7, 4
+        jump back1
+
+// The program can move its stack pointer anywhere, so the end of memory is a limit too.
+grow:
+        move t5, heap_end
+        li t7, POINTER(LABEL_STACK, DATA_BASE)
+        sub t7, stack, t7
+        add t6, heap_end, t4
+        bltu t7, t6, no_room_to_grow
+        srl t7, t6, 16
+        bne t7, 0, no_room_to_grow
+        move heap_end, t6
+        link on_overflow, stack_overflow
+        move back0, back1
+        jump fence_stack
+no_room_to_grow:
+        li t5, 0
+        beq t9, 0, HERE + 2
+        jump back1
+        li t9, 1
+        call back0, merge
+        jump search_again
+
+// Takes a block in t5 whose first word is t4. Spoils t6 and t7.
+release_block:
+        and t4, t4, ~HOME_BITS
+        advance t7, root, t5
+        add t6, t4, -LARGEST_SMALL_BLOCK - 1
+        sw t4, t7, 0
+        blt t6, 0, HERE + 2, LIKELY
+        li t4, 0
+        advance t6, root, t4
+        lw t4, t6, AT_FREE_LISTS
+        sw t5, t6, AT_FREE_LISTS
+        sw t4, t7, 4
+        jump back0
+
+// Puts each run of free blocks on the mixed list as one, and gives the last back to the stack.
+// Spoils t6, t7 and t10 to t13.
+merge:
+        advance t6, root, LARGEST_SMALL_BLOCK
+empty_list:
+        sw zero, t6, AT_FREE_LISTS
+        advance t6, t6, -4
+        bgeu t6, root, empty_list
+        lw t10, root, AT_HEAP
+start_run:
+        move t11, t10
+extend_run:
+        beq t10, heap_end, last_run
+        lw t12, root, t10, 0
+        and t13, t12, HOME_BITS
+        bne t13, HOME_FREE, end_run
+        add t10, t10, t12
+        jump extend_run
+end_run:
+        sub t7, t10, t11
+        sub t12, t12, t13
+        add t10, t10, t12
+        beq t7, 0, start_run
+        advance t6, root, t11
+        lw t12, root, AT_MIXED_LIST
+        sw t7, t6, 0
+        sw t12, t6, 4
+        sw t11, root, AT_MIXED_LIST
+        jump start_run
+last_run:
+        move heap_end, t11
+
+// The stack's label starts where the heap ends. Spoils t6 and t7.
+fence_stack:
+        sll t6, heap_end, 15
+        li t7, BOUNDS(DATA_BASE, DATA_END)
+        sub t6, t7, t6
+        li t7, POINTER(LABEL_STACK, OSE_TYPE_RAW | PUT(OSE_LABEL_STACK, 1))
+        set_label t7, t6
+        jump back0
+
+// A fault changes nothing, so if the heap can give way, the program's word is simply tried again.
+stack_overflow:
+        move t2, heap_end
+        call back0, merge
+        beq t2, heap_end, report_fault
+        sll t1, t1, 32 - FIELD_LOW(OSE_FAULT_TRAP)
+        srl t1, t1, 32 - FIELD_LOW(OSE_FAULT_TRAP)
+        set_tag t1, t1, pointer_tag
+        leave t1

@@ -1,0 +1,96 @@
+// Slots of the label table. Freeing one raises its generation, which kills every pointer to it. A
+// slot that reaches the last generation is retired. When none is left, a sweep replaces every stale
+// pointer in memory and in registers with one that can never match, and the retired slots start
+// again. A free slot's bounds hold the next of the list.
+#include "heap.h"
+
+// Takes a pointer in t0. Spoils t6 and t7.
+release_label:
+        srl t6, t0, FIELD_LOW(OSE_PTR_LABEL)
+        add t6, t6, LABEL_SLOTS
+        sll t7, t6, FIELD_LOW(OSE_PTR_LABEL)
+        set_label t7, free_label
+        sra t6, t7, FIELD_LOW(OSE_PTR_GENERATION)
+        beq t6, -1, HERE + 2
+        move free_label, t7
+        jump back0
+
+// Leaves free_label 0 only if every slot is live. Spoils t0, t1, t6 to t10 and the link's
+// temporaries.
+find_labels:
+        li t6, ONE_GENERATION
+        beq fresh_label, t6, sweep
+        move free_label, fresh_label
+        set_label fresh_label, zero
+        li t6, ONE_LABEL
+        add fresh_label, fresh_label, t6
+        jump back2
+
+sweep:
+        li t9, DATA_BYTES
+        advance t8, root, -16
+        advance t9, t8, t9
+next_four:
+        beq t8, t9, sweep_rows
+        advance t8, t8, 16
+        lw t0, t8, 0
+        lw t1, t8, 4
+        lw t6, t8, 8
+        lw t7, t8, 12
+        get_tag t0, t0
+        get_tag t1, t1
+        get_tag t6, t6
+        get_tag t7, t7
+        or t0, t0, t1
+        or t0, t0, t6
+        or t0, t0, t7
+        bltu t0, pointer_tag, next_four
+        advance t10, t8, 16
+sweep_word:
+        advance t10, t10, -4
+        lw t0, t10, 0
+        call back0, kill_if_stale
+        sw t0, t10, 0
+        bne t10, t8, sweep_word
+        jump next_four
+
+sweep_rows:
+        li t1, 255
+sweep_row:
+        call back1, read_row
+        call back0, kill_if_stale
+        call back1, write_row
+        add t1, t1, -1
+        srl t6, t1, 6
+        bne t6, 0, sweep_row
+
+        lw t8, root, AT_FIRST_LABEL
+        li t9, ONE_LABEL
+        jump more_slots
+revive_slot:
+        get_attributes t6, t8
+        sra t6, t6, FIELD_LOW(OSE_PTR_GENERATION)
+        bne t6, -1, HERE + 3
+        set_label t8, free_label
+        move free_label, t8
+        add t8, t8, t9
+more_slots:
+        bne t8, fresh_label, revive_slot
+        jump back2
+
+// Takes and gives any value in t0. Spoils t6 and t7.
+kill_if_stale:
+        get_tag t6, t0
+        get_attributes t7, t0
+        xor t7, t7, t0
+        and t6, t6, PUT(OSE_TAG_POINTER, 1)
+        beq t6, 0, not_stale, LIKELY
+        srl t7, t7, FIELD_LOW(OSE_PTR_GENERATION)
+        beq t7, 0, not_stale
+        or t0, t0, zero
+        ADDRESS_OF(t0, t0)
+        li t7, DEAD_POINTER
+        or t0, t0, t7
+        set_tag t0, t0, pointer_tag
+not_stale:
+        jump back0

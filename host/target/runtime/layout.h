@@ -1,0 +1,64 @@
+// Where things are on the core: what the translator, the runtime and the host's link agree on.
+#pragma once
+
+#include "native/field.h"
+
+#define CODE_WORDS 16384
+#define LOADER_WORDS OSE_FIRST_GATE
+#define RUNTIME_START (OSE_FIRST_GATE + OSE_GATES) // the loader sends faults here
+
+// Data stands in the middle of a pointer's 17 bits, so a pointer can stray 32 KB to either side.
+#define DATA_BASE 0x8000
+#define DATA_BYTES 0x10000
+#define DATA_END (DATA_BASE + DATA_BYTES)
+
+// The runtime's own data, in bytes from DATA_BASE. The program's data follows, then the heap; the
+// stack grows down from the end.
+#define AT_FRAME 0         // the frame that is being filled for the host
+#define AT_REPLY 256       // the words of the host's reply
+#define AT_FREE_LISTS 320  // of heap blocks, by size
+#define AT_TYPE_CODES 452  // a byte for each bytecode type
+#define AT_FILE_BYTES 476  // a byte for each type code: how much of an element fileWrite takes
+#define AT_PROGRAM 508     // the address of the program's first word
+#define AT_HEAP 512        // where the heap starts
+#define AT_FIRST_LABEL 516 // the first that the heap may use
+#define AT_TABLE 520       // the pointer to the program's table of pointers
+#define AT_SETTINGS 524    // these come from the host for each run
+#define AT_STOP_CALL AT_SETTINGS
+#define AT_STOP_COUNT (AT_SETTINGS + 4)
+#define AT_RANDOM (AT_SETTINGS + 8)
+#define RUNTIME_BYTES (AT_RANDOM + 16)
+
+#define LOADER_BYTES 512 // at the end: the loader's buffers, and later the stack
+
+#define LABEL_SLOTS 1024
+#define LABEL_CODE 0
+#define LABEL_DEAD 1 // no pointer to it has the right generation
+#define LABEL_ROOT 2 // all of the data; only the runtime holds it
+#define LABEL_STACK 3
+#define LABEL_TABLE 4
+#define FIRST_DATA_LABEL 5
+
+#define POINTER(label, address) (PUT(OSE_PTR_LABEL, label) | (address))
+#define BOUNDS(base, end) (0x20000 - (end) - (((base) + 0U) << 15))
+#define POINTER_TAG (PUT(OSE_TAG_POINTER, 1) | 32)
+
+// An element's type code is {size 2, signed 1, variant 2}. A type of up to 4 bits takes a byte and
+// one of up to 12 a half, which leaves room for the "never written" mark; the others take a word.
+#define TYPE_CODE(size, is_signed, variant) ((size) << 3 | (is_signed) << 2 | (variant))
+#define CODE_OF_UINT8 TYPE_CODE(1, 0, 0)
+#define CODE_OF_SINT32 TYPE_CODE(3, 1, 0)
+#define CODE_OF_NO_TYPE TYPE_CODE(3, 1, 3)
+#define BYTE_MARK 0x80
+#define HALF_MARK 0x8000
+
+// R3C to R3E are the translator's temporaries and a gate's arguments. The program's own R3C to R3E
+// are X3C to X3E.
+#define FIRST_TEMPORARY 0x3C
+#define LINK_REGISTER OSE_FIRST_BASE // these three are in the kernel bank
+#define TABLE_REGISTER 0x3E
+#define STACK_REGISTER 0x3F
+
+// The word on top of the stack says what lies there. A frame's shape has a higher number.
+#define STACK_EMPTY 0
+#define STACK_ARRAY 1 // its pointer is the next word

@@ -1,0 +1,136 @@
+// The loader, which the bitstream holds and every reset restores. It stores packets until one says
+// "go". A reset leaves the other code, the data and the program's registers as they were, so an
+// upload can be resumed, and a stopped program can be asked for its state.
+#include "kernel.h"
+
+// Its own frames and counts leave the runtime's alone.
+#undef frame_end
+#undef units_sent
+#define frame_end t13
+#define units_sent t12
+#define FRAME_START t11
+#define buffer t10
+#define good_packets t9
+#define payload_end t8
+#define word_at t7
+#define address t6
+
+        jump loader
+        jump RUNTIME_START
+        jump back0                      // after set_code
+
+loader:
+        li zero, 0
+        li pointer_tag, POINTER_TAG
+        li prime, HASH_PRIME
+        li t0, POINTER(LABEL_CODE, OSE_TYPE_CODE)
+        set_label t0, zero
+        li t0, POINTER(LABEL_ROOT, OSE_TYPE_RAW)
+        li t1, BOUNDS(DATA_BASE, DATA_END)
+        set_label t0, t1
+        li t0, POINTER(LABEL_ROOT, DATA_BASE)
+        set_tag root, t0, pointer_tag
+        li t0, DATA_BYTES - LOADER_BYTES
+        advance FRAME_START, root, t0
+        advance frame_end, FRAME_START, 1
+        advance buffer, FRAME_START, 32
+        li units_sent, 0
+restart_count:
+        li hash_in, HASH_SEED
+        li good_packets, -1
+next_packet:
+        add good_packets, good_packets, 1
+        move t1, buffer
+        li t2, MOST_PACKET_WORDS
+        call back1, get_packet
+        bne t0, 0, bad_packet
+        move payload_end, t1
+        move word_at, buffer
+        srl address, t3, FIELD_LOW(PACKET_ADDRESS)
+        and t3, t3, FIELD_ONES(PACKET_KIND)
+        beq t3, PACKET_HELLO, hello
+        beq t3, PACKET_CLEAR, clear
+        beq t3, PACKET_GO, go
+next_word:
+        beq word_at, payload_end, next_packet, UNLIKELY
+        lw t0, word_at, 0
+        advance word_at, word_at, 4
+        bne t3, PACKET_CODE, not_code
+        add address, address, 1
+        add t1, address, -1
+        link back0, next_word
+        set_code t1, t0
+not_code:
+        bne t3, PACKET_DATA, not_data
+        index t1, root, address, 2
+        add address, address, 1
+        sw t0, t1, 0
+        jump next_word
+not_data:
+        bne t3, PACKET_POINTERS, not_pointer
+        advance t1, root, t0
+        lw t0, t1, 0
+        set_tag t0, t0, pointer_tag
+        sw t0, t1, 0
+        jump next_word
+not_pointer:
+        bne t3, PACKET_LABELS, bad_packet
+        lw t1, word_at, 0
+        advance word_at, word_at, 4
+        set_label t0, t1
+        jump next_word
+
+hello:
+        li t0, MESSAGE_HELLO | PROTOCOL_VERSION << 8 | OSE_REVISION << 16
+        call back0, put_word
+        lw t0, buffer, 0
+        call back0, put_word
+        in t0, OSE_PORT_CLOCK_KHZ
+        call back0, put_word
+        li t0, CODE_WORDS >> 8 | DATA_BYTES >> 8 << 16
+        call back0, put_word
+        call back0, send_frame
+        jump restart_count
+
+// Nothing of the last program is left: no value, and no pointer.
+clear:
+        move t1, root
+        advance t2, buffer, 4 * MOST_PACKET_WORDS
+clear_words:
+        sw zero, t1, 0
+        sw zero, t1, 4
+        sw zero, t1, 8
+        sw zero, t1, 12
+        advance t1, t1, 16
+        bne t1, t2, clear_words
+        li t0, 0
+        li t1, 255
+clear_rows:
+        call back1, write_row
+        add t1, t1, -1
+        srl t2, t1, 6
+        bne t2, 0, clear_rows
+        jump next_packet
+
+// The payload's first word goes along in t1.
+go:
+        li t0, MESSAGE_STARTED
+        PUT_BYTE(t0)
+        call back0, send_frame
+        lw t1, buffer, 0
+        set_tag address, address, pointer_tag
+        jump address
+
+// The bytes that follow cannot be trusted to be packets, so only a reset ends this.
+bad_packet:
+        sll t0, good_packets, 8
+        or t0, t0, MESSAGE_BAD_PACKET
+        call back0, put_word
+        call back0, send_frame
+discard:
+        WAIT_FOR_BYTE(w1)
+        out OSE_PORT_RECEIVE, w1
+        jump discard
+
+#include "rows.h"
+#include "wire.h"

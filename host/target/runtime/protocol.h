@@ -1,0 +1,61 @@
+// The wire protocol, for both of its ends. docs/wire-protocol.md explains it.
+#pragma once
+
+#define PROTOCOL_VERSION 1
+
+// Both directions are checked with 32-bit FNV-1a, which costs the core two instructions a byte.
+#define HASH_SEED 0x811C9DC5
+#define HASH_PRIME 0x01000193
+
+// Host to board: packets of a header word, the payload and the hash of all bytes since the reset.
+#define PACKET_KIND 7, 0
+#define PACKET_WORDS 15, 8
+#define PACKET_ADDRESS 31, 16
+#define MOST_PACKET_WORDS 120 // so that no packet holds the reset sequence
+#define MOST_REPLY_WORDS 16
+
+#define PACKET_HELLO 1
+#define PACKET_CLEAR 2
+#define PACKET_CODE 3
+#define PACKET_DATA 4
+#define PACKET_POINTERS 5
+#define PACKET_LABELS 6
+#define PACKET_GO 7
+#define PACKET_RESULTS 8
+#define PACKET_FILE 9
+#define PACKET_FINISH 10
+
+// A byte with this bit, between packets, counts the units of the frames that the host has used up.
+#define CREDIT 0x80
+#define UNIT_SHIFT 5
+#define WINDOW_UNITS 112 // with one more frame, less than an FT2232H's buffer of 4 KB
+
+// Board to host: frames of a length byte, the payload and a hash. The payloads, joined, are
+// messages.
+#define MESSAGE_HELLO 1
+#define MESSAGE_BAD_PACKET 2
+#define MESSAGE_STARTED 3
+#define MESSAGE_READY 4
+#define MESSAGE_END 5
+
+// 0 1 waits changed:2 000, then changed:8, then each register that changed
+#define MESSAGE_CALL 0x40
+#define CALL_WAITS 0x20
+#define CALL_CHANGED_SHIFT 3
+#define CALL_SITE 9       // it follows R30 to R38 as if it were one more
+#define WHOLE_VALUE (-128) // in place of a difference: a tag and four bytes follow
+
+// Up to 16 drawPoints, each to the right of the last
+#define MESSAGE_POINTS 0x80 // 1 count:4 bytes:3, then those bytes of each colour
+#define MESSAGE_STEPS 0x07  // 0 count:4 111; each colour changes as much as the last one did
+#define POINT_COUNT 6, 3
+
+#define ENDING_END_OF_CODE 0
+#define ENDING_TRAP 1
+#define ENDING_CALL 2 // a system call that cannot return; the host serves it from the registers
+#define ENDING_STOP_CALL 3
+#define ENDING_ASKED 4
+#define ENDING_BAD_REPLY 5
+
+// An ending reports these registers, numbered as privileged code sees them: X3C on, P, then R.
+#define FIRST_REPORTED_ROW 124

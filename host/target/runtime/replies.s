@@ -1,0 +1,76 @@
+// The host's answers to the system calls that wait.
+#include "calls.h"
+
+        uses arrays
+
+await_results:
+        call back2, await_packet
+        beq t3, PACKET_FINISH, finish_as_asked, UNLIKELY
+        bne t3, PACKET_RESULTS, bad_reply
+        sub t1, t1, root
+        lw t0, root, AT_REPLY
+        add t1, t1, -AT_REPLY
+        add t2, number, -FILE_READ
+        beq t2, 0, take_file
+        beq t1, 0, call_done, UNLIKELY
+        move R30, t0
+        beq t1, 4, call_done, UNLIKELY
+        lw t0, root, AT_REPLY + 4
+        lw t1, root, AT_REPLY + 8
+        move R31, t0
+        move R32, t1
+        jump call_done
+
+// t0 is the size. The host holds the bytes back until there is room for them.
+take_file:
+        li t2, CODE_OF_UINT8 | PUT(OSE_LABEL_READ_ONLY, 1)
+        add t3, t0, t0
+        li t11, HOME_FILE
+        call back3, allocate
+        beq t0, 0, allocation_failed
+        move P31, t0
+        srl t4, t3, 1
+        move R30, t4
+        ADDRESS_OF(t0, t0)
+        li t1, DATA_BASE
+        sub t0, t0, t1
+        advance t5, root, t0
+        advance t6, t5, t3
+        li t0, MESSAGE_READY
+        PUT_BYTE(t0)
+        call back0, flush
+next_part:
+        beq t5, t6, call_done, UNLIKELY
+        call back2, await_packet
+        bne t3, PACKET_FILE, bad_reply
+        advance t2, root, AT_REPLY
+next_file_byte:
+        beq t2, t1, next_part, UNLIKELY
+        lbu t0, t2, 0
+        advance t2, t2, 1
+        sh t0, t5, 0
+        advance t5, t5, 2
+        bne t5, t6, next_file_byte
+        jump call_done
+
+// Gives the packet's kind in t3 and the end of its payload in t1. The host credits a frame only after
+// answering it, so a credit for all frames means that the answer was lost.
+await_packet:
+        WAIT_FOR_BYTE(w1)
+        and w0, w1, CREDIT
+        beq w0, 0, read_reply
+        out OSE_PORT_RECEIVE, w1
+        move units_acked, w1
+        xor w0, w1, units_sent
+        and w0, w0, CREDIT - 1
+        bne w0, 0, await_packet
+bad_reply:
+        li t0, ENDING_BAD_REPLY
+        jump finish
+read_reply:
+        advance t1, root, AT_REPLY
+        li t2, MOST_REPLY_WORDS
+        call back1, get_packet
+        bne t0, 0, bad_reply
+        and t3, t3, FIELD_ONES(PACKET_KIND)
+        jump back2

@@ -1,0 +1,28 @@
+// Registers chosen at run time, by writing the `move` that names them. t1 is the register, numbered
+// as privileged code sees it. Both spoil w0 to w2, and return through back1.
+
+#define MOVE_WORD \
+  (PUT(OSE_POINTER, 1) | PUT(OSE_FORM, OSE_FORM_REGISTER) | PUT(OSE_USE, OSE_USE_MOVE))
+
+// Gives t0.
+read_row:
+        srl w0, t1, 6
+        and w1, t1, 63
+        sll w0, w0, FIELD_LOW(OSE_BANK)
+        sll w1, w1, FIELD_LOW(OSE_A)
+        jump patch_move
+
+// Takes t0.
+write_row:
+        and w1, t1, 63
+        srl w0, t1, 6
+        sll w1, w1, FIELD_LOW(OSE_DEST)
+patch_move:
+        li w2, MOVE_WORD
+        or w0, w0, w1
+        or w0, w0, w2
+        link back0, patched_move
+        set_code back0, w0
+patched_move:
+        move t0, t0
+        jump back1

@@ -1,0 +1,158 @@
+// Comparisons, CND, jumps and calls.
+#include "translate/translator.h"
+
+// a cond b, where b is a row or a constant. Conditions come in pairs that differ in the lowest bit.
+typedef struct {
+  int cond, a;
+  int32_t b;
+  bool b_is_constant;
+} Test;
+
+static Test against_zero(int cond, int row) {
+  return (Test){cond, row, 0, true};
+}
+
+static Test test_bits(Translator *t, const Instruction *in) {
+  Native masked = {N_ANDI, T2, .imm = t->r3f_value};
+  if (is_constant(t, in->b, in->a_bit) && native_fits(masked)) {
+    masked.a = operand(t, in->a, in->a_bit, T0);
+    emit(t, masked);
+  } else {
+    int a = source(t, in->a, T0), b = source(t, in->b, T1);
+    EMIT(t, N_AND, T2, a, b, .detail = CHECKS(in->a_bit, TAGS | PROBE));
+  }
+  return against_zero(in->op == OP_TSTZ ? OSE_COND_EQ : OSE_COND_NE, T2);
+}
+
+static Test test_order(Translator *t, const Instruction *in) {
+  bool mirrored = in->op == OP_CMPLE || in->op == OP_CMPG; // they are b >= a and b < a
+  int cond = in->op == OP_CMPE    ? OSE_COND_EQ
+             : in->op == OP_CMPNE ? OSE_COND_NE
+             : in->op == OP_CMPL || in->op == OP_CMPG ? OSE_COND_LT
+                                                      : OSE_COND_GE;
+  int a = source(t, in->a, T0);
+  if (in->a_bit == 32 && is_constant(t, in->b, 32) && t->r3f_value < INT32_MAX)
+    return (Test){cond ^ mirrored, a, t->r3f_value + mirrored, true};
+  int b = source(t, in->b, T1);
+  Test test = {cond, mirrored ? b : a, mirrored ? a : b, false};
+  if (in->a_bit == 32)
+    return test;
+  // The difference must fit whichever way it is taken. The core names this fault BAD_BITS.
+  int checks = CHECKS(in->a_bit, TAGS | RANGE | PROBE);
+  EMIT(t, N_SUB, T2, test.b, test.a, .detail = checks);
+  EMIT(t, N_SUB, T2, test.a, test.b, .detail = checks);
+  return against_zero(cond, T2);
+}
+
+static void branch_if(Translator *t, Test test, bool holds, Mark target, int hint) {
+  if (test.cond == OSE_COND_ODD)
+    EMIT(t, holds ? N_BODD : N_BEVEN, .a = test.a, .imm = target, .detail = hint);
+  else if (test.b_is_constant)
+    emit_branch_on(t, test.cond ^ !holds, test.a, test.b, T1, target, hint);
+  else
+    emit_branch(t, test.cond ^ !holds, test.a, test.b, target, hint);
+}
+
+// Translates the instruction that the CND at `index` guards, and returns its index.
+static int guarded(Translator *t, Test test, int index) {
+  const Instruction *in = program_at(t->program, ++index);
+  if (in->op == OP_PLIMM && in->dest == P3F) {
+    branch_if(t, test, true, in->label, t->program->label_at[in->label] < index);
+    return index;
+  }
+  Mark skipped = new_mark(t);
+  branch_if(t, test, false, skipped, UNLIKELY);
+  t->at = index;
+  translate_instruction(t);
+  place_mark(t, skipped);
+  return index;
+}
+
+// Whether R3F is read after the CND at `index`, on either path.
+static bool r3f_outlives(const Translator *t, int index) {
+  return (t->facts.live[index + 1] | t->facts.live[index + 2]) & LIVE_R3F;
+}
+
+int translate_condition(Translator *t, const Instruction *in) {
+  if (r3f_outlives(t, t->at))
+    settle_r3f(t);
+  return guarded(t, (Test){.cond = OSE_COND_ODD, .a = source(t, in->a, T0)}, t->at);
+}
+
+int translate_comparison(Translator *t, const Instruction *in) {
+  Test test = in->op >= OP_TSTZ ? test_bits(t, in) : test_order(t, in);
+  int next = next_effective(t->program, t->at);
+  if (in->dest == R3F && next < program_length(t->program) && !is_conditional(t->program, t->at)) {
+    const Instruction *cnd = program_at(t->program, next);
+    if (cnd->op == OP_CND && cnd->a == R3F && !r3f_outlives(t, next))
+      return guarded(t, test, next);
+  }
+  if (test.b_is_constant)
+    emit_constant(t, T1, test.b, 32);
+  int mask = in->bit == 32 ? result(in->dest) : T2;
+  EMIT(t, N_SEQ + test.cond, mask, test.a, test.b_is_constant ? T1 : test.b, .detail = true);
+  narrow(t, in->dest, mask, in->bit, FITS);
+  return t->at;
+}
+
+// The unconditional instruction after the one being translated, or NULL.
+static const Instruction *successor(const Translator *t, int *index) {
+  *index = next_effective(t->program, t->at);
+  return *index < program_length(t->program) && !is_conditional(t->program, t->at)
+             ? program_at(t->program, *index)
+             : NULL;
+}
+
+// P2F is the runtime's entry unless the program puts something else there.
+static bool is_system_call(const Translator *t, const Instruction *in) {
+  return in->op == OP_PCP && in->dest == P3F && in->pointer == P2F &&
+         !(t->facts.pointers_written >> P2F & 1);
+}
+
+static void before_jump(Translator *t, int index) {
+  if (t->facts.live[index] & LIVE_R3F)
+    settle_r3f(t);
+}
+
+int translate_label_pointer(Translator *t, const Instruction *in) {
+  const Program *program = t->program;
+  if (in->dest == P3F) {
+    before_jump(t, t->at);
+    int label_at = program->label_at[in->label];
+    if (t->facts.pointers_read >> P2F & 1 && next_effective(program, label_at) == t->at)
+      emit_gate(t, "start", "flush");
+    EMIT(t, N_JUMP, .imm = in->label);
+    return t->at;
+  }
+  if (program->data_at[in->label] >= 0) {
+    emit_data_pointer(t, row_of_p(in->dest), in->label);
+    return t->at;
+  }
+  int index;
+  const Instruction *next = successor(t, &index);
+  bool returns_here = next && label_follows(program, index, in->label);
+  if (returns_here && next->op == OP_PLIMM && next->dest == P3F) {
+    before_jump(t, index);
+    t->at = index;
+    EMIT(t, N_CALL, row_of_p(in->dest), .imm = next->label);
+    return index;
+  }
+  EMIT(t, N_LINK, row_of_p(in->dest), .imm = in->label);
+  if (!returns_here || in->dest != P30 || !is_system_call(t, next))
+    return t->at;
+  before_jump(t, index);
+  t->at = index;
+  emit_gate(t, "calls", "call");
+  return index;
+}
+
+void translate_pointer_copy(Translator *t, const Instruction *in) {
+  if (in->dest != P3F) {
+    emit_move(t, row_of_p(in->dest), row_of_p(in->pointer));
+    return;
+  }
+  before_jump(t, t->at);
+  if (is_system_call(t, in))
+    emit_gate(t, "calls", "call");
+  EMIT(t, N_JUMP_TO, .a = row_of_p(is_system_call(t, in) ? P30 : in->pointer));
+}

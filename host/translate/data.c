@@ -1,0 +1,103 @@
+// The data memory as the program starts: the runtime's own words, the arrays that the program can
+// name, and a read-only table of pointers to them. A word cannot make a data pointer, so PLIMM
+// loads one from that table.
+#include "translate/translator.h"
+
+#include <string.h>
+
+int code_of_type(int type) {
+  if (!type_is_integer(type))
+    return CODE_OF_NO_TYPE;
+  int bits = type_bits(type), is_signed = type_is_signed(type);
+  return bits <= 4    ? TYPE_CODE(0, is_signed, bits / 2)
+         : bits <= 12 ? TYPE_CODE(1, is_signed, bits / 4 - 2)
+         : bits <= 28 ? TYPE_CODE(2, is_signed, bits / 4 - 4)
+                      : TYPE_CODE(3, is_signed, 0);
+}
+
+int type_of_code(int code) {
+  for (int type = TYPE_SINT8; type <= TYPE_LAST_INTEGER; type++)
+    if (code_of_type(type) == code)
+      return type;
+  return 0;
+}
+
+int scale_of_code(int code) {
+  return MIN(code / TYPE_CODE(1, 0, 0), 2);
+}
+
+// Past the end of memory nothing is kept, but the size goes on counting for the message.
+static void put(Translator *t, size_t offset, uint32_t value, int bytes) {
+  value = GUINT32_TO_LE(value);
+  if (offset + bytes <= DATA_BYTES)
+    memcpy(t->rom->data->data + offset, &value, bytes);
+}
+
+static void put_pointer(Translator *t, uint32_t offset, uint32_t pointer) {
+  put(t, offset, pointer, 4);
+  g_array_append_val(t->rom->pointers, offset);
+}
+
+static void set_label(Translator *t, int label, uint32_t attributes, size_t start, size_t end) {
+  LabelEntry entry = {POINTER(label, attributes), BOUNDS(DATA_BASE + start, DATA_BASE + end)};
+  g_array_append_val(t->rom->labels, entry);
+}
+
+// Returns the offset of a new object.
+static size_t reserve(Translator *t, int label, uint32_t attributes, size_t bytes) {
+  size_t start = t->data_bytes;
+  set_label(t, label, attributes, start, start + bytes);
+  t->data_bytes += (bytes + 3) / 4 * 4;
+  return start;
+}
+
+void start_data(Translator *t) {
+  t->rom->data = g_byte_array_new_take(g_malloc0(DATA_BYTES), DATA_BYTES);
+  t->data_bytes = RUNTIME_BYTES;
+  for (int type = 0; type < AT_FILE_BYTES - AT_TYPE_CODES; type++) {
+    put(t, AT_TYPE_CODES + type, code_of_type(type), 1);
+    if (type_is_integer(type))
+      put(t, AT_FILE_BYTES + code_of_type(type),
+          type_bits(type) > 16 ? 4 : (type_bits(type) + 7) / 8, 1);
+  }
+  put(t, AT_FILE_BYTES + OSE_TYPE_RAW, 1, 1);
+}
+
+static uint32_t place_array(Translator *t, const Instruction *data) {
+  int label = FIRST_DATA_LABEL + (int)t->table->len, code = code_of_type(data->type);
+  int size = 1 << scale_of_code(code);
+  size_t start = reserve(t, label, code, (size_t)data->items->len * size);
+  for (size_t i = 0; i < data->items->len; i++)
+    put(t, start + i * size, g_array_index(data->items, int32_t, i), size);
+  return POINTER(label, DATA_BASE + start);
+}
+
+void emit_data_pointer(Translator *t, int dest, int label) {
+  int at = t->program->data_at[label];
+  if (!t->table_slot[at]) {
+    uint32_t pointer = place_array(t, program_at(t->program, at));
+    t->table_slot[at] = (int)g_array_append_val(t->table, pointer)->len;
+  }
+  int loaded = dest < ROW(OSE_BANK_P, 0) ? dest : T0;
+  Native load = {N_LW, loaded, TABLE, .imm = 4 * (t->table_slot[at] - 1)};
+  if (!native_fits(load)) {
+    emit_constant(t, loaded, load.imm, 32);
+    load = (Native){N_LW_AT, .dest = loaded, .a = TABLE, .b = loaded};
+  }
+  emit(t, load);
+  emit_move(t, dest, loaded);
+}
+
+void finish_data(Translator *t, int program_start) {
+  size_t table = reserve(t, LABEL_TABLE, OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, 1),
+                         (size_t)t->table->len * 4);
+  for (size_t i = 0; i < t->table->len; i++)
+    put_pointer(t, table + 4 * i, g_array_index(t->table, uint32_t, i));
+  put_pointer(t, AT_TABLE, POINTER(LABEL_TABLE, DATA_BASE + table));
+  put(t, AT_PROGRAM, program_start, 4);
+  put(t, AT_HEAP, t->data_bytes, 4);
+  put(t, AT_FIRST_LABEL, (FIRST_DATA_LABEL + t->table->len) << FIELD_LOW(OSE_PTR_LABEL), 4);
+  set_label(t, LABEL_DEAD, 0, 0, 0);
+  set_label(t, LABEL_STACK, OSE_TYPE_RAW | PUT(OSE_LABEL_STACK, 1), t->data_bytes, DATA_BYTES);
+  g_byte_array_set_size(t->rom->data, MIN(t->data_bytes, DATA_BYTES));
+}

@@ -1,0 +1,104 @@
+#include "translate/facts.h"
+
+#include "program/opcode.h"
+#include <string.h>
+
+typedef struct {
+  uint64_t integers, pointers;
+} Registers;
+
+static void find_operands(const Instruction *in, Registers *read, Registers *written) {
+  *read = *written = (Registers){0};
+  for (const Operand *const *each = opcode_info(in->op)->operands->wire; *each; each++) {
+    Registers *set = (*each)->offset == offsetof(Instruction, dest) ? written : read;
+    if ((*each)->kind == OPERAND_R)
+      set->integers |= UINT64_C(1) << operand_get(*each, in);
+    else if ((*each)->kind == OPERAND_P)
+      set->pointers |= UINT64_C(1) << operand_get(*each, in);
+  }
+}
+
+int integer_written(const Instruction *in) {
+  Registers read, written;
+  find_operands(in, &read, &written);
+  return written.integers ? in->dest : -1;
+}
+
+int least_tag_written(const Instruction *in) {
+  return in->op == OP_LMEM && in->prefixes & PREFIX_1 ? 0 : in->bit;
+}
+
+static bool is_jump(const Instruction *in) {
+  return (in->op == OP_PLIMM || in->op == OP_PCP) && in->dest == P3F;
+}
+
+static bool is_inert(const Instruction *in) {
+  return in->op == OP_NOP || in->op == OP_LIDR || in->op == OP_REM;
+}
+
+int next_effective(const Program *program, int index) {
+  do
+    index++;
+  while (index < program_length(program) && is_inert(program_at(program, index)));
+  return index;
+}
+
+bool is_conditional(const Program *program, int index) {
+  return index > 0 && program_at(program, index - 1)->op == OP_CND;
+}
+
+bool label_follows(const Program *program, int index, int label) {
+  if (program->label_at[label] <= index)
+    return false;
+  while ((index = next_effective(program, index)) < program->label_at[label])
+    if (program_at(program, index)->op != OP_LB)
+      return false;
+  return true;
+}
+
+static int scratch_of(Registers registers) {
+  return (registers.integers >> R3F ? LIVE_R3F : 0) | (registers.pointers >> P3F ? LIVE_P3F : 0);
+}
+
+// Any jump is taken to reach any label. Returns what is live at some label.
+static int trace_liveness(const Program *program, uint8_t *live, int after_jumps) {
+  int at_labels = 0;
+  for (int i = program_length(program) - 1; i >= 0; i--) {
+    const Instruction *in = program_at(program, i);
+    Registers read, written;
+    find_operands(in, &read, &written);
+    int after = is_jump(in) ? after_jumps : live[i + 1] & ~scratch_of(written);
+    live[i] = after | scratch_of(read) | (in->op == OP_CND ? live[i + 2] : 0);
+    at_labels |= in->op == OP_LB ? live[i] : 0;
+  }
+  return at_labels;
+}
+
+static void note_writes(Facts *facts, const Instruction *in) {
+  Registers read, written;
+  find_operands(in, &read, &written);
+  facts->integers_written |= written.integers;
+  facts->pointers_written |= written.pointers;
+  facts->pointers_read |= read.pointers;
+  if (written.integers)
+    facts->least_tag[in->dest] = MIN(facts->least_tag[in->dest], least_tag_written(in));
+  if (in->op == OP_LEAVE && in->bit < 32) { // it may undefine any register that it restores
+    memset(facts->least_tag, 0, in->frame.integers);
+    facts->integers_written |= (UINT64_C(1) << in->frame.integers) - 1;
+  }
+}
+
+Facts facts_gather(const Program *program) {
+  Facts facts = {.live = g_malloc0(program_length(program) + 1)};
+  memset(facts.least_tag, 32, sizeof facts.least_tag);
+  for (int i = 0; i < program_length(program); i++)
+    note_writes(&facts, program_at(program, i));
+  int at_labels = trace_liveness(program, facts.live, 0);
+  if (at_labels)
+    trace_liveness(program, facts.live, at_labels);
+  return facts;
+}
+
+void facts_clear(Facts *facts) {
+  g_free(facts->live);
+}

@@ -1,0 +1,182 @@
+// One pass over the program makes words whose addresses are marks. Then the runtime's modules that
+// those words need are assembled in front of them, and the marks become addresses.
+#include "translate/translator.h"
+
+#include "native/assembler.h"
+#include <string.h>
+
+static void forget_what_is_known(Translator *t) {
+  if (t->facts.live[t->at] & LIVE_R3F)
+    settle_r3f(t);
+  t->r3f_is_constant = t->r3f_is_owed = false;
+  memcpy(t->least_tag, t->facts.least_tag, sizeof t->least_tag);
+}
+
+static int dispatch(Translator *t, const Instruction *in) {
+  switch (in->op) {
+  case OP_LB:
+    forget_what_is_known(t);
+    place_mark(t, in->label);
+    break;
+  case OP_LIMM: translate_constant(t, in); break;
+  case OP_OR ... OP_MOD: translate_arithmetic(t, in); break;
+  case OP_CMPE ... OP_TSTNZ: return translate_comparison(t, in);
+  case OP_CND: return translate_condition(t, in);
+  case OP_PLIMM: return translate_label_pointer(t, in);
+  case OP_PCP: translate_pointer_copy(t, in); break;
+  case OP_LMEM:
+  case OP_SMEM:
+  case OP_PADD: return translate_access(t, in);
+  case OP_TALLOC ... OP_MFREE: translate_allocation(t, in); break;
+  case OP_ENTER:
+  case OP_LEAVE: translate_frame(t, in); break;
+  case OP_FLIMM ... OP_FDIV: emit_trap(t, OSE_TRAP_ILLEGAL_WORD); break;
+  default: break;
+  }
+  return t->at;
+}
+
+static void note_result(Translator *t, int index) {
+  const Instruction *in = program_at(t->program, index);
+  int number = integer_written(in);
+  if (number < 0)
+    return;
+  bool is_certain = !is_conditional(t->program, index);
+  t->least_tag[number] = MIN(least_tag_written(in), is_certain ? 32 : t->least_tag[number]);
+  if (number == R3F && !(in->op == OP_LIMM && is_certain))
+    t->r3f_is_constant = t->r3f_is_owed = false;
+}
+
+int translate_instruction(Translator *t) {
+  int first = t->at, last = dispatch(t, program_at(t->program, first));
+  for (int index = first; index <= last; index++)
+    note_result(t, index);
+  return last;
+}
+
+static void translate_code(Translator *t) {
+  const Program *program = t->program;
+  Mark entry = new_mark(t);
+  bool has_entry = t->facts.pointers_read >> P2F & 1;
+  t->at = NO_INSTRUCTION;
+  if (has_entry)
+    EMIT(t, N_LINK, row_of_p(P2F), .imm = entry);
+  for (int i = 0; i < (int)G_N_ELEMENTS(program->start_label); i++)
+    if (program->start_label[i] >= 0 && t->facts.pointers_read >> (1 + i) & 1)
+      emit_data_pointer(t, row_of_p(1 + i), program->start_label[i]);
+
+  memset(t->least_tag, 32, sizeof t->least_tag);
+  for (t->at = 0; t->at < program_length(program);)
+    t->at = translate_instruction(t) + 1;
+
+  t->at = NO_INSTRUCTION;
+  emit_gate(t, "start", "end");
+  place_mark(t, entry);
+  if (has_entry)
+    emit_gate(t, "calls", "call_through");
+  emit_frame_routines(t);
+}
+
+static void add_word(Rom *rom, uint32_t word, int origin) {
+  g_array_append_val(rom->code, word);
+  g_array_append_val(rom->origins, origin);
+}
+
+static void link_runtime(Translator *t) {
+  const char *modules[OSE_GATES + 2] = {"start"};
+  for (unsigned i = 0; i < t->gates->len; i++)
+    modules[i + 1] = g_array_index(t->gates, Gate, i).module;
+  g_auto(NativeCode) runtime = native_assemble(modules, RUNTIME_START);
+
+  for (unsigned i = 0; i < OSE_GATES; i++) {
+    g_autofree char *label = g_strconcat(
+        "gate_", i < t->gates->len ? g_array_index(t->gates, Gate, i).name : "unused", NULL);
+    add_word(t->rom, native_encode((Native){N_JUMP, .imm = native_symbol(&runtime, label)}),
+             NO_INSTRUCTION);
+  }
+  for (unsigned i = 0; i < runtime.words->len; i++)
+    add_word(t->rom, g_array_index(runtime.words, uint32_t, i), NO_INSTRUCTION);
+  t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
+  t->rom->start = native_symbol(&runtime, "start");
+  t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
+}
+
+static void link_program(Translator *t) {
+  for (unsigned i = 0; i < t->words->len; i++) {
+    Native word = g_array_index(t->words, Native, i);
+    for (const Slot *const *slot = native_forms[word.op].slots; *slot; slot++)
+      if ((*slot)->kind == SLOT_ADDRESS && word.op != N_GATE)
+        word.imm = t->rom->program_start + g_array_index(t->marks, int, word.imm);
+    g_assert(native_fits(word));
+    add_word(t->rom, native_encode(word), g_array_index(t->origins, int, i));
+  }
+}
+
+static bool check_room(const Translator *t, GError **error) {
+  const struct {
+    const char *what;
+    size_t needed, room;
+  } limits[] = {
+      {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
+      {"bytes of data", t->data_bytes - RUNTIME_BYTES, DATA_BYTES - LOADER_BYTES - RUNTIME_BYTES},
+      {"labels for its data", t->table->len, LABEL_SLOTS - FIRST_DATA_LABEL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+    if (limits[i].needed > limits[i].room)
+      return fail(error, g_array_index(t->program->files, SourceFile, 0).name,
+                  "the program is too large for the core: it needs %zu %s, and there is room for "
+                  "%zu. The vm can run it (osecpu-sim --model vm), from source or a .ose",
+                  limits[i].needed, limits[i].what, limits[i].room);
+  return true;
+}
+
+static GArray *array_of(size_t size) {
+  return g_array_new(false, true, size);
+}
+
+Rom *translate(const Program *program, GError **error) {
+  g_autoptr(Rom) rom = g_new(Rom, 1);
+  *rom = (Rom){.code = array_of(sizeof(uint32_t)),
+               .origins = array_of(sizeof(int)),
+               .pointers = array_of(sizeof(uint32_t)),
+               .labels = array_of(sizeof(LabelEntry))};
+  g_autoptr(GArray) words = array_of(sizeof(Native));
+  g_autoptr(GArray) origins = array_of(sizeof(int));
+  g_autoptr(GArray) marks = g_array_set_size(array_of(sizeof(int)), LABEL_COUNT);
+  g_autoptr(GArray) gates = array_of(sizeof(Gate));
+  g_autoptr(GArray) frames = frames_new();
+  g_autoptr(GArray) table = array_of(sizeof(uint32_t));
+  g_autofree int *table_slot = g_new0(int, program_length(program));
+  Translator t = {program, facts_gather(program), rom,    .words = words, origins,
+                  marks,   gates,                 frames, table,          table_slot};
+
+  start_data(&t);
+  translate_code(&t);
+  facts_clear(&t.facts);
+  link_runtime(&t);
+  finish_data(&t, rom->program_start);
+  if (!check_room(&t, error))
+    return NULL;
+  link_program(&t);
+  return g_steal_pointer(&rom);
+}
+
+void rom_free(Rom *rom) {
+  g_array_unref(rom->code);
+  g_array_unref(rom->origins);
+  g_byte_array_unref(rom->data);
+  g_array_unref(rom->pointers);
+  g_array_unref(rom->labels);
+  g_free(rom);
+}
+
+int rom_origin(const Rom *rom, uint32_t address) {
+  uint32_t index = address - LOADER_WORDS;
+  return index < rom->origins->len ? g_array_index(rom->origins, int, index) : NO_INSTRUCTION;
+}
+
+GArray *translate_loader(void) {
+  g_auto(NativeCode) loader = native_assemble((const char *[]){"loader", NULL}, 0);
+  g_assert(loader.words->len <= LOADER_WORDS);
+  return g_array_set_size(g_array_ref(loader.words), LOADER_WORDS);
+}

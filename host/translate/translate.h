@@ -1,0 +1,37 @@
+// From a verified program to all that the core must be loaded with.
+#pragma once
+
+#include "program/program.h"
+
+// The two operands of SET_LABEL.
+typedef struct {
+  uint32_t attributes, bounds;
+} LabelEntry;
+
+enum { NO_INSTRUCTION = -1 };
+
+typedef struct {
+  GArray *code;      // uint32_t, from address LOADER_WORDS: the gates, the runtime, the program
+  GArray *origins;   // int: for each word, the instruction that it is part of, or NO_INSTRUCTION
+  GByteArray *data;  // from DATA_BASE, in whole words; the rest of memory is zero
+  GArray *pointers;  // uint32_t: the offsets of the data words that are pointers
+  GArray *labels;    // LabelEntry
+  int program_start; // the words below this address are privileged
+  int start, resume_stopped; // the runtime's entries
+} Rom;
+
+// Fails only if the program does not fit the core.
+Rom *translate(const Program *program, GError **error);
+void rom_free(Rom *rom);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rom, rom_free)
+
+// The instruction that the word at any address is part of, or NO_INSTRUCTION.
+int rom_origin(const Rom *rom, uint32_t address);
+
+// The 256 words that the bitstream holds, as uint32_t.
+GArray *translate_loader(void);
+
+// Between a bytecode type and a label's type code; and the log2 of the bytes that an element takes.
+int code_of_type(int type);
+int type_of_code(int code);
+int scale_of_code(int code);

@@ -1,0 +1,127 @@
+// What the parts of the translator share.
+#pragma once
+
+#include "native/word.h"
+#include "target/runtime/layout.h"
+#include "translate/facts.h"
+#include "translate/translate.h"
+
+enum { T0 = FIRST_TEMPORARY, T1, T2 };
+enum {
+  SITE = ROW(OSE_BANK_KERNEL, LINK_REGISTER),
+  TABLE = ROW(OSE_BANK_KERNEL, TABLE_REGISTER),
+  STACK = ROW(OSE_BANK_KERNEL, STACK_REGISTER),
+};
+enum { UNLIKELY, LIKELY };
+
+// The checks of an ALU word. With PROBE the result has the tag 32, whatever the width.
+enum { TAGS = PUT(OSE_CHECK_TAGS, 1), RANGE = PUT(OSE_CHECK_RANGE, 1), PROBE = PUT(OSE_PROBE, 1) };
+#define CHECKS(width, flags) ((int)PUT(OSE_WIDTH, width) | (flags))
+
+// While translating, the address in a word is a mark. The program's labels are the first marks.
+typedef int Mark;
+
+typedef struct {
+  const char *module, *name;
+} Gate;
+
+typedef struct {
+  const Program *program;
+  Facts facts;
+  Rom *rom;
+  int at; // the instruction being translated
+
+  GArray *words;   // Native
+  GArray *origins; // int
+  GArray *marks;   // int: the index in `words` of each mark
+  GArray *gates;   // Gate
+  GArray *frames;  // the frame shapes met so far
+  GArray *table;   // uint32_t: the pointers that the program can load
+  int *table_slot; // for each DATA instruction, its index in `table` plus 1, or 0
+  size_t data_bytes;
+
+  // What is known at this point. A constant for R3F is put there only if something needs it.
+  uint8_t least_tag[REGISTER_COUNT];
+  bool r3f_is_constant, r3f_is_owed;
+  int32_t r3f_value;
+} Translator;
+
+// emit.c: words
+
+void emit(Translator *t, Native word);
+#define EMIT(t, ...) emit(t, (Native){.op = __VA_ARGS__})
+void emit_constant(Translator *t, int dest, int32_t value, int bit);
+void emit_move(Translator *t, int dest, int source);
+Mark new_mark(Translator *t);
+void place_mark(Translator *t, Mark mark);
+
+// `cond` is an OSE_COND_*. A constant that a branch cannot hold goes through `scratch`.
+void emit_branch(Translator *t, int cond, int a, int b, Mark target, int hint);
+void emit_branch_on(Translator *t, int cond, int a, int32_t value, int scratch, Mark target,
+                    int hint);
+
+// Enters the runtime at the label gate_NAME of a module. The gate may spoil the temporaries.
+void emit_gate(Translator *t, const char *module, const char *name);
+
+// Raises an OSE_TRAP_*, always or unless `a cond value`, where the value is small.
+void emit_trap(Translator *t, int trap);
+void emit_trap_unless(Translator *t, int cond, int a, int32_t value, int trap);
+
+// operands.c: the program's integer registers. Each returns a row of the R bank.
+
+static inline int row_of_p(int number) {
+  return ROW(OSE_BANK_P, number);
+}
+
+// The row that holds an R register for good, which may be in the extra bank.
+int home_of(int number);
+
+// The register as it is, brought into `scratch` if need be.
+int source(Translator *t, int number, int scratch);
+
+// The register with the tag 32, after a check that it has `bit` bits; and that its value fits them.
+int widened(Translator *t, int number, int bit, int scratch);
+int widened_in_range(Translator *t, int number, int bit, int scratch);
+
+// For a word that itself checks for the tag 32.
+int operand(Translator *t, int number, int bit, int scratch);
+
+// Whether the register is R3F holding a known constant of at least `bit` bits.
+bool is_constant(const Translator *t, int number, int bit);
+
+// Puts an owed constant into R3F.
+void settle_r3f(Translator *t);
+
+// Where to compute a register's new value, and the step that must follow.
+int result(int number);
+void commit(Translator *t, int number);
+
+// Sets a register to a value that has the tag 32: in range, or trapping; or cut to `bit` bits.
+typedef enum { FITS, MUST_FIT, CUT } Narrowing;
+void narrow(Translator *t, int number, int value, int bit, Narrowing how);
+
+// The low `bit` bits of a value, extended, in `dest`.
+void emit_cut(Translator *t, int dest, int value, int bit, bool is_signed);
+
+// The instructions. Those that return a number may take in later ones, and give the last's index.
+
+void translate_constant(Translator *t, const Instruction *in);
+void translate_arithmetic(Translator *t, const Instruction *in);
+int translate_comparison(Translator *t, const Instruction *in);
+int translate_condition(Translator *t, const Instruction *in);
+int translate_label_pointer(Translator *t, const Instruction *in);
+void translate_pointer_copy(Translator *t, const Instruction *in);
+int translate_access(Translator *t, const Instruction *in);
+void translate_allocation(Translator *t, const Instruction *in);
+void translate_frame(Translator *t, const Instruction *in);
+void emit_frame_routines(Translator *t);
+GArray *frames_new(void);
+
+// Translates the instruction at t->at, and returns the index of the last that it took in.
+int translate_instruction(Translator *t);
+
+// data.c
+
+void start_data(Translator *t);
+void emit_data_pointer(Translator *t, int dest, int label);
+void finish_data(Translator *t, int program_start);

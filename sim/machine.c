@@ -1,0 +1,75 @@
+#include "sim/machine.h"
+
+#include "native/word.h"
+#include "sim/simulator.h"
+#include "target/runtime/layout.h"
+#include <errno.h>
+#include <inttypes.h>
+
+typedef struct {
+  Port port; // first, so that a Port * is a Machine *
+  Simulator *simulator;
+  const Program *program;
+  const Rom *rom;
+  FILE *trace;
+  uint64_t first_cycle;
+} Machine;
+
+static bool machine_write(Port *port, const uint8_t *bytes, size_t size, GError **error) {
+  (void)error;
+  simulator_send(((Machine *)port)->simulator, bytes, size);
+  return true;
+}
+
+static ssize_t machine_read(Port *port, uint8_t *bytes, size_t room, int milliseconds,
+                            GError **error) {
+  (void)error;
+  uint64_t cycles = (uint64_t)milliseconds * CLOCK_KHZ;
+  return (ssize_t)simulator_run(((Machine *)port)->simulator, cycles, bytes, room);
+}
+
+static int64_t machine_now(Port *port) {
+  return (int64_t)(simulator_cycles(((Machine *)port)->simulator) * 1000 / CLOCK_KHZ);
+}
+
+static void append_write(GString *line, const Retirement *word) {
+  native_print_row(line, word->row);
+  if (GET(OSE_TAG_POINTER, word->tag))
+    g_string_append_printf(line, " = label %d.%d at 0x%05X", GET(OSE_PTR_LABEL, word->value),
+                           GET(OSE_PTR_GENERATION, word->value), GET(OSE_PTR_ADDRESS, word->value));
+  else
+    g_string_append_printf(line, " = %d/%d", (int32_t)word->value, word->tag);
+}
+
+static void trace_word(void *context, const Retirement *word) {
+  Machine *machine = context;
+  const Rom *rom = machine->rom;
+  if (word->address < rom->program_start || word->address >= LOADER_WORDS + (int)rom->code->len)
+    return;
+  machine->first_cycle = MIN(machine->first_cycle, word->cycle);
+  g_autoptr(GString) text = g_string_new(NULL), write = g_string_new(NULL);
+  native_print(text, g_array_index(rom->code, uint32_t, word->address - LOADER_WORDS), false);
+  if (word->writes)
+    append_write(write, word);
+  fprintf(machine->trace, "%8" PRIu64 "  %04X  %-40s %-32s", word->cycle - machine->first_cycle,
+          word->address, text->str, write->str);
+  int origin = rom_origin(rom, word->address);
+  const Instruction *in = origin >= 0 ? program_at(machine->program, origin) : NULL;
+  if (in && in->line)
+    fprintf(machine->trace, " %s:%d",
+            g_array_index(machine->program->files, SourceFile, in->file).name, in->line);
+  fputc('\n', machine->trace);
+}
+
+bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
+             Outcome *outcome, GError **error) {
+  Machine machine = {{"the simulated core", machine_write, machine_read, machine_now},
+                     NULL, program, rom, options->trace, UINT64_MAX};
+  machine.simulator = simulator_new(&(SimulatorOptions){
+      false, options->seed, options->waves, options->trace ? trace_word : NULL, &machine});
+  if (!machine.simulator)
+    return fail(error, options->waves, "cannot write: %s", g_strerror(errno));
+  bool ran = session_run(&machine.port, program, rom, services, outcome, error);
+  simulator_free(machine.simulator);
+  return ran;
+}

@@ -1,0 +1,14 @@
+// Runs a program on the simulated core, over the same link as on a board.
+#pragma once
+
+#include "link/session.h"
+#include <stdio.h>
+
+typedef struct {
+  int seed; // of what the chip holds at power-on; not 0
+  const char *waves;
+  FILE *trace; // gets a line for each of the program's words that retires; or NULL
+} RtlOptions;
+
+bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
+             Outcome *outcome, GError **error);

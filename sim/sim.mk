@@ -1,0 +1,61 @@
+# The Verilated models and the simulator around them, in libosecpu-sim.a.
+
+RTL       := $(wildcard rtl/core/*.v rtl/soc/*.v)
+RTL_FILES := $(RTL) rtl/core/osecpu_encoding.vh $(GENERATED)/osecpu_loader.vh
+SIMULATED := $(wildcard rtl/portable/*.v) sim/osecpu_harness.v
+VERILATOR := verilator -Wall --default-language 1364-2005 -Irtl/core -I$(GENERATED)
+
+VERILATOR_ROOT_DIR := $(shell verilator --getenv VERILATOR_ROOT 2>/dev/null)
+CLOCK_FLAGS        := -DCLOCK_KHZ=$(CLOCK_KHZ) -DBAUD=$(BAUD)
+MODELS             := $(BUILD)/models
+CXXFLAGS           ?= -O2
+CXX_FLAGS           = -std=c++17 -Wall -Wextra -Werror $(CLOCK_FLAGS) -I. -Ihost -I$(GENERATED) \
+                      $(addprefix -isystem ,$(MODELS) $(VERILATOR_ROOT_DIR)/include \
+                                            $(VERILATOR_ROOT_DIR)/include/vltstd)
+C_FLAGS            += $(CLOCK_FLAGS)
+
+# Each model's files are joined into one, which lets the compiler inline across them.
+$(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(BOARD_FILE)
+	@mkdir -p $(@D) && rm -f $(@D)/V$*[._]*
+	@echo "  VERILATE $*"
+	@$(VERILATOR) --cc -O3 --x-assign unique --x-initial unique --timescale 1ps/1ps \
+	  $(if $(filter waves,$*),--trace) --prefix V$* --Mdir $(@D) --top-module osecpu_harness \
+	  $(CLOCK_FLAGS:-D%=-G%) $(RTL) $(SIMULATED)
+	@cd $(@D) && printf '#include "%s"\n' V$*.cpp V$*_*.cpp >$(@F)
+
+# Verilator's own code is not held to our warnings. Only the fast model is worth optimising.
+$(MODELS)/V%.o: $(MODELS)/V%.joined.cpp
+	@echo "  CXX     $<"
+	@$(CXX) $(CXX_FLAGS) -w $(if $(filter fast,$*),$(CXXFLAGS),-O1) -c $< -o $@
+
+$(MODELS)/verilated%o: $(VERILATOR_ROOT_DIR)/include/verilated%cpp
+	@mkdir -p $(@D)
+	@echo "  CXX     $(<F)"
+	@$(CXX) $(CXX_FLAGS) -w -O1 -c $< -o $@
+
+$(BUILD)/obj/sim/simulator.o: sim/simulator.cpp $(wildcard sim/*.h*) \
+                              $(MODELS)/Vfast.joined.cpp $(MODELS)/Vwaves.joined.cpp
+	@mkdir -p $(@D)
+	@echo "  CXX     $<"
+	@$(CXX) $(CXX_FLAGS) $(CXXFLAGS) -c $< -o $@
+
+SIM_LIBRARY := $(BUILD)/libosecpu-sim.a
+SIM_FLAGS   := -lstdc++ -pthread
+$(SIM_LIBRARY): $(patsubst %,$(MODELS)/%.o,verilated verilated_threads verilated_vcd_c Vfast Vwaves) \
+                $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)) $(BUILD)/obj/sim/simulator.o
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)): $(BOARD_FILE)
+
+$(BUILD)/bin/osecpu-sim: $(BUILD)/obj/host/tools/osecpu-sim.o $(SIM_LIBRARY) $(BUILD)/libosecpu.a
+	@mkdir -p $(@D)
+	@echo "  LINK    $@"
+	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) $(SIM_FLAGS) -o $@
+
+APP ?= docs/examples/hello.oas
+SIM ?= rtl
+
+.PHONY: sim
+sim: export OSECPU_APP = $(value APP)
+sim: $(BUILD)/bin/osecpu-sim $(SHIPPED) ## Run APP=file on SIM=rtl or vm; WAVES=1 writes build/waves.vcd
+	@$< --model $(SIM) --stats $(if $(filter-out 0,$(WAVES)),--waves $(BUILD)/waves.vcd) "$$OSECPU_APP"

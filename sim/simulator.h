@@ -1,0 +1,50 @@
+// The Verilated system, for C.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A word that has left the pipeline without a fault.
+typedef struct {
+  uint64_t cycle;
+  int address;
+  bool writes;
+  int row, tag;
+  uint32_t value;
+} Retirement;
+
+typedef struct {
+  bool uses_pins;    // send bits to the UART, rather than bytes to the system behind it
+  int seed;          // of what memories and flip-flops hold at power-on; not 0
+  const char *waves; // a VCD file that starts when the first program does, or NULL
+  void (*on_retire)(void *context, const Retirement *); // or NULL
+  void *context;
+} SimulatorOptions;
+
+typedef struct Simulator Simulator;
+
+// NULL if the waves' file cannot be opened.
+Simulator *simulator_new(const SimulatorOptions *options);
+void simulator_free(Simulator *simulator);
+
+// Queues bytes for the board. They reach it no faster than it could take them from a wire.
+void simulator_send(Simulator *simulator, const uint8_t *bytes, size_t size);
+
+// Runs for so many cycles at most, and returns how many bytes the board sent. It returns early when
+// there is no more room, or when the board pauses after sending some.
+size_t simulator_run(Simulator *simulator, uint64_t cycles, uint8_t *bytes, size_t room);
+
+// Whether the last run ended with the board doing nothing but wait for a byte.
+bool simulator_is_idle(const Simulator *simulator);
+
+size_t simulator_unsent(const Simulator *simulator);
+uint64_t simulator_cycles(const Simulator *simulator);
+
+#ifdef __cplusplus
+}
+#endif
