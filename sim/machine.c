@@ -64,7 +64,11 @@ static void trace_word(void *context, const Retirement *word) {
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error) {
   Machine machine = {{"the simulated core", machine_write, machine_read, machine_now},
-                     NULL, program, rom, options->trace, UINT64_MAX};
+                     NULL,
+                     program,
+                     rom,
+                     options->trace,
+                     UINT64_MAX};
   machine.simulator = simulator_new(&(SimulatorOptions){
       false, options->seed, options->waves, options->trace ? trace_word : NULL, &machine});
   if (!machine.simulator)

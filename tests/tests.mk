@@ -4,7 +4,7 @@ PYTEST     ?= pytest-3
 SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
-C_FILES    := $(shell find host tests -name '*.[ch]' -not -path 'host/target/*')
+C_FILES    := $(shell find host sim tests -name '*.[ch]' -not -path 'host/target/*')
 
 $(BUILD)/sanitized/obj/%.o: %.c | $(GENERATED)/encoding.h
 	@mkdir -p $(@D)
@@ -18,9 +18,9 @@ $(BUILD)/sanitized/libhelpers.a: $(HELPERS:%.c=$(BUILD)/sanitized/obj/%.o)
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/unit/%: $(BUILD)/sanitized/obj/tests/unit/%.o $(BUILD)/sanitized/libhelpers.a \
-                 $(BUILD)/sanitized/libosecpu.a
+                 $(SIM_LIBRARY) $(BUILD)/sanitized/libosecpu.a
 	@mkdir -p $(@D)
-	@$(CC) $(SANITIZE) $^ $(LINK_FLAGS) -lcmocka -o $@
+	@$(CC) $(SANITIZE) $^ $(LINK_FLAGS) $(SIM_FLAGS) -lcmocka -o $@
 
 $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
-MODELS = ["vm"]
+MODELS = ["vm", "rtl"]
 
 
 def tool(name, *arguments, stdin=b"", timeout=120, **options):

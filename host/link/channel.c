@@ -85,10 +85,11 @@ static void receive(Channel *channel, int milliseconds) {
   channel->raw_end -= channel->raw_at;
   memmove(channel->raw, channel->raw + channel->raw_at, channel->raw_end);
   channel->raw_at = 0;
-  ssize_t size = channel->error ? 0
-                                : channel->port->read(channel->port, channel->raw + channel->raw_end,
-                                                      sizeof channel->raw - channel->raw_end,
-                                                      milliseconds, &channel->error);
+  ssize_t size = channel->error
+                     ? 0
+                     : channel->port->read(channel->port, channel->raw + channel->raw_end,
+                                           sizeof channel->raw - channel->raw_end, milliseconds,
+                                           &channel->error);
   channel->raw_end += MAX(size, 0);
 }
 
@@ -102,7 +103,8 @@ bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
       return true;
     // The board sends a frame without a pause, so one that has begun must end.
     bool has_begun = !skips_noise && channel->raw_at < channel->raw_end;
-    int left = (has_begun ? MAX(milliseconds, PATIENCE) : milliseconds) - (int)((now - start) / 1000);
+    int left =
+        (has_begun ? MAX(milliseconds, PATIENCE) : milliseconds) - (int)((now - start) / 1000);
     if (has_begun && (left <= 0 || is_whole(channel, channel->raw_at)))
       channel_garbled(channel, "bytes from the board were lost or damaged; check the cable");
     if (left <= 0)

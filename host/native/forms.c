@@ -1,6 +1,6 @@
 #include "native/word.h"
 
-#define SLOT(name, KIND, member, ...)                                                              \
+#define SLOT(name, KIND, member, ...) \
   static const Slot name = {.kind = SLOT_##KIND, offsetof(Native, member), __VA_ARGS__}
 #define PLAIN false
 #define SIGNED true
@@ -32,6 +32,8 @@ SLOT(access_r, DETAIL, detail, OSE_ACCESS, PLAIN);
 SLOT(access_d, DETAIL, detail, OSE_DEST, PLAIN);
 
 #define OF(...) .slots = {__VA_ARGS__}
+#define RAW(...) RAW_BANK, OF(__VA_ARGS__)
+#define TYPED(...) TYPED_BANK, OF(__VA_ARGS__)
 #define ALU(op) PUT(OSE_ALU, OSE_ALU_##op)
 #define ALU_IMM(op) (ALU(op) | PUT(OSE_HAS_IMM, 1))
 #define LEFT PUT(OSE_SHIFT_LEFT, 1)
@@ -46,15 +48,15 @@ SLOT(access_d, DETAIL, detail, OSE_DEST, PLAIN);
 #define SIZE(size, sign) (PUT(OSE_ACCESS_SIZE, size) | PUT(OSE_ACCESS_SIGNED, sign))
 
 // clang-format off
-#define CONDITION(COND, name)                                                                      \
-  [N_S##COND] = {"s" name, MISC(SET) | OSE_COND_##COND, OF(&dest, &a, &b, &mask)},                   \
-  [N_B##COND] = {"b" name, BRANCH(COND), OF(&a, &b, &target, &follow)},                              \
+#define CONDITION(COND, name) \
+  [N_S##COND] = {"s" name, MISC(SET) | OSE_COND_##COND, OF(&dest, &a, &b, &mask)}, \
+  [N_B##COND] = {"b" name, BRANCH(COND), OF(&a, &b, &target, &follow)}, \
   [N_B##COND##I] = {"b" name, BRANCH_IMM(COND), OF(&a, &small, &target, &follow)}
-#define LOAD(OP, name, size)                                                                       \
-  [OP] = {name, FORM(LOAD) | PUT(OSE_DEST, size), OF(&dest_b, &base, &raw_offset), RAW_BANK},        \
-  [OP##_AT] = {name, USE(LOAD) | (size), OF(&dest, &base, &b, &scale), RAW_BANK}
-#define STORE(OP, name, size)                                                                      \
-  [OP] = {name, FORM(STORE) | PUT(OSE_DEST, size), OF(&b, &base, &raw_offset), RAW_BANK}
+#define LOAD(OP, name, size) \
+  [OP] = {name, FORM(LOAD) | PUT(OSE_DEST, size), RAW(&dest_b, &base, &raw_offset)}, \
+  [OP##_AT] = {name, USE(LOAD) | (size), RAW(&dest, &base, &b, &scale)}
+#define STORE(OP, name, size) \
+  [OP] = {name, FORM(STORE) | PUT(OSE_DEST, size), RAW(&b, &base, &raw_offset)}
 
 const NativeForm native_forms[NATIVE_OP_COUNT] = {
   [N_ADD] = {"add", ALU(ADD), OF(&dest, &a, &b, &checks)},
@@ -95,19 +97,16 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
   LOAD(N_LBU, "lbu", SIZE(0, 0)), LOAD(N_LB, "lb", SIZE(0, 1)),
   LOAD(N_LHU, "lhu", SIZE(1, 0)), LOAD(N_LH, "lh", SIZE(1, 1)), LOAD(N_LW, "lw", SIZE(2, 0)),
   STORE(N_SB, "sb", SIZE(0, 0)), STORE(N_SH, "sh", SIZE(1, 0)), STORE(N_SW, "sw", SIZE(2, 0)),
-  [N_ADVANCEI] = {"advance", FORM(ADVANCE), OF(&dest_b_base, &base, &imm),     RAW_BANK},
-  [N_ADVANCE]  = {"advance", USE(ADVANCE),  OF(&dest_base, &base, &b),         RAW_BANK},
-  [N_INDEX]    = {"index",   USE(INDEX),    OF(&dest_base, &base, &b, &scale), RAW_BANK},
+  [N_ADVANCEI] = {"advance", FORM(ADVANCE), RAW(&dest_b_base, &base, &imm)},
+  [N_ADVANCE]  = {"advance", USE(ADVANCE),  RAW(&dest_base, &base, &b)},
+  [N_INDEX]    = {"index",   USE(INDEX),    RAW(&dest_base, &base, &b, &scale)},
 
-  [N_TYPED_LOAD]     = {"load",    FORM(LOAD),    OF(&dest_b, &base, &typed_offset, &access_d),
-                        TYPED_BANK},
-  [N_TYPED_STORE]    = {"store",   FORM(STORE),   OF(&b, &base, &typed_offset, &access_d),
-                        TYPED_BANK},
-  [N_TYPED_ADVANCEI] = {"advance", FORM(ADVANCE), OF(&dest_b_base, &base, &typed_offset, &access_d),
-                        TYPED_BANK},
-  [N_TYPED_LOAD_AT]  = {"load",    USE(LOAD),     OF(&dest, &base, &b, &access_r),      TYPED_BANK},
-  [N_TYPED_ADVANCE]  = {"advance", USE(ADVANCE),  OF(&dest_base, &base, &b, &access_r), TYPED_BANK},
-  [N_TYPED_INDEX]    = {"index",   USE(INDEX),    OF(&dest_base, &base, &b, &access_r), TYPED_BANK},
+  [N_TYPED_LOAD]     = {"load",    FORM(LOAD),    TYPED(&dest_b, &base, &typed_offset, &access_d)},
+  [N_TYPED_STORE]    = {"store",   FORM(STORE),   TYPED(&b, &base, &typed_offset, &access_d)},
+  [N_TYPED_ADVANCEI] = {"advance", FORM(ADVANCE), TYPED(&dest_b_base, &base, &typed_offset, &access_d)},
+  [N_TYPED_LOAD_AT]  = {"load",    USE(LOAD),     TYPED(&dest, &base, &b, &access_r)},
+  [N_TYPED_ADVANCE]  = {"advance", USE(ADVANCE),  TYPED(&dest_base, &base, &b, &access_r)},
+  [N_TYPED_INDEX]    = {"index",   USE(INDEX),    TYPED(&dest_base, &base, &b, &access_r)},
 
   [N_DIVIDE]    = {"divide",    MISC(DIVIDE),                             OF(&a, &b)},
   [N_HIGH]      = {"high",      MISC(READ) | PUT(OSE_READ_HIGH, 1),       OF(&dest)},

@@ -11,7 +11,7 @@ $(GENERATED)/encoding.h: rtl/core/osecpu_encoding.vh
 
 $(GENERATED)/%.text: host/target/runtime/%.s $(wildcard host/target/runtime/*.h) \
                      host/native/field.h $(GENERATED)/encoding.h
-	@cpp -undef -nostdinc -Wall -Werror -x c -Ihost -I$(GENERATED) $< -o $@
+	@cpp -undef -nostdinc -Wall -Werror -x c -D__ASSEMBLER__ -Ihost -I$(GENERATED) $< -o $@
 
 $(GENERATED)/modules.inc: $(MODULES:host/target/runtime/%.s=$(GENERATED)/%.text)
 	@for text in $^; do \

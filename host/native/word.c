@@ -70,10 +70,9 @@ void native_print_row(GString *out, int row) {
 
 static void print_checks(GString *out, int checks) {
   int width = GET(OSE_WIDTH, checks);
-  g_string_append_printf(out, "%d%s%s%s", width ? width : 32,
-                         GET(OSE_CHECK_TAGS, checks) ? "|TAGS" : "",
-                         GET(OSE_CHECK_RANGE, checks) ? "|RANGE" : "",
-                         GET(OSE_PROBE, checks) ? "|PROBE" : "");
+  g_string_append_printf(
+      out, "%d%s%s%s", width ? width : 32, GET(OSE_CHECK_TAGS, checks) ? "|TAGS" : "",
+      GET(OSE_CHECK_RANGE, checks) ? "|RANGE" : "", GET(OSE_PROBE, checks) ? "|PROBE" : "");
 }
 
 static void print_detail(GString *out, Native native) {

@@ -56,8 +56,8 @@ typedef enum { ANY_BANK, RAW_BANK, TYPED_BANK } Banks;
 typedef struct {
   const char *name;
   uint32_t pattern;
-  const Slot *slots[5]; // in the order of assembly text; ends with NULL
   Banks banks;
+  const Slot *slots[5]; // in the order of assembly text; ends with NULL
 } NativeForm;
 
 extern const NativeForm native_forms[NATIVE_OP_COUNT];

@@ -24,7 +24,8 @@ static int bits_of(const Instruction *in) {
 static bool has_short_offset(const Translator *t, const Instruction *padd) {
   int32_t count = t->r3f_value;
   return is_constant(t, padd->a, padd->bit) && count == (int8_t)count &&
-         native_fits((Native){N_TYPED_LOAD, .a = row_of_p(0), .imm = count * (1 << scale_of(padd))}) &&
+         native_fits(
+             (Native){N_TYPED_LOAD, .a = row_of_p(0), .imm = count * (1 << scale_of(padd))}) &&
          count >> (padd->bit - 1) == count >> 31;
 }
 
@@ -42,11 +43,11 @@ static Address address_of(Translator *t, const Instruction *padd) {
 // Goes to `defined` unless T2, loaded quietly, is the mark of a never-written element.
 static void branch_if_defined(Translator *t, const Instruction *in, Mark defined) {
   if (scale_of(in) == 2) {
-    EMIT(t, N_GET_TAG, T1, T2);
-    emit_branch_on(t, OSE_COND_NE, T1, POINTER_TAG, T0, defined, LIKELY);
+    GEN(t, N_GET_TAG, T1, T2);
+    gen_branch_on(t, OSE_COND_NE, T1, POINTER_TAG, T0, defined, LIKELY);
   } else {
     int mark = scale_of(in) ? HALF_MARK : BYTE_MARK;
-    emit_branch_on(t, OSE_COND_NE, T2, type_is_signed(in->type) ? -mark : mark, T0, defined, LIKELY);
+    gen_branch_on(t, OSE_COND_NE, T2, type_is_signed(in->type) ? -mark : mark, T0, defined, LIKELY);
   }
 }
 
@@ -56,41 +57,41 @@ static void load(Translator *t, const Instruction *in, Address from) {
   int bit = is_quiet ? MIN(in->bit, bits_of(in)) : in->bit;
   int value = bit == 32 && !is_quiet && !may_be_too_large ? result(in->dest) : T2;
   if (from.index < 0)
-    EMIT(t, N_TYPED_LOAD, value, from.base, .imm = from.offset, .detail = access_of(in, is_quiet));
+    GEN(t, N_TYPED_LOAD, value, from.base, .imm = from.offset, .detail = access_of(in, is_quiet));
   else
-    EMIT(t, N_TYPED_LOAD_AT, value, from.base, from.index, .detail = access_of(in, is_quiet));
+    GEN(t, N_TYPED_LOAD_AT, value, from.base, from.index, .detail = access_of(in, is_quiet));
 
   Mark done = new_mark(t);
   if (is_quiet) {
     Mark defined = new_mark(t);
     branch_if_defined(t, in, defined);
-    emit_constant(t, result(in->dest), 0, 0);
+    gen_constant(t, result(in->dest), 0, 0);
     commit(t, in->dest);
-    EMIT(t, N_JUMP, .imm = done);
+    GEN(t, N_JUMP, .imm = done);
     place_mark(t, defined);
   }
   if (may_be_too_large)
-    emit_trap_unless(t, OSE_COND_GE, value, 0, OSE_TRAP_BITS_RANGE_OVER);
+    gen_trap_unless(t, OSE_COND_GE, value, 0, OSE_TRAP_BITS_RANGE_OVER);
   bool always_fits = bits_of(in) + !type_is_signed(in->type) <= bit;
   narrow(t, in->dest, value, bit, always_fits ? FITS : wraps ? CUT : MUST_FIT);
   place_mark(t, done);
 }
 
 // Any pointer marks a word.
-static void emit_mark(Translator *t, const Instruction *in, int dest) {
+static void gen_mark(Translator *t, const Instruction *in, int dest) {
   if (scale_of(in) == 2)
-    emit_move(t, dest, ROW(OSE_BANK_P, in->pointer));
+    gen_move(t, dest, ROW(OSE_BANK_P, in->pointer));
   else
-    emit_constant(t, dest, scale_of(in) ? -HALF_MARK : BYTE_MARK, 32);
+    gen_constant(t, dest, scale_of(in) ? -HALF_MARK : BYTE_MARK, 32);
 }
 
 // Leaves 0 in T2 if the value is one of the type.
-static void emit_excess(Translator *t, const Instruction *in, int value) {
+static void gen_excess(Translator *t, const Instruction *in, int value) {
   if (type_is_signed(in->type)) {
-    emit_cut(t, T2, value, bits_of(in), true);
-    EMIT(t, N_XOR, T2, T2, value);
+    gen_cut(t, T2, value, bits_of(in), true);
+    GEN(t, N_XOR, T2, T2, value);
   } else {
-    EMIT(t, N_SRLI, T2, value, .imm = MIN(bits_of(in), 31));
+    GEN(t, N_SRLI, T2, value, .imm = MIN(bits_of(in), 31));
   }
 }
 
@@ -99,40 +100,40 @@ static void store(Translator *t, const Instruction *in, Address to) {
   int bits = bits_of(in), value = T1;
   bool is_signed = type_is_signed(in->type), holds_all = is_signed && bits == 32;
   if (in->prefixes & PREFIX_2) {
-    emit_mark(t, in, T1);
+    gen_mark(t, in, T1);
   } else {
     value = operand(t, in->a, in->bit, T1);
     if (in->prefixes & PREFIX_0 && bits < 32) {
-      emit_cut(t, T1, value, bits, is_signed);
+      gen_cut(t, T1, value, bits, is_signed);
       value = T1;
     } else if (in->prefixes & PREFIX_1 && !holds_all) {
       Mark fits = new_mark(t);
-      emit_move(t, T1, value);
-      emit_excess(t, in, value = T1);
-      emit_branch_on(t, OSE_COND_EQ, T2, 0, T0, fits, LIKELY);
-      emit_mark(t, in, T1);
+      gen_move(t, T1, value);
+      gen_excess(t, in, value = T1);
+      gen_branch_on(t, OSE_COND_EQ, T2, 0, T0, fits, LIKELY);
+      gen_mark(t, in, T1);
       place_mark(t, fits);
     } else if (!in->prefixes && !is_signed && bits > 4) {
-      emit_excess(t, in, value);
+      gen_excess(t, in, value);
     }
   }
-  EMIT(t, N_TYPED_STORE, .a = to.base, .b = value, .imm = to.offset, .detail = access_of(in, false));
+  GEN(t, N_TYPED_STORE, .a = to.base, .b = value, .imm = to.offset, .detail = access_of(in, false));
   if (in->prefixes || holds_all)
     return;
   if (is_signed)
-    EMIT(t, N_OR, T2, value, value, .detail = CHECKS(bits, RANGE));
+    GEN(t, N_OR, T2, value, value, .detail = CHECKS(bits, RANGE));
   else if (bits > 4)
-    emit_trap_unless(t, OSE_COND_EQ, T2, 0, OSE_TRAP_BITS_RANGE_OVER);
+    gen_trap_unless(t, OSE_COND_EQ, T2, 0, OSE_TRAP_BITS_RANGE_OVER);
   else
-    emit_trap_unless(t, OSE_COND_LTU, value, 1 << bits, OSE_TRAP_BITS_RANGE_OVER);
+    gen_trap_unless(t, OSE_COND_LTU, value, 1 << bits, OSE_TRAP_BITS_RANGE_OVER);
 }
 
 // The index of the access that can take in the PADD being translated, or -1. It must be all that
 // uses the result, and have no check of its own that comes before the PADD's.
 static int absorber(const Translator *t, const Instruction *padd) {
   int next = next_effective(t->program, t->at);
-  if (padd->dest != P3F || padd->pointer == P3F || is_conditional(t->program, t->at) || next == program_length(t->program) ||
-      t->facts.live[next + 1] & LIVE_P3F)
+  if (padd->dest != P3F || padd->pointer == P3F || is_conditional(t->program, t->at) ||
+      next == program_length(t->program) || t->facts.live[next + 1] & LIVE_P3F)
     return -1;
   const Instruction *in = program_at(t->program, next);
   bool can_store = in->op == OP_SMEM && !in->prefixes && has_short_offset(t, padd);
@@ -149,8 +150,8 @@ int translate_access(Translator *t, const Instruction *in) {
       NativeOp op = address.index < 0 ? N_TYPED_ADVANCEI
                     : scale_of(in)    ? N_TYPED_INDEX
                                       : N_TYPED_ADVANCE;
-      EMIT(t, op, row_of_p(in->dest), address.base, MAX(address.index, 0), address.offset,
-           access_of(in, false));
+      GEN(t, op, row_of_p(in->dest), address.base, MAX(address.index, 0), address.offset,
+          access_of(in, false));
       return t->at;
     }
     in = program_at(t->program, t->at = next);

@@ -23,20 +23,20 @@ static void commit_exact(Translator *t, const Instruction *in) {
 void translate_constant(Translator *t, const Instruction *in) {
   int32_t value = in->bit ? in->value : 0;
   if (in->bit && value >> (in->bit - 1) != value >> 31) {
-    emit_trap(t, OSE_TRAP_BITS_RANGE_OVER);
+    gen_trap(t, OSE_TRAP_BITS_RANGE_OVER);
   } else if (in->dest == R3F && !is_conditional(t->program, t->at)) {
     t->r3f_is_constant = t->r3f_is_owed = true;
     t->r3f_value = value;
   } else {
-    emit_constant(t, result(in->dest), value, in->bit);
+    gen_constant(t, result(in->dest), value, in->bit);
     commit(t, in->dest);
   }
 }
 
 static bool with_constant(Translator *t, const Instruction *in) {
-  static const NativeOp forms[] = {[OP_OR] = N_ORI,           [OP_XOR] = N_XORI,
-                                   [OP_AND] = N_ANDI,         [OP_ADD] = N_ADDI_CHECKED,
-                                   [OP_SUB] = N_ADDI_CHECKED, [OP_MUL] = N_MULI_CHECKED};
+  static const NativeOp forms[] = {
+      [OP_OR] = N_ORI,           [OP_XOR] = N_XORI,         [OP_AND] = N_ANDI,
+      [OP_ADD] = N_ADDI_CHECKED, [OP_SUB] = N_ADDI_CHECKED, [OP_MUL] = N_MULI_CHECKED};
   bool swapped = in->op != OP_SUB && is_constant(t, in->a, needed(in));
   if (in->bit != 32 || !(swapped || is_constant(t, in->b, needed(in))))
     return false;
@@ -48,7 +48,7 @@ static bool with_constant(Translator *t, const Instruction *in) {
     return false;
   word.a = operand(t, swapped ? in->b : in->a, needed(in), T0);
   word.dest = result(in->dest);
-  emit(t, word);
+  gen(t, word);
   commit(t, in->dest);
   return true;
 }
@@ -62,10 +62,10 @@ static void with_registers(Translator *t, const Instruction *in) {
   int flags = TAGS | (wraps(in) ? 0 : RANGE);
   // The multiplier checks its range at 32 bits only.
   if (in->bit < 32 && (wraps(in) || in->op == OP_MUL)) {
-    EMIT(t, forms[in->op], T2, a, b, .detail = CHECKS(in->bit, flags | PROBE));
+    GEN(t, forms[in->op], T2, a, b, .detail = CHECKS(in->bit, flags | PROBE));
     commit_exact(t, in);
   } else {
-    EMIT(t, forms[in->op], result(in->dest), a, b, .detail = CHECKS(in->bit, flags));
+    GEN(t, forms[in->op], result(in->dest), a, b, .detail = CHECKS(in->bit, flags));
     commit(t, in->dest);
   }
 }
@@ -76,36 +76,36 @@ static void shift_by_constant(Translator *t, const Instruction *in, int count) {
   bool checks_first = checks && !native_fits(multiply);
   int a = (checks_first ? widened : operand)(t, in->a, needed(in), T0), dest = exact_result(in);
   if (checks_first)
-    EMIT(t, N_OR, T1, a, a, .detail = CHECKS(32 - count, RANGE));
+    GEN(t, N_OR, T1, a, a, .detail = CHECKS(32 - count, RANGE));
   if (checks && count == 1)
-    EMIT(t, N_ADD, dest, a, a, .detail = CHECKS(32, TAGS | RANGE));
+    GEN(t, N_ADD, dest, a, a, .detail = CHECKS(32, TAGS | RANGE));
   else if (checks && !checks_first)
-    EMIT(t, multiply.op, dest, a, .imm = multiply.imm);
+    GEN(t, multiply.op, dest, a, .imm = multiply.imm);
   else
-    EMIT(t, in->op == OP_SHL ? N_SLLI : N_SRAI, dest, a, .imm = count);
+    GEN(t, in->op == OP_SHL ? N_SLLI : N_SRAI, dest, a, .imm = count);
 }
 
 static void shift_by_register(Translator *t, const Instruction *in) {
   bool checks = in->op == OP_SHL && !wraps(in);
   int a = widened(t, in->a, needed(in), T0), count = widened(t, in->b, 1, T1);
   Mark is_short = new_mark(t), done = new_mark(t);
-  emit_branch_on(t, OSE_COND_LTU, count, 32, T2, is_short, LIKELY);
-  emit_trap_unless(t, OSE_COND_GE, count, 0, OSE_TRAP_BAD_R2);
+  gen_branch_on(t, OSE_COND_LTU, count, 32, T2, is_short, LIKELY);
+  gen_trap_unless(t, OSE_COND_GE, count, 0, OSE_TRAP_BAD_R2);
   if (checks)
-    emit_trap_unless(t, OSE_COND_EQ, a, 0, OSE_TRAP_BITS_RANGE_OVER);
+    gen_trap_unless(t, OSE_COND_EQ, a, 0, OSE_TRAP_BITS_RANGE_OVER);
   if (in->op == OP_SHL)
-    emit_constant(t, exact_result(in), 0, 32);
+    gen_constant(t, exact_result(in), 0, 32);
   else
-    EMIT(t, N_SRAI, exact_result(in), a, .imm = 31);
-  EMIT(t, N_JUMP, .imm = done);
+    GEN(t, N_SRAI, exact_result(in), a, .imm = 31);
+  GEN(t, N_JUMP, .imm = done);
 
   place_mark(t, is_short);
-  EMIT(t, in->op == OP_SHL ? N_SLL : N_SRA, checks ? T2 : exact_result(in), a, count);
+  GEN(t, in->op == OP_SHL ? N_SLL : N_SRA, checks ? T2 : exact_result(in), a, count);
   if (checks) {
-    EMIT(t, N_SRA, T1, T2, count);
-    EMIT(t, N_XOR, T1, T1, a);
-    emit_trap_unless(t, OSE_COND_EQ, T1, 0, OSE_TRAP_BITS_RANGE_OVER);
-    emit_move(t, exact_result(in), T2);
+    GEN(t, N_SRA, T1, T2, count);
+    GEN(t, N_XOR, T1, T1, a);
+    gen_trap_unless(t, OSE_COND_EQ, T1, 0, OSE_TRAP_BITS_RANGE_OVER);
+    gen_move(t, exact_result(in), T2);
   }
   place_mark(t, done);
 }
@@ -122,30 +122,30 @@ static void extend_sign(Translator *t, const Instruction *in) {
   bool is_loose = in->prefixes & PREFIX_1;
   if (is_constant(t, in->b, 1) && t->r3f_value >= 1 && t->r3f_value <= in->bit) {
     int a = operand(t, in->a, is_loose ? 1 : t->r3f_value, T0);
-    emit_cut(t, exact_result(in), a, t->r3f_value, true);
+    gen_cut(t, exact_result(in), a, t->r3f_value, true);
   } else {
     int a = widened(t, in->a, 1, T0), count = widened(t, in->b, 1, T1);
-    EMIT(t, N_ADDI, T1, count, .imm = -1);
+    GEN(t, N_ADDI, T1, count, .imm = -1);
     Mark in_range = new_mark(t);
-    emit_branch_on(t, OSE_COND_LTU, T1, in->bit, T2, in_range, LIKELY);
-    emit_trap(t, OSE_TRAP_BAD_R2);
+    gen_branch_on(t, OSE_COND_LTU, T1, in->bit, T2, in_range, LIKELY);
+    gen_trap(t, OSE_TRAP_BAD_R2);
     place_mark(t, in_range);
     if (!is_loose) {
-      EMIT(t, N_GET_TAG, T2, source(t, in->a, T2));
-      EMIT(t, N_SUB, T2, T1, T2);
-      emit_trap_unless(t, OSE_COND_LT, T2, 0, OSE_TRAP_BAD_BITS);
+      GEN(t, N_GET_TAG, T2, source(t, in->a, T2));
+      GEN(t, N_SUB, T2, T1, T2);
+      gen_trap_unless(t, OSE_COND_LT, T2, 0, OSE_TRAP_BAD_BITS);
     }
-    EMIT(t, N_XORI, T1, T1, .imm = 31);
-    EMIT(t, N_SLL, T2, a, T1);
-    EMIT(t, N_SRA, exact_result(in), T2, T1);
+    GEN(t, N_XORI, T1, T1, .imm = 31);
+    GEN(t, N_SLL, T2, a, T1);
+    GEN(t, N_SRA, exact_result(in), T2, T1);
   }
   narrow(t, in->dest, exact_result(in), in->bit, FITS);
 }
 
 static void divide(Translator *t, const Instruction *in) {
-  emit_move(t, T0, widened(t, in->a, needed(in), T0));
-  emit_move(t, T1, widened(t, in->b, needed(in), T1));
-  emit_gate(t, "divide", in->op == OP_MOD ? "modulo" : wraps(in) ? "divide_wrapping" : "divide");
+  gen_move(t, T0, widened(t, in->a, needed(in), T0));
+  gen_move(t, T1, widened(t, in->b, needed(in), T1));
+  gen_gate(t, "divide", in->op == OP_MOD ? "modulo" : wraps(in) ? "divide_wrapping" : "divide");
   narrow(t, in->dest, T0, in->bit, wraps(in) ? CUT : MUST_FIT);
 }
 

@@ -16,18 +16,18 @@ static Test test_bits(Translator *t, const Instruction *in) {
   Native masked = {N_ANDI, T2, .imm = t->r3f_value};
   if (is_constant(t, in->b, in->a_bit) && native_fits(masked)) {
     masked.a = operand(t, in->a, in->a_bit, T0);
-    emit(t, masked);
+    gen(t, masked);
   } else {
     int a = source(t, in->a, T0), b = source(t, in->b, T1);
-    EMIT(t, N_AND, T2, a, b, .detail = CHECKS(in->a_bit, TAGS | PROBE));
+    GEN(t, N_AND, T2, a, b, .detail = CHECKS(in->a_bit, TAGS | PROBE));
   }
   return against_zero(in->op == OP_TSTZ ? OSE_COND_EQ : OSE_COND_NE, T2);
 }
 
 static Test test_order(Translator *t, const Instruction *in) {
   bool mirrored = in->op == OP_CMPLE || in->op == OP_CMPG; // they are b >= a and b < a
-  int cond = in->op == OP_CMPE    ? OSE_COND_EQ
-             : in->op == OP_CMPNE ? OSE_COND_NE
+  int cond = in->op == OP_CMPE                        ? OSE_COND_EQ
+             : in->op == OP_CMPNE                     ? OSE_COND_NE
              : in->op == OP_CMPL || in->op == OP_CMPG ? OSE_COND_LT
                                                       : OSE_COND_GE;
   int a = source(t, in->a, T0);
@@ -39,18 +39,18 @@ static Test test_order(Translator *t, const Instruction *in) {
     return test;
   // The difference must fit whichever way it is taken. The core names this fault BAD_BITS.
   int checks = CHECKS(in->a_bit, TAGS | RANGE | PROBE);
-  EMIT(t, N_SUB, T2, test.b, test.a, .detail = checks);
-  EMIT(t, N_SUB, T2, test.a, test.b, .detail = checks);
+  GEN(t, N_SUB, T2, test.b, test.a, .detail = checks);
+  GEN(t, N_SUB, T2, test.a, test.b, .detail = checks);
   return against_zero(cond, T2);
 }
 
 static void branch_if(Translator *t, Test test, bool holds, Mark target, int hint) {
   if (test.cond == OSE_COND_ODD)
-    EMIT(t, holds ? N_BODD : N_BEVEN, .a = test.a, .imm = target, .detail = hint);
+    GEN(t, holds ? N_BODD : N_BEVEN, .a = test.a, .imm = target, .detail = hint);
   else if (test.b_is_constant)
-    emit_branch_on(t, test.cond ^ !holds, test.a, test.b, T1, target, hint);
+    gen_branch_on(t, test.cond ^ !holds, test.a, test.b, T1, target, hint);
   else
-    emit_branch(t, test.cond ^ !holds, test.a, test.b, target, hint);
+    gen_branch(t, test.cond ^ !holds, test.a, test.b, target, hint);
 }
 
 // Translates the instruction that the CND at `index` guards, and returns its index.
@@ -88,9 +88,9 @@ int translate_comparison(Translator *t, const Instruction *in) {
       return guarded(t, test, next);
   }
   if (test.b_is_constant)
-    emit_constant(t, T1, test.b, 32);
+    gen_constant(t, T1, test.b, 32);
   int mask = in->bit == 32 ? result(in->dest) : T2;
-  EMIT(t, N_SEQ + test.cond, mask, test.a, test.b_is_constant ? T1 : test.b, .detail = true);
+  GEN(t, N_SEQ + test.cond, mask, test.a, test.b_is_constant ? T1 : test.b, .detail = true);
   narrow(t, in->dest, mask, in->bit, FITS);
   return t->at;
 }
@@ -120,12 +120,12 @@ int translate_label_pointer(Translator *t, const Instruction *in) {
     before_jump(t, t->at);
     int label_at = program->label_at[in->label];
     if (t->facts.pointers_read >> P2F & 1 && next_effective(program, label_at) == t->at)
-      emit_gate(t, "start", "flush");
-    EMIT(t, N_JUMP, .imm = in->label);
+      gen_gate(t, "start", "flush");
+    GEN(t, N_JUMP, .imm = in->label);
     return t->at;
   }
   if (program->data_at[in->label] >= 0) {
-    emit_data_pointer(t, row_of_p(in->dest), in->label);
+    gen_data_pointer(t, row_of_p(in->dest), in->label);
     return t->at;
   }
   int index;
@@ -134,25 +134,25 @@ int translate_label_pointer(Translator *t, const Instruction *in) {
   if (returns_here && next->op == OP_PLIMM && next->dest == P3F) {
     before_jump(t, index);
     t->at = index;
-    EMIT(t, N_CALL, row_of_p(in->dest), .imm = next->label);
+    GEN(t, N_CALL, row_of_p(in->dest), .imm = next->label);
     return index;
   }
-  EMIT(t, N_LINK, row_of_p(in->dest), .imm = in->label);
+  GEN(t, N_LINK, row_of_p(in->dest), .imm = in->label);
   if (!returns_here || in->dest != P30 || !is_system_call(t, next))
     return t->at;
   before_jump(t, index);
   t->at = index;
-  emit_gate(t, "calls", "call");
+  gen_gate(t, "calls", "call");
   return index;
 }
 
 void translate_pointer_copy(Translator *t, const Instruction *in) {
   if (in->dest != P3F) {
-    emit_move(t, row_of_p(in->dest), row_of_p(in->pointer));
+    gen_move(t, row_of_p(in->dest), row_of_p(in->pointer));
     return;
   }
   before_jump(t, t->at);
   if (is_system_call(t, in))
-    emit_gate(t, "calls", "call");
-  EMIT(t, N_JUMP_TO, .a = row_of_p(is_system_call(t, in) ? P30 : in->pointer));
+    gen_gate(t, "calls", "call");
+  GEN(t, N_JUMP_TO, .a = row_of_p(is_system_call(t, in) ? P30 : in->pointer));
 }

@@ -72,7 +72,7 @@ static uint32_t place_array(Translator *t, const Instruction *data) {
   return POINTER(label, DATA_BASE + start);
 }
 
-void emit_data_pointer(Translator *t, int dest, int label) {
+void gen_data_pointer(Translator *t, int dest, int label) {
   int at = t->program->data_at[label];
   if (!t->table_slot[at]) {
     uint32_t pointer = place_array(t, program_at(t->program, at));
@@ -81,11 +81,11 @@ void emit_data_pointer(Translator *t, int dest, int label) {
   int loaded = dest < ROW(OSE_BANK_P, 0) ? dest : T0;
   Native load = {N_LW, loaded, TABLE, .imm = 4 * (t->table_slot[at] - 1)};
   if (!native_fits(load)) {
-    emit_constant(t, loaded, load.imm, 32);
+    gen_constant(t, loaded, load.imm, 32);
     load = (Native){N_LW_AT, .dest = loaded, .a = TABLE, .b = loaded};
   }
-  emit(t, load);
-  emit_move(t, dest, loaded);
+  gen(t, load);
+  gen_move(t, dest, loaded);
 }
 
 void finish_data(Translator *t, int program_start) {

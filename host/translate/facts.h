@@ -4,7 +4,7 @@
 #include "program/program.h"
 
 typedef struct {
-  uint8_t least_tag[REGISTER_COUNT]; // that each R register can ever have
+  uint8_t least_tag[REGISTER_COUNT];                          // that each R register can ever have
   uint64_t integers_written, pointers_written, pointers_read; // a bit for each register
   uint8_t *live; // for each instruction and the end: LIVE_* as it begins
 } Facts;

@@ -23,8 +23,8 @@ GArray *frames_new(void) {
 static Frame lay_out(Translator *t, const Instruction *in) {
   Frame frame = {.shape = in->frame, .bit = in->bit, .save = new_mark(t), .restore = new_mark(t)};
   frame.integers = t->facts.integers_written & ((UINT64_C(1) << in->frame.integers) - 1);
-  frame.pointers = t->facts.pointers_written &
-                   (((UINT64_C(1) << in->frame.pointers) - 1) | UINT64_C(1) << P30);
+  frame.pointers =
+      t->facts.pointers_written & (((UINT64_C(1) << in->frame.pointers) - 1) | UINT64_C(1) << P30);
   for (int i = 0; i < in->frame.integers; i++)
     frame.with_tags |= (uint64_t)(t->facts.least_tag[i] < 32) << i;
   frame.words = __builtin_popcountll(frame.integers) + __builtin_popcountll(frame.pointers);
@@ -44,14 +44,14 @@ static int frame_number(Translator *t, const Instruction *in) {
 
 // A tag above the frame's width is saved as "undefined".
 static void save_tag(Translator *t, const Frame *frame, int number, int offset) {
-  EMIT(t, N_GET_TAG, T0, number);
+  GEN(t, N_GET_TAG, T0, number);
   if (frame->bit < 32) {
     Mark kept = new_mark(t);
-    emit_branch_on(t, OSE_COND_LT, T0, frame->bit + 1, T1, kept, LIKELY);
-    emit_constant(t, T0, 0, 32);
+    gen_branch_on(t, OSE_COND_LT, T0, frame->bit + 1, T1, kept, LIKELY);
+    gen_constant(t, T0, 0, 32);
     place_mark(t, kept);
   }
-  EMIT(t, N_SB, .a = STACK, .b = T0, .imm = offset);
+  GEN(t, N_SB, .a = STACK, .b = T0, .imm = offset);
 }
 
 // Spoils T0 and T1.
@@ -60,23 +60,23 @@ static void transfer(Translator *t, const Frame *frame, bool saves) {
   for (int number = 0; number < REGISTER_COUNT; number++) {
     if (frame->pointers >> number & 1) {
       if (saves)
-        emit_move(t, T0, row_of_p(number));
-      emit(t, saves ? (Native){N_SW, .a = STACK, .b = T0, .imm = offset}
-                    : (Native){N_LW, T0, STACK, .imm = offset});
+        gen_move(t, T0, row_of_p(number));
+      gen(t, saves ? (Native){N_SW, .a = STACK, .b = T0, .imm = offset}
+                   : (Native){N_LW, T0, STACK, .imm = offset});
       if (!saves)
-        emit_move(t, row_of_p(number), T0);
+        gen_move(t, row_of_p(number), T0);
       offset += 4;
     }
     if (!(frame->integers >> number & 1))
       continue;
-    emit(t, saves ? (Native){N_SW, .a = STACK, .b = number, .imm = offset}
-                  : (Native){N_LW, number, STACK, .imm = offset});
+    gen(t, saves ? (Native){N_SW, .a = STACK, .b = number, .imm = offset}
+                 : (Native){N_LW, number, STACK, .imm = offset});
     offset += 4;
     if (frame->with_tags >> number & 1 && saves) {
       save_tag(t, frame, number, tag_offset++);
     } else if (frame->with_tags >> number & 1) {
-      EMIT(t, N_LBU, T0, STACK, .imm = tag_offset++);
-      EMIT(t, N_SET_TAG, number, number, T0);
+      GEN(t, N_LBU, T0, STACK, .imm = tag_offset++);
+      GEN(t, N_SET_TAG, number, number, T0);
     }
   }
 }
@@ -85,25 +85,25 @@ static void transfer_or_call(Translator *t, const Frame *frame, bool saves) {
   if (frame->words <= LONGEST_INLINE)
     transfer(t, frame, saves);
   else
-    EMIT(t, N_CALL, T2, .imm = saves ? frame->save : frame->restore);
+    GEN(t, N_CALL, T2, .imm = saves ? frame->save : frame->restore);
 }
 
-void emit_frame_routines(Translator *t) {
+void gen_frame_routines(Translator *t) {
   for (unsigned i = 0; i < t->frames->len; i++) {
     const Frame *frame = &g_array_index(t->frames, Frame, i);
     for (int saves = 0; saves < 2 && frame->words > LONGEST_INLINE; saves++) {
       place_mark(t, saves ? frame->save : frame->restore);
       transfer(t, frame, saves);
-      EMIT(t, N_JUMP_TO, .a = T2);
+      GEN(t, N_JUMP_TO, .a = T2);
     }
   }
 }
 
 // The first store is the lowest, so it is the one that finds the stack full.
 static void push(Translator *t, int kind, int bytes) {
-  emit_constant(t, T1, kind, 32);
-  EMIT(t, N_SW, .a = STACK, .b = T1, .imm = -bytes);
-  EMIT(t, N_ADVANCEI, STACK, STACK, .imm = -bytes);
+  gen_constant(t, T1, kind, 32);
+  GEN(t, N_SW, .a = STACK, .b = T1, .imm = -bytes);
+  GEN(t, N_ADVANCEI, STACK, STACK, .imm = -bytes);
 }
 
 void translate_frame(Translator *t, const Instruction *in) {
@@ -115,30 +115,30 @@ void translate_frame(Translator *t, const Instruction *in) {
     return;
   }
   Mark matches = new_mark(t);
-  EMIT(t, N_LW, T0, STACK);
-  emit_branch_on(t, OSE_COND_EQ, T0, kind, T1, matches, LIKELY);
-  emit_trap(t, OSE_TRAP_STACK_FREE_ERROR);
+  GEN(t, N_LW, T0, STACK);
+  gen_branch_on(t, OSE_COND_EQ, T0, kind, T1, matches, LIKELY);
+  gen_trap(t, OSE_TRAP_STACK_FREE_ERROR);
   place_mark(t, matches);
   transfer_or_call(t, frame, false);
-  EMIT(t, N_ADVANCEI, STACK, STACK, .imm = frame->bytes);
+  GEN(t, N_ADVANCEI, STACK, STACK, .imm = frame->bytes);
   memcpy(t->least_tag, t->facts.least_tag, in->frame.integers);
 }
 
 void translate_allocation(Translator *t, const Instruction *in) {
   widened(t, in->b, in->b_bit, T1); // both tags are checked before either range
-  emit_move(t, T0, widened_in_range(t, in->a, in->a_bit, T0));
-  emit_move(t, T1, widened_in_range(t, in->b, in->b_bit, T1));
+  gen_move(t, T0, widened_in_range(t, in->a, in->a_bit, T0));
+  gen_move(t, T1, widened_in_range(t, in->b, in->b_bit, T1));
   if (in->op == OP_TFREE && in->pointer == P3F)
-    EMIT(t, N_LW, T2, STACK, .imm = 4);
+    GEN(t, N_LW, T2, STACK, .imm = 4);
   else if (in->op == OP_TFREE || in->op == OP_MFREE)
-    emit_move(t, T2, row_of_p(in->pointer));
+    gen_move(t, T2, row_of_p(in->pointer));
 
   static const char *const gates[] = {"talloc", "tfree", "malloc", "mfree"};
-  emit_gate(t, "arrays", gates[in->op - OP_TALLOC]);
+  gen_gate(t, "arrays", gates[in->op - OP_TALLOC]);
   if (in->op == OP_TALLOC) {
     push(t, STACK_ARRAY, 8);
-    EMIT(t, N_SW, .a = STACK, .b = T0, .imm = 4);
+    GEN(t, N_SW, .a = STACK, .b = T0, .imm = 4);
   }
   if (in->op == OP_TALLOC || in->op == OP_MALLOC)
-    emit_move(t, row_of_p(in->dest), T0);
+    gen_move(t, row_of_p(in->dest), T0);
 }

@@ -6,7 +6,7 @@ int home_of(int number) {
 
 void settle_r3f(Translator *t) {
   if (t->r3f_is_owed)
-    emit_constant(t, R3F, t->r3f_value, t->least_tag[R3F]);
+    gen_constant(t, R3F, t->r3f_value, t->least_tag[R3F]);
   t->r3f_is_owed = false;
 }
 
@@ -19,7 +19,7 @@ int source(Translator *t, int number, int scratch) {
     settle_r3f(t);
   if (home_of(number) == number)
     return number;
-  emit_move(t, scratch, home_of(number));
+  gen_move(t, scratch, home_of(number));
   return scratch;
 }
 
@@ -27,7 +27,7 @@ static int probed(Translator *t, int number, int bit, int flags, int scratch) {
   int row = source(t, number, scratch);
   if (t->least_tag[number] == 32 && (bit == 32 || !(flags & RANGE)))
     return row;
-  EMIT(t, N_OR, scratch, row, row, .detail = CHECKS(bit, flags | PROBE));
+  GEN(t, N_OR, scratch, row, row, .detail = CHECKS(bit, flags | PROBE));
   return scratch;
 }
 
@@ -48,27 +48,27 @@ int result(int number) {
 }
 
 void commit(Translator *t, int number) {
-  emit_move(t, home_of(number), result(number));
+  gen_move(t, home_of(number), result(number));
 }
 
-void emit_cut(Translator *t, int dest, int value, int bit, bool is_signed) {
+void gen_cut(Translator *t, int dest, int value, int bit, bool is_signed) {
   Native mask = {N_ANDI, dest, value, .imm = (int32_t)(UINT32_MAX >> (32 - bit))};
   if (!is_signed && native_fits(mask)) {
-    emit(t, mask);
+    gen(t, mask);
     return;
   }
-  EMIT(t, N_SLLI, dest, value, .imm = 32 - bit);
-  EMIT(t, is_signed ? N_SRAI : N_SRLI, dest, dest, .imm = 32 - bit);
+  GEN(t, N_SLLI, dest, value, .imm = 32 - bit);
+  GEN(t, is_signed ? N_SRAI : N_SRLI, dest, dest, .imm = 32 - bit);
 }
 
 void narrow(Translator *t, int number, int value, int bit, Narrowing how) {
   if (bit < 32 && how == CUT) {
-    emit_cut(t, T2, value, bit, true);
+    gen_cut(t, T2, value, bit, true);
     value = T2;
   }
   if (bit < 32) {
-    EMIT(t, N_OR, result(number), value, value, .detail = CHECKS(bit, how == MUST_FIT ? RANGE : 0));
+    GEN(t, N_OR, result(number), value, value, .detail = CHECKS(bit, how == MUST_FIT ? RANGE : 0));
     value = result(number);
   }
-  emit_move(t, home_of(number), value);
+  gen_move(t, home_of(number), value);
 }

@@ -30,7 +30,7 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_TALLOC ... OP_MFREE: translate_allocation(t, in); break;
   case OP_ENTER:
   case OP_LEAVE: translate_frame(t, in); break;
-  case OP_FLIMM ... OP_FDIV: emit_trap(t, OSE_TRAP_ILLEGAL_WORD); break;
+  case OP_FLIMM ... OP_FDIV: gen_trap(t, OSE_TRAP_ILLEGAL_WORD); break;
   default: break;
   }
   return t->at;
@@ -60,21 +60,21 @@ static void translate_code(Translator *t) {
   bool has_entry = t->facts.pointers_read >> P2F & 1;
   t->at = NO_INSTRUCTION;
   if (has_entry)
-    EMIT(t, N_LINK, row_of_p(P2F), .imm = entry);
+    GEN(t, N_LINK, row_of_p(P2F), .imm = entry);
   for (int i = 0; i < (int)G_N_ELEMENTS(program->start_label); i++)
     if (program->start_label[i] >= 0 && t->facts.pointers_read >> (1 + i) & 1)
-      emit_data_pointer(t, row_of_p(1 + i), program->start_label[i]);
+      gen_data_pointer(t, row_of_p(1 + i), program->start_label[i]);
 
   memset(t->least_tag, 32, sizeof t->least_tag);
   for (t->at = 0; t->at < program_length(program);)
     t->at = translate_instruction(t) + 1;
 
   t->at = NO_INSTRUCTION;
-  emit_gate(t, "start", "end");
+  gen_gate(t, "start", "end");
   place_mark(t, entry);
   if (has_entry)
-    emit_gate(t, "calls", "call_through");
-  emit_frame_routines(t);
+    gen_gate(t, "calls", "call_through");
+  gen_frame_routines(t);
 }
 
 static void add_word(Rom *rom, uint32_t word, int origin) {
@@ -147,8 +147,9 @@ Rom *translate(const Program *program, GError **error) {
   g_autoptr(GArray) frames = frames_new();
   g_autoptr(GArray) table = array_of(sizeof(uint32_t));
   g_autofree int *table_slot = g_new0(int, program_length(program));
-  Translator t = {program, facts_gather(program), rom,    .words = words, origins,
-                  marks,   gates,                 frames, table,          table_slot};
+  Translator t = {
+      program,   facts_gather(program), rom, .words = words, origins, marks, gates, frames, table,
+      table_slot};
 
   start_data(&t);
   translate_code(&t);

@@ -46,26 +46,26 @@ typedef struct {
   int32_t r3f_value;
 } Translator;
 
-// emit.c: words
+// generate.c: words
 
-void emit(Translator *t, Native word);
-#define EMIT(t, ...) emit(t, (Native){.op = __VA_ARGS__})
-void emit_constant(Translator *t, int dest, int32_t value, int bit);
-void emit_move(Translator *t, int dest, int source);
+void gen(Translator *t, Native word);
+#define GEN(t, ...) gen(t, (Native){.op = __VA_ARGS__})
+void gen_constant(Translator *t, int dest, int32_t value, int bit);
+void gen_move(Translator *t, int dest, int source);
 Mark new_mark(Translator *t);
 void place_mark(Translator *t, Mark mark);
 
 // `cond` is an OSE_COND_*. A constant that a branch cannot hold goes through `scratch`.
-void emit_branch(Translator *t, int cond, int a, int b, Mark target, int hint);
-void emit_branch_on(Translator *t, int cond, int a, int32_t value, int scratch, Mark target,
-                    int hint);
+void gen_branch(Translator *t, int cond, int a, int b, Mark target, int hint);
+void gen_branch_on(Translator *t, int cond, int a, int32_t value, int scratch, Mark target,
+                   int hint);
 
 // Enters the runtime at the label gate_NAME of a module. The gate may spoil the temporaries.
-void emit_gate(Translator *t, const char *module, const char *name);
+void gen_gate(Translator *t, const char *module, const char *name);
 
 // Raises an OSE_TRAP_*, always or unless `a cond value`, where the value is small.
-void emit_trap(Translator *t, int trap);
-void emit_trap_unless(Translator *t, int cond, int a, int32_t value, int trap);
+void gen_trap(Translator *t, int trap);
+void gen_trap_unless(Translator *t, int cond, int a, int32_t value, int trap);
 
 // operands.c: the program's integer registers. Each returns a row of the R bank.
 
@@ -101,7 +101,7 @@ typedef enum { FITS, MUST_FIT, CUT } Narrowing;
 void narrow(Translator *t, int number, int value, int bit, Narrowing how);
 
 // The low `bit` bits of a value, extended, in `dest`.
-void emit_cut(Translator *t, int dest, int value, int bit, bool is_signed);
+void gen_cut(Translator *t, int dest, int value, int bit, bool is_signed);
 
 // The instructions. Those that return a number may take in later ones, and give the last's index.
 
@@ -114,7 +114,7 @@ void translate_pointer_copy(Translator *t, const Instruction *in);
 int translate_access(Translator *t, const Instruction *in);
 void translate_allocation(Translator *t, const Instruction *in);
 void translate_frame(Translator *t, const Instruction *in);
-void emit_frame_routines(Translator *t);
+void gen_frame_routines(Translator *t);
 GArray *frames_new(void);
 
 // Translates the instruction at t->at, and returns the index of the last that it took in.
@@ -123,5 +123,5 @@ int translate_instruction(Translator *t);
 // data.c
 
 void start_data(Translator *t);
-void emit_data_pointer(Translator *t, int dest, int label);
+void gen_data_pointer(Translator *t, int dest, int label);
 void finish_data(Translator *t, int program_start);

@@ -151,6 +151,7 @@ forget_calls:
         FORGET(0); FORGET(1); FORGET(2); FORGET(3); FORGET(4)
         FORGET(5); FORGET(6); FORGET(7); FORGET(8)
         li colour_step, 0
+        li points_header, 0
         jump back0
 
 // A round trip to the host for each number would be far too slow, so the generator runs here.

@@ -40,7 +40,7 @@
 #define FIRST_DATA_LABEL 5
 
 #define POINTER(label, address) (PUT(OSE_PTR_LABEL, label) | (address))
-#define BOUNDS(base, end) (0x20000 - (end) - (((base) + 0U) << 15))
+#define BOUNDS(base, end) (0x20000 - (end) - (UNSIGNED(base) << 15))
 #define POINTER_TAG (PUT(OSE_TAG_POINTER, 1) | 32)
 
 // An element's type code is {size 2, signed 1, variant 2}. A type of up to 4 bits takes a byte and

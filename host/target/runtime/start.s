@@ -70,7 +70,7 @@ gate_unused:
 
 gate_raise:
         move t0, arg0
-        and t0, t0, FIELD_ONES(OSE_FAULT_TRAP)
+        and t0, t0, 255
 trap_at_site:
         sll t0, t0, 8
         or t0, t0, ENDING_TRAP

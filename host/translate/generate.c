@@ -1,0 +1,66 @@
+#include "translate/translator.h"
+
+void gen(Translator *t, Native word) {
+  g_array_append_val(t->words, word);
+  g_array_append_val(t->origins, t->at);
+}
+
+void gen_constant(Translator *t, int dest, int32_t value, int bit) {
+  Native words[2];
+  int count = native_constant(dest, value, words);
+  if (words->op == N_LI)
+    words->detail = bit;
+  for (int i = 0; i < count; i++)
+    gen(t, words[i]);
+  if (words->op != N_LI && bit != 32)
+    GEN(t, N_OR, dest, dest, dest, .detail = CHECKS(bit, 0));
+}
+
+void gen_move(Translator *t, int dest, int source) {
+  if (dest != source)
+    GEN(t, N_MOVE, .dest = dest, .a = source);
+}
+
+Mark new_mark(Translator *t) {
+  return (int)g_array_set_size(t->marks, t->marks->len + 1)->len - 1;
+}
+
+void place_mark(Translator *t, Mark mark) {
+  g_array_index(t->marks, int, mark) = (int)t->words->len;
+}
+
+void gen_branch(Translator *t, int cond, int a, int b, Mark target, int hint) {
+  GEN(t, N_BEQ + cond, .a = a, .b = b, .imm = target, .detail = hint);
+}
+
+void gen_branch_on(Translator *t, int cond, int a, int32_t value, int scratch, Mark target,
+                   int hint) {
+  if (native_fits((Native){N_BEQI, .b = value})) {
+    GEN(t, N_BEQI + cond, .a = a, .b = value, .imm = target, .detail = hint);
+    return;
+  }
+  gen_constant(t, scratch, value, 32);
+  gen_branch(t, cond, a, scratch, target, hint);
+}
+
+void gen_gate(Translator *t, const char *module, const char *name) {
+  unsigned number = 0;
+  while (number < t->gates->len && !g_str_equal(g_array_index(t->gates, Gate, number).name, name))
+    number++;
+  if (number == t->gates->len)
+    g_array_append_vals(t->gates, &(Gate){module, name}, 1);
+  g_assert(number < OSE_GATES);
+  GEN(t, N_GATE, .dest = SITE, .imm = OSE_FIRST_GATE + (int)number);
+}
+
+void gen_trap(Translator *t, int trap) {
+  gen_constant(t, T0, trap, 32);
+  gen_gate(t, "start", "raise");
+}
+
+void gen_trap_unless(Translator *t, int cond, int a, int32_t value, int trap) {
+  Mark passed = new_mark(t);
+  GEN(t, N_BEQI + cond, .a = a, .b = value, .imm = passed, .detail = LIKELY);
+  gen_trap(t, trap);
+  place_mark(t, passed);
+}
