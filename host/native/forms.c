@@ -1,6 +1,6 @@
 #include "native/word.h"
 
-#define SLOT(name, KIND, member, ...) \
+#define SLOT(name, KIND, member, ...)                                                              \
   static const Slot name = {.kind = SLOT_##KIND, offsetof(Native, member), __VA_ARGS__}
 #define PLAIN false
 #define SIGNED true

@@ -15,9 +15,13 @@ report_fault:
         sll t2, t0, FIELD_LOW(OSE_FAULT_TRAP)
         xor t1, t1, t2
         lw t2, root, AT_PROGRAM
-        bltu t1, t2, trap_at_site
+        bltu t1, t2, HERE + 3
         add site, t1, 1
         jump trap_at_site
+        beq busy, 0, trap_at_site
+        bne t0, OSE_TRAP_BAD_BITS, trap_at_site
+        li t0, ENDING_CALL              // an argument is too narrow, and the host will say which
+        jump finish
 
 start:
         advance frame_end, root, AT_FRAME + 1
