@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static gboolean print_version(void) {
   printf("%s %s\n", g_get_prgname(), OSECPU_VERSION);
@@ -24,7 +25,27 @@ GOptionContext *command_new(const char *operands, const char *summary,
   return command;
 }
 
+// GLib takes "-I folder" but not cc's "-Ifolder". Like argv, the words last until the tool exits.
+static void split_joined_options(int *argc, char ***argv) {
+  static GPtrArray *words;
+  words = g_ptr_array_new();
+  bool in_options = true;
+  for (int i = 0; i < *argc; i++) {
+    char *word = (*argv)[i];
+    in_options &= !g_str_equal(word, "--");
+    if (in_options && word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2]) {
+      g_ptr_array_add(words, (char *)g_intern_string((char[]){'-', word[1], 0}));
+      word += 2;
+    }
+    g_ptr_array_add(words, word);
+  }
+  *argc = (int)words->len;
+  g_ptr_array_add(words, NULL);
+  *argv = (char **)words->pdata;
+}
+
 bool command_parse(GOptionContext *command, int *argc, char ***argv) {
+  split_joined_options(argc, argv);
   g_autoptr(GError) error = NULL;
   if (g_option_context_parse(command, argc, argv, &error))
     return true;

@@ -4,8 +4,7 @@
 
 enum { LONGEST_QUOTED_LINE = 200 };
 
-// Control characters are hidden, so that a file cannot drive the user's terminal.
-static void append_printable(GString *out, const char *text, size_t length) {
+void append_printable(GString *out, const char *text, size_t length) {
   g_autofree char *valid = g_utf8_make_valid(text, length);
   for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
     gunichar c = g_utf8_get_char(at);
@@ -13,8 +12,15 @@ static void append_printable(GString *out, const char *text, size_t length) {
   }
 }
 
+size_t quotable_length(const char *text) {
+  size_t length = 0;
+  while (length < LONGEST_QUOTED_LINE && !strchr("\r\n", text[length]))
+    length++;
+  return length;
+}
+
 static void quote_line(GString *out, Place place) {
-  size_t length = MIN(strcspn(place.text, "\r\n"), LONGEST_QUOTED_LINE);
+  size_t length = quotable_length(place.text);
   g_string_append(out, "\n  ");
   append_printable(out, place.text, length);
   if (place.column < 1 || (size_t)place.column > length + 1)

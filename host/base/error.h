@@ -19,3 +19,9 @@ bool fail_at(GError **error, Place place, const char *format, ...) G_GNUC_PRINTF
 
 // The same layout for any severity, without a final newline. The caller frees it.
 char *describe_at(Place place, const char *severity, const char *message);
+
+// Appends a file's text with its control characters hidden, so that it cannot drive a terminal.
+void append_printable(GString *out, const char *text, size_t length);
+
+// How much of the line that starts here is worth quoting.
+size_t quotable_length(const char *text);

@@ -48,6 +48,17 @@ bool file_write(const char *path, const void *bytes, size_t size, GError **error
          fail(error, path, "cannot write: %s", cause->message);
 }
 
+bool file_print(const void *bytes, size_t size, GError **error) {
+  return (fwrite(bytes, 1, size, stdout) == size && !fflush(stdout)) ||
+         fail(error, "standard output", "cannot write: %s", g_strerror(errno));
+}
+
+bool file_is_same(const char *first, const char *second) {
+  struct stat a, b;
+  return first && second && !stat(first, &a) && !stat(second, &b) && S_ISREG(a.st_mode) &&
+         a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 char *file_shipped(const char *name) {
   g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *bin = g_path_get_dirname(tool);

@@ -10,5 +10,11 @@ GBytes *file_read(const char *path, size_t limit, GError **error);
 // /dev/stdout, is written in place.
 bool file_write(const char *path, const void *bytes, size_t size, GError **error);
 
+// Writes to standard output.
+bool file_print(const void *bytes, size_t size, GError **error);
+
+// Whether both name one regular file. Either may be NULL.
+bool file_is_same(const char *first, const char *second);
+
 // A file or folder that ships with the tools, under share/osecpu beside their bin folder.
 char *file_shipped(const char *name);

@@ -1,23 +1,28 @@
 #include "run/load.h"
 
-#include "assemble/assemble.h"
 #include "base/file.h"
+#include "image/image.h"
+#include "image/layout.h"
 #include "ose/ose.h"
 #include "program/verify.h"
 
 enum { LARGEST_PROGRAM_FILE = 64 << 20 };
 
-static Program *read_program(const RunOptions *options, GString *warnings, GError **error) {
-  g_autoptr(GBytes) file = file_read(options->program, LARGEST_PROGRAM_FILE, error);
+static LoadedFile read_file(const char *path, const AssembleOptions *options, GError **error) {
+  g_autoptr(GBytes) file = file_read(path, LARGEST_PROGRAM_FILE, error);
   if (!file)
-    return NULL;
+    return (LoadedFile){0};
+  if (image_recognise(file))
+    return (LoadedFile){image_read(path, file, error),
+                        "image, version " G_STRINGIFY(IMAGE_VERSION) ", checksum right"};
   if (ose_recognise(file))
-    return ose_read(options->program, file, error);
-  AssembleOptions assembly = {options->include_folders, options->definitions, warnings};
-  return assemble_bytes(options->program, file, &assembly, error);
+    return (LoadedFile){ose_read(path, file, error), ".ose, revision 2"};
+  return (LoadedFile){assemble_bytes(path, file, options, error), "source"};
 }
 
-Program *load_program(const RunOptions *options, GString *warnings, GError **error) {
-  g_autoptr(Program) program = read_program(options, warnings, error);
-  return program && program_verify(program, error) ? g_steal_pointer(&program) : NULL;
+LoadedFile load_file(const char *path, const AssembleOptions *options, GError **error) {
+  LoadedFile file = read_file(path, options, error);
+  if (file.program && !program_verify(file.program, error))
+    g_clear_pointer(&file.program, program_free);
+  return file;
 }

@@ -1,7 +1,11 @@
 // Turns whatever file the user named into a verified program.
 #pragma once
 
-#include "run/options.h"
+#include "assemble/assemble.h"
 
-// The assembler's warnings are appended to `warnings`, ready to print.
-Program *load_program(const RunOptions *options, GString *warnings, GError **error);
+typedef struct {
+  Program *program;   // NULL on failure
+  const char *format; // what the file was, in words
+} LoadedFile;
+
+LoadedFile load_file(const char *path, const AssembleOptions *options, GError **error);

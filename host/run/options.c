@@ -1,8 +1,8 @@
 #include "run/options.h"
 
+#include "base/file.h"
 #include "services/picture.h"
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
 void run_options_clear(RunOptions *options) {
@@ -55,16 +55,10 @@ static bool check_frame(const RunOptions *options) {
   return false;
 }
 
-static bool is_same_file(const char *first, const char *second) {
-  struct stat a, b;
-  return first && second && !stat(first, &a) && !stat(second, &b) && S_ISREG(a.st_mode) &&
-         a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 bool run_options_check_output(const RunOptions *options, const char *option, const char *path) {
-  bool is_input = is_same_file(path, options->program);
+  bool is_input = file_is_same(path, options->program);
   for (char **argument = options->arguments; *argument; argument++)
-    is_input |= is_same_file(path, *argument);
+    is_input |= file_is_same(path, *argument);
   if (is_input)
     command_misused("%s would overwrite '%s', which is an input", option, path);
   return !is_input;
@@ -76,8 +70,7 @@ static bool parse_words(RunOptions *options, GOptionContext *command, int argc, 
   while (own < argc && strcmp(argv[own], "--") != 0)
     own++;
   options->arguments = g_strdupv(argv + MIN(own + 1, argc));
-  g_autofree char **words = g_new0(char *, own + 1);
-  memcpy(words, argv, own * sizeof *words);
+  char **words = argv;
   if (!command_parse(command, &own, &words))
     return false;
   options->program = own > 1 ? g_strdup(words[1]) : NULL;

@@ -105,7 +105,8 @@ int run_program(const RunOptions *options, RunMachine *machine, void *context) {
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) warnings = g_string_new(NULL);
-  g_autoptr(Program) program = load_program(options, warnings, &error);
+  AssembleOptions assembly = {options->include_folders, options->definitions, warnings};
+  g_autoptr(Program) program = load_file(options->program, &assembly, &error).program;
   fputs(warnings->str, stderr);
   g_autofree char *title = g_filename_display_basename(options->program);
   g_autoptr(Services) services = start_services(options, title);

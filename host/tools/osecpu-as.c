@@ -1,85 +1,84 @@
-#include "assemble/assemble.h"
+// osecpu-as: assembles a program, or converts one from one form to another.
 #include "base/command.h"
 #include "base/file.h"
-#include "ose/ose.h"
-#include "program/verify.h"
-
+#include "image/export.h"
+#include "listing/listing.h"
+#include "run/load.h"
 #include <stdio.h>
-#include <sys/stat.h>
 
-static Program *read_program(const char *path, AssembleOptions options, GError **error) {
-  g_autoptr(GBytes) file = file_read(path, LARGEST_SOURCE, error);
-  if (!file)
-    return NULL;
-  if (ose_recognise(file))
-    return ose_read(path, file, error);
-  g_autoptr(GString) warnings = options.warnings = g_string_new(NULL);
-  Program *program = assemble_bytes(path, file, &options, error);
-  fputs(warnings->str, stderr);
-  return program;
+typedef struct {
+  char **inputs;
+  char *output, *format, *map, *listing;
+  gboolean strips;
+  AssembleOptions assembly;
+} Options;
+
+static bool write_text(const char *path, const Program *program, const Rom *rom,
+                       void (*append)(GString *, const Program *, const Rom *), GError **error) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (path)
+    append(text, program, rom);
+  return !path || file_write(path, text->str, text->len, error);
 }
 
-static bool is_same_file(const char *one, const char *other) {
-  struct stat a, b;
-  return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-         a.st_ino == b.st_ino;
-}
-
-static bool convert(const char *input, const char *output, AssembleOptions options,
-                    GError **error) {
-  if (is_same_file(input, output))
-    return fail(error, output, "the output would replace the input");
-  g_autoptr(Program) program = read_program(input, options, error);
-  if (!program || !program_verify(program, error))
+// The output comes last, so that it is not left behind by a failure.
+static bool convert(const Options *options, const OutputFormat *format, GError **error) {
+  const char *outputs[] = {options->output, options->map, options->listing};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+    if (file_is_same(outputs[i], *options->inputs))
+      return fail(error, outputs[i], "the output would replace the input");
+  g_autoptr(Program) program = load_file(*options->inputs, &options->assembly, error).program;
+  fputs(options->assembly.warnings->str, stderr);
+  if (!program)
     return false;
-  g_autoptr(GBytes) bytes = ose_write(program);
-  return file_write(output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+  for (unsigned i = 0; options->strips && i < program->files->len; i++)
+    g_clear_pointer(&g_array_index(program->files, SourceFile, i).text, g_free);
+  g_autoptr(GBytes) bytes = format->write(program, error);
+  if (!bytes)
+    return false;
+  g_autoptr(Rom) rom = options->map || options->listing ? translate(program, NULL) : NULL;
+  return write_text(options->map, program, rom, listing_append_map, error) &&
+         write_text(options->listing, program, rom, listing_append_code, error) &&
+         file_write(options->output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
-// GLib takes "-I folder" but not cc's "-Ifolder".
-static GStrv split_joined_options(char **argv) {
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  for (bool in_options = true; *argv; argv++) {
-    const char *word = *argv;
-    in_options &= strcmp(word, "--") != 0;
-    if (in_options && word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2])
-      g_strv_builder_add_many(words, (char[]){'-', word[1], 0}, word + 2, NULL);
-    else
-      g_strv_builder_add(words, word);
-  }
-  return g_strv_builder_end(words);
+static int run(const Options *options) {
+  const OutputFormat *format =
+      options->output ? output_format(options->format, options->output) : NULL;
+  g_autoptr(GError) error = NULL;
+  if (!options->inputs || !options->inputs[0] || options->inputs[1])
+    command_misused("give one input file");
+  else if (!options->output)
+    command_misused("name the output file with -o");
+  else if (!format)
+    command_misused("there is no format '%s'; give " OUTPUT_FORMAT_NAMES, options->format);
+  else if (convert(options, format, &error))
+    return 0;
+  else
+    command_report(error);
+  return error ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
 }
 
 int main(int argc, char **argv) {
-  g_autofree char *output = NULL, *format = NULL;
-  g_auto(GStrv) inputs = NULL, folders = NULL, defines = NULL;
-  const GOptionEntry options[] = {
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to FILE", "FILE"},
-      {"format", 0, 0, G_OPTION_ARG_STRING, &format, "What to write: ose", "FORMAT"},
-      {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &folders, "Look for headers in FOLDER",
-       "FOLDER"},
-      {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &defines, "Define a macro", "NAME[=VALUE]"},
-      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, NULL, NULL},
+  static Options options;
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "Write to FILE", "FILE"},
+      {"format", 0, 0, G_OPTION_ARG_STRING, &options.format,
+       "Write " OUTPUT_FORMAT_NAMES " (default: as FILE ends, or else bin)", "FORMAT"},
+      {"map", 0, 0, G_OPTION_ARG_FILENAME, &options.map, "Write the sizes and the labels", "FILE"},
+      {"listing", 0, 0, G_OPTION_ARG_FILENAME, &options.listing,
+       "Write the source, the bytecode and the native words", "FILE"},
+      {"strip", 's', 0, G_OPTION_ARG_NONE, &options.strips,
+       "Leave the source text out of the image", NULL},
+      {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.assembly.include_folders,
+       "Look for headers in FOLDER", "FOLDER"},
+      {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.assembly.defines, "Define a macro",
+       "NAME[=VALUE]"},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.inputs, NULL, NULL},
       {0},
   };
-  g_autoptr(GOptionContext) command =
-      command_new("FILE", "Assembles a source file (.oas, .ask), or converts a .ose.", options);
-  g_auto(GStrv) words = split_joined_options(argv);
-  argc = (int)g_strv_length(words);
-  g_autofree char **unparsed = g_memdup2(words, (argc + 1) * sizeof *words);
-  if (!command_parse(command, &argc, &unparsed))
-    return EXIT_BAD_USAGE;
-  const char *misuse = !inputs || !inputs[0] || inputs[1]     ? "give one input file"
-                       : !output                              ? "name the output file with -o"
-                       : format && strcmp(format, "ose") != 0 ? "the only format is ose"
-                                                              : NULL;
-  if (misuse) {
-    command_misused("%s", misuse);
-    return EXIT_BAD_USAGE;
-  }
-  g_autoptr(GError) error = NULL;
-  if (convert(inputs[0], output, (AssembleOptions){folders, defines, NULL}, &error))
-    return 0;
-  command_report(error);
-  return EXIT_BAD_INPUT;
+  g_autoptr(GOptionContext) command = command_new(
+      "FILE", "Assembles a source file (.oas, .ask), or converts a .ose or an image.", entries);
+  options.assembly.warnings = g_string_new(NULL);
+  return command_parse(command, &argc, &argv) ? run(&options) : EXIT_BAD_USAGE;
 }

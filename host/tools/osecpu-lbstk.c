@@ -3,14 +3,12 @@
 #include "lbstk/filter.h"
 #include "syntax/scanner.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 static bool write_output(const char *path, const GString *text, GError **error) {
   if (path && strcmp(path, "-") != 0)
     return file_write(path, text->str, text->len, error);
-  return (fputs(text->str, stdout) != EOF && fflush(stdout) == 0) ||
-         fail(error, "<stdout>", "cannot write: %s", g_strerror(errno));
+  return file_print(text->str, text->len, error);
 }
 
 static bool filter_file(const char *input, const char *output, GError **error) {

@@ -101,6 +101,18 @@ static void link_runtime(Translator *t) {
   t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
 }
 
+static void link_labels(Translator *t) {
+  const Program *program = t->program;
+  for (int label = 0; label < LABEL_COUNT; label++) {
+    int data = MAX(program->data_at[label], program->object_at[label]);
+    if (data >= 0 && t->table_slot[data])
+      t->rom->label_address[label] =
+          GET(OSE_PTR_ADDRESS, g_array_index(t->table, uint32_t, t->table_slot[data] - 1));
+    else if (data < 0)
+      t->rom->label_address[label] = t->rom->program_start + g_array_index(t->marks, int, label);
+  }
+}
+
 static void link_program(Translator *t) {
   for (unsigned i = 0; i < t->words->len; i++) {
     Native word = g_array_index(t->words, Native, i);
@@ -159,6 +171,7 @@ Rom *translate(const Program *program, GError **error) {
   if (!check_room(&t, error))
     return NULL;
   link_program(&t);
+  link_labels(&t);
   return g_steal_pointer(&rom);
 }
 

@@ -17,7 +17,8 @@ typedef struct {
   GArray *pointers;  // uint32_t: the offsets of the data words that are pointers
   GArray *labels;    // LabelEntry
   int program_start; // the words below this address are privileged
-  int start, resume_stopped; // the runtime's entries
+  int start, resume_stopped;      // the runtime's entries
+  int label_address[LABEL_COUNT]; // in code or data; 0 for data that nothing names
 } Rom;
 
 // Fails only if the program does not fit the core.

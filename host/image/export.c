@@ -1,0 +1,53 @@
+#include "image/export.h"
+
+#include "image/image.h"
+#include "link/packet.h"
+#include "ose/ose.h"
+#include <string.h>
+
+static GBytes *write_ose(const Program *program, GError **error) {
+  (void)error;
+  return ose_write(program);
+}
+
+// What a board must be sent, in any state, to run the program.
+static GByteArray *serial_stream(const Program *program, GError **error) {
+  g_autoptr(GBytes) packets = image_boot_stream(program, error);
+  if (!packets)
+    return NULL;
+  GByteArray *stream = g_byte_array_new();
+  packet_append_reset(stream);
+  return g_byte_array_append(stream, g_bytes_get_data(packets, NULL), g_bytes_get_size(packets));
+}
+
+static GBytes *write_hex(const Program *program, GError **error) {
+  g_autoptr(GByteArray) stream = serial_stream(program, error);
+  if (!stream)
+    return NULL;
+  GString *text = g_string_new(NULL);
+  for (const uint8_t *at = stream->data; at < stream->data + stream->len; at += 4)
+    g_string_append_printf(text, "%02x%02x%02x%02x\n", at[3], at[2], at[1], at[0]);
+  return g_string_free_to_bytes(text);
+}
+
+static GBytes *write_c(const Program *program, GError **error) {
+  g_autoptr(GByteArray) stream = serial_stream(program, error);
+  if (!stream)
+    return NULL;
+  GString *text = g_string_new("/* Send these bytes to the board's serial port. */\n");
+  g_string_append_printf(text, "const unsigned long osecpu_image_size = %u;\n", stream->len);
+  g_string_append_printf(text, "const unsigned char osecpu_image[%u] = {", stream->len);
+  for (unsigned i = 0; i < stream->len; i++)
+    g_string_append_printf(text, "%s0x%02x,", i % 16 ? " " : "\n  ", stream->data[i]);
+  return g_string_free_to_bytes(g_string_append(text, "\n};\n"));
+}
+
+const OutputFormat *output_format(const char *name, const char *path) {
+  static const OutputFormat formats[] = {
+      {"bin", image_write}, {"ose", write_ose}, {"hex", write_hex}, {"c", write_c}};
+  const char *dot = strrchr(path, '.'), *wanted = name ? name : dot ? dot + 1 : "";
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+    if (g_str_equal(formats[i].name, wanted))
+      return &formats[i];
+  return name ? NULL : formats;
+}

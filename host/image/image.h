@@ -1,0 +1,17 @@
+// Images (app.bin): a program with its sources and names, and the stream that boots it on a core.
+// docs/image-format.md defines them.
+#pragma once
+
+#include "program/program.h"
+
+// Whether the bytes start like an image, even one that is cut short or was copied as text.
+bool image_recognise(GBytes *file);
+
+// The program of an image, not yet verified. `path` is only its name.
+Program *image_read(const char *path, GBytes *file, GError **error);
+
+// These take a verified program, and fail if it does not fit the core.
+GBytes *image_write(const Program *program, GError **error);
+
+// The packets that load the program and start it with no host.
+GBytes *image_boot_stream(const Program *program, GError **error);

@@ -1,0 +1,122 @@
+// The boot stream is not read: the tools always translate the program for the core that they know.
+#include "image/image.h"
+
+#include "image/layout.h"
+#include "ose/ose.h"
+#include <string.h>
+
+// Taking more than there is gives zeros and marks the span as broken.
+typedef struct {
+  const uint8_t *at, *end;
+  bool is_broken;
+} Span;
+
+static bool has_more(const Span *span) {
+  return span->at < span->end && !span->is_broken;
+}
+
+static Span take(Span *span, size_t size) {
+  span->is_broken |= size > (size_t)(span->end - span->at);
+  Span taken = {span->at, span->at + (span->is_broken ? 0 : size), span->is_broken};
+  span->at = taken.end;
+  return taken;
+}
+
+static uint32_t take_number(Span *span) {
+  uint32_t number = 0;
+  Span bytes = take(span, sizeof number);
+  memcpy(&number, bytes.at, bytes.end - bytes.at);
+  return GUINT32_FROM_LE(number);
+}
+
+static const char *take_text(Span *span) {
+  Span text = take(span, strnlen((const char *)span->at, span->end - span->at) + 1);
+  return text.is_broken ? "" : (const char *)text.at;
+}
+
+static void read_file(Program *program, Span *section) {
+  const char *name = take_text(section);
+  program_add_file(program, name, has_more(section) ? take_text(section) : NULL);
+}
+
+static void read_lines(Program *program, Span *section) {
+  for (int i = 0; i < program_length(program) && !section->is_broken; i++) {
+    uint32_t file = take_number(section), line = take_number(section);
+    section->is_broken |= file >= program->files->len || line > INT32_MAX;
+    program_at(program, i)->file = (int32_t)file;
+    program_at(program, i)->line = (int32_t)line;
+  }
+}
+
+// Names are printed as they are, so they may hold nothing that would drive a terminal.
+static void read_names(Program *program, Span *section) {
+  while (has_more(section)) {
+    uint32_t label = take_number(section);
+    const char *name = take_text(section);
+    section->is_broken |= label >= LABEL_COUNT || program->label_name[label];
+    for (const char *at = name; *at; at++)
+      section->is_broken |= g_ascii_iscntrl(*at);
+    if (!section->is_broken)
+      program->label_name[label] = g_strdup(name);
+  }
+}
+
+static Program *read_sections(const char *path, Span image, GError **error) {
+  g_autoptr(Program) program = NULL;
+  bool has_lines = false;
+  while (has_more(&image)) {
+    Span name = take(&image, 4), section = take(&image, take_number(&image));
+    if (image.is_broken)
+      break;
+    if (!program && !memcmp(name.at, "CODE", 4)) {
+      g_autoptr(GBytes) code = g_bytes_new_static(section.at, section.end - section.at);
+      if (!(program = ose_read(path, code, error)))
+        return NULL;
+      g_array_set_size(program->files, 0);
+    } else if (program && !memcmp(name.at, "FILE", 4)) {
+      read_file(program, &section);
+    } else if (program && !memcmp(name.at, "LINE", 4)) {
+      read_lines(program, &section);
+      has_lines = program->files->len > 0;
+    } else if (program && !memcmp(name.at, "NAME", 4)) {
+      read_names(program, &section);
+    }
+    image.is_broken = section.is_broken;
+  }
+  if (has_lines && !image.is_broken)
+    return g_steal_pointer(&program);
+  fail(error, path, "the image's sections are missing or malformed");
+  return NULL;
+}
+
+bool image_recognise(GBytes *file) {
+  size_t size;
+  const void *bytes = g_bytes_get_data(file, &size);
+  return size && !memcmp(bytes, IMAGE_MAGIC, MIN(size, 4));
+}
+
+Program *image_read(const char *path, GBytes *file, GError **error) {
+  size_t size;
+  const uint8_t *bytes = g_bytes_get_data(file, &size);
+  Span image = {bytes, bytes + size, false};
+  take(&image, AT_VERSION);
+  uint32_t version = take_number(&image), whole_size = take_number(&image);
+  uint32_t checksum = take_number(&image);
+  if (image.is_broken)
+    fail(error, path, "the image is cut short: it has only %zu bytes", size);
+  else if (memcmp(bytes, IMAGE_MAGIC, AT_VERSION) != 0)
+    fail(error, path, "the image is damaged at its start; was it copied as text?");
+  else if (version != IMAGE_VERSION)
+    fail(error, path,
+         "the image is damaged, or needs newer tools: its format is version %u, and "
+         "these read version %d",
+         version, IMAGE_VERSION);
+  else if (size != whole_size)
+    fail(error, path, "the image is %s: it has %zu bytes, and should have %u",
+         size < whole_size ? "cut short" : "damaged", size, whole_size);
+  else if (checksum != image_checksum(bytes, size))
+    fail(error, path, "the image is damaged: its checksum is wrong");
+  else
+    return read_sections(path, image, error);
+  return NULL;
+}

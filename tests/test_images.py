@@ -1,0 +1,131 @@
+"""Images, the assembler's other outputs, and osecpu-objdump."""
+import random
+import re
+import struct
+import subprocess
+import zlib
+
+import pytest
+from tools import MODELS, ROOT, simulate, tool
+
+HELLO = ROOT / "docs/examples/hello.oas"
+OVERFLOW = "start:\nLIMM(8, R01, 100);\nADD(8, R01, R01, R01); // too much\n"
+
+
+def assemble(tmp_path, source, output="app.bin", *options):
+    if isinstance(source, str):
+        (tmp_path / "app.oas").write_text(source)
+        source = tmp_path / "app.oas"
+    done = tool("osecpu-as", source, "-o", tmp_path / output, *options)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return tmp_path / output
+
+
+def resealed(image):
+    return image[:12] + struct.pack("<II", len(image), zlib.crc32(image[20:])) + image[20:]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_an_image_runs_and_quotes_its_source_without_the_file(model, tmp_path):
+    image = assemble(tmp_path, OVERFLOW)
+    (tmp_path / "app.oas").unlink()
+    done = simulate(image, model)
+    assert done.returncode == 134 and done.report["source"]["line"] == 3
+    assert b"// too much" in done.stderr and b"R01 = 100 (8 bits)" in done.stderr
+
+
+def test_strip_leaves_the_text_out(tmp_path):
+    image = assemble(tmp_path, OVERFLOW, "app.bin", "--strip")
+    assert b"too much" not in image.read_bytes()
+    assert simulate(image, "vm").report["source"]["line"] == 3
+
+
+@pytest.mark.parametrize("stored", sorted(ROOT.glob("tests/stored/*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("model", MODELS)
+def test_files_of_released_versions_still_run(stored, model):
+    done = simulate(stored, model)
+    assert (done.returncode, done.stdout) == (0, b"hello, world\n1 + 2 + ... + 100 = 5050\n")
+
+
+def test_an_image_converts_to_the_same_files(tmp_path):
+    image, ose = assemble(tmp_path, HELLO), assemble(tmp_path, HELLO, "app.ose")
+    assert assemble(tmp_path, image, "again.bin").read_bytes() == image.read_bytes()
+    assert assemble(tmp_path, image, "again.ose").read_bytes() == ose.read_bytes()
+
+
+@pytest.mark.parametrize("damage, cause", [
+    (lambda image: image[:2], "cut short"),
+    (lambda image: image[:19], "cut short"),
+    (lambda image: image[:-1], "cut short"),
+    (lambda image: image + b"\0", "damaged"),
+    (lambda image: image.replace(b"\r\n", b"\n"), "copied as text"),
+    (lambda image: image[:8] + b"\x63" + image[9:], "version 99"),
+    (lambda image: image[:99] + bytes([image[99] ^ 1]) + image[100:], "checksum"),
+    (lambda image: resealed(image[:-1]), "malformed"),
+    (lambda image: resealed(image.replace(b"CODE", b"EDOC")), "missing"),
+])
+def test_damage_is_named(damage, cause, tmp_path):
+    image = assemble(tmp_path, HELLO)
+    image.write_bytes(damage(image.read_bytes()))
+    for name, status, *options in ("osecpu-sim", 125), ("osecpu-objdump", 1), (
+            "osecpu-as", 1, "-o", tmp_path / "out"):
+        done = tool(name, image, *options)
+        assert (done.returncode, done.stdout) == (status, b"")
+        assert re.fullmatch(f"{image}: error: .*{cause}.*\n", done.stderr.decode())
+    assert not (tmp_path / "out").exists()
+
+
+def test_damage_behind_a_right_checksum_never_crashes(tmp_path):
+    image = assemble(tmp_path, OVERFLOW)
+    whole, choose = image.read_bytes(), random.Random(1)
+    for _ in range(150):
+        damaged = bytearray(whole)
+        damaged[choose.randrange(whole.index(b"CODE"), len(whole))] = choose.choice([0, 1, 99, 255])
+        image.write_bytes(resealed(bytes(damaged)))
+        assert tool("osecpu-objdump", image).returncode in (0, 1)
+
+
+@pytest.mark.parametrize("source, lacking", [
+    ("ADD(32, R00, R00, R01);\n" * 17000, "needs 17001 words of code"),
+    (f"LB(1, a); DATA(SINT32{', 1' * 17000}); PLIMM(P05, a);", "needs 68004 bytes of data"),
+    ("".join(f"LB(1, a{n}); DATA(SINT8, 1); PLIMM(P05, a{n});\n" for n in range(1100)),
+     "needs 1100 labels"),
+], ids=["code", "data", "labels"])
+def test_too_large_for_the_core(source, lacking, tmp_path):
+    program = assemble(tmp_path, source, "app.ose")
+    done = tool("osecpu-as", program, "-o", tmp_path / "app.bin", "--map", tmp_path / "map")
+    assert done.returncode == 1 and lacking.encode() in done.stderr
+    assert not (tmp_path / "app.bin").exists() and not (tmp_path / "map").exists()
+    assert simulate(program, "rtl").returncode == 125
+    assert simulate(program, "vm").returncode == 0
+    assert lacking.encode() in tool("osecpu-objdump", program).stdout
+
+
+def test_hex_and_c_hold_the_images_boot_stream(tmp_path):
+    words = assemble(tmp_path, HELLO, "app.mem", "--format", "hex").read_text().split()
+    stream = b"".join(struct.pack("<I", int(word, 16)) for word in words)
+    assert stream.lstrip(b"\xff")[1:] in assemble(tmp_path, HELLO).read_bytes()
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "app.c"\n'
+        "int main(void) { return !fwrite(osecpu_image, osecpu_image_size, 1, stdout); }")
+    assemble(tmp_path, HELLO, "app.c")
+    subprocess.run(["cc", "-Wall", "-Werror", "main.c"], cwd=tmp_path, check=True)
+    assert subprocess.check_output(tmp_path / "a.out") == stream
+
+
+def test_map_listing_and_objdump(tmp_path):
+    image = assemble(tmp_path, OVERFLOW + "LB(1, row); DATA(UINT4, 1, 2, 3); PLIMM(P05, row);",
+                     "app.bin", "--map", tmp_path / "map", "--listing", tmp_path / "list")
+    chart, listing = (tmp_path / "map").read_text(), (tmp_path / "list").read_text()
+    address = re.search(r"0(\w{4}) +code +start +\S+app.oas:1\n", chart)[1]
+    assert re.search(r"UINT4\[3\] +row", chart)
+    assert re.search(rf"app.oas:2: .*\n +LIMM\(8, R01, 100\); +{address} +\w+ +li R01, 100, 8",
+                     listing)
+    dump = tool("osecpu-objdump", image).stdout.decode()
+    assert dump.startswith("format    image, version 1") and chart in dump and listing in dump
+
+
+def test_disassembly_assembles_again(tmp_path):
+    ose = assemble(tmp_path, HELLO, "app.ose")
+    text = tool("osecpu-objdump", "--assembly", ose).stdout.decode()
+    assert simulate(assemble(tmp_path, text), "rtl").stdout == simulate(ose, "rtl").stdout != b""
