@@ -80,7 +80,9 @@ int translate_condition(Translator *t, const Instruction *in) {
 }
 
 int translate_comparison(Translator *t, const Instruction *in) {
-  Test test = in->op >= OP_TSTZ ? test_bits(t, in) : test_order(t, in);
+  Test test = in->op >= OP_FCMPE  ? against_zero(OSE_COND_NE, gen_float_test(t, in))
+              : in->op >= OP_TSTZ ? test_bits(t, in)
+                                  : test_order(t, in);
   int next = next_effective(t->program, t->at);
   if (in->dest == R3F && next < program_length(t->program) && !is_conditional(t->program, t->at)) {
     const Instruction *cnd = program_at(t->program, next);

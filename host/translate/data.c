@@ -88,9 +88,19 @@ void gen_data_pointer(Translator *t, int dest, int label) {
   gen_move(t, dest, loaded);
 }
 
+static size_t reserve_table(Translator *t) {
+  size_t bytes = (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
+  size_t registers = bytes ? reserve(t, LABEL_REGISTERS, OSE_TYPE_RAW, bytes) : 0;
+  size_t before = bytes ? 4 : 0;
+  size_t start = reserve(t, LABEL_TABLE, OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, 1),
+                         before + (size_t)t->table->len * 4);
+  if (bytes)
+    put_pointer(t, start, POINTER(LABEL_REGISTERS, DATA_BASE + registers));
+  return start + before;
+}
+
 void finish_data(Translator *t, int program_start) {
-  size_t table = reserve(t, LABEL_TABLE, OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, 1),
-                         (size_t)t->table->len * 4);
+  size_t table = reserve_table(t);
   for (size_t i = 0; i < t->table->len; i++)
     put_pointer(t, table + 4 * i, g_array_index(t->table, uint32_t, i));
   put_pointer(t, AT_TABLE, POINTER(LABEL_TABLE, DATA_BASE + table));

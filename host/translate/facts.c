@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-  uint64_t integers, pointers;
+  uint64_t integers, pointers, floats;
 } Registers;
 
 static void find_operands(const Instruction *in, Registers *read, Registers *written) {
@@ -15,6 +15,8 @@ static void find_operands(const Instruction *in, Registers *read, Registers *wri
       set->integers |= UINT64_C(1) << operand_get(*each, in);
     else if ((*each)->kind == OPERAND_P)
       set->pointers |= UINT64_C(1) << operand_get(*each, in);
+    else if ((*each)->kind == OPERAND_F)
+      set->floats |= UINT64_C(1) << operand_get(*each, in);
   }
 }
 
@@ -80,6 +82,7 @@ static void note_writes(Facts *facts, const Instruction *in) {
   facts->integers_written |= written.integers;
   facts->pointers_written |= written.pointers;
   facts->pointers_read |= read.pointers;
+  facts->floats_named |= read.floats | written.floats;
   if (written.integers)
     facts->least_tag[in->dest] = MIN(facts->least_tag[in->dest], least_tag_written(in));
   if (in->op == OP_LEAVE && in->bit < 32) { // it may undefine any register that it restores

@@ -6,6 +6,7 @@
 typedef struct {
   uint8_t least_tag[REGISTER_COUNT];                          // that each R register can ever have
   uint64_t integers_written, pointers_written, pointers_read; // a bit for each register
+  uint64_t floats_named;
   uint8_t *live; // for each instruction and the end: LIVE_* as it begins
 } Facts;
 

@@ -1,7 +1,8 @@
 // ENTER, LEAVE and the allocation of arrays.
 //
-// A frame is, from the top of the stack: the number of its shape, the saved registers, and a byte
-// for the tag of each one that can be narrow. A register that the program never writes is left out.
+// A frame is, from the top of the stack: the number of its shape, the saved R and P registers, a
+// byte for the tag of each one that can be narrow, and the F registers. A register that the program
+// never writes is left out.
 #include "translate/translator.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct {
   int bit;
   uint64_t integers, pointers, with_tags; // a bit for each register
   int words, bytes;
+  bool is_shared;
   Mark save, restore;
 } Frame;
 
@@ -29,6 +31,8 @@ static Frame lay_out(Translator *t, const Instruction *in) {
     frame.with_tags |= (uint64_t)(t->facts.least_tag[i] < 32) << i;
   frame.words = __builtin_popcountll(frame.integers) + __builtin_popcountll(frame.pointers);
   frame.bytes = 4 + 4 * frame.words + (__builtin_popcountll(frame.with_tags) + 3) / 4 * 4;
+  frame.bytes += saved_float_bytes(t, in->frame);
+  frame.is_shared = frame.words + saved_float_bytes(t, in->frame) / 4 > LONGEST_INLINE;
   return frame;
 }
 
@@ -79,10 +83,11 @@ static void transfer(Translator *t, const Frame *frame, bool saves) {
       GEN(t, N_SET_TAG, number, number, T0);
     }
   }
+  transfer_floats(t, frame->shape, frame->bytes - saved_float_bytes(t, frame->shape), saves);
 }
 
 static void transfer_or_call(Translator *t, const Frame *frame, bool saves) {
-  if (frame->words <= LONGEST_INLINE)
+  if (!frame->is_shared)
     transfer(t, frame, saves);
   else
     GEN(t, N_CALL, T2, .imm = saves ? frame->save : frame->restore);
@@ -91,7 +96,7 @@ static void transfer_or_call(Translator *t, const Frame *frame, bool saves) {
 void gen_frame_routines(Translator *t) {
   for (unsigned i = 0; i < t->frames->len; i++) {
     const Frame *frame = &g_array_index(t->frames, Frame, i);
-    for (int saves = 0; saves < 2 && frame->words > LONGEST_INLINE; saves++) {
+    for (int saves = 0; saves < 2 && frame->is_shared; saves++) {
       place_mark(t, saves ? frame->save : frame->restore);
       transfer(t, frame, saves);
       GEN(t, N_JUMP_TO, .a = T2);
@@ -121,6 +126,7 @@ void translate_frame(Translator *t, const Instruction *in) {
   place_mark(t, matches);
   transfer_or_call(t, frame, false);
   GEN(t, N_ADVANCEI, STACK, STACK, .imm = frame->bytes);
+  narrow_restored_floats(t, in->frame);
   memcpy(t->least_tag, t->facts.least_tag, in->frame.integers);
 }
 

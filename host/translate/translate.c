@@ -20,6 +20,13 @@ static int dispatch(Translator *t, const Instruction *in) {
     break;
   case OP_LIMM: translate_constant(t, in); break;
   case OP_OR ... OP_MOD: translate_arithmetic(t, in); break;
+  case OP_FLIMM ... OP_CNVFI:
+  case OP_FADD ... OP_FDIV: translate_float(t, in); break;
+  case OP_WRUNTIME:
+    if (in->mode >= SERVICE_ADD32)
+      gen_float_service(t, in->mode);
+    break;
+  case OP_FCMPE ... OP_FCMPG:
   case OP_CMPE ... OP_TSTNZ: return translate_comparison(t, in);
   case OP_CND: return translate_condition(t, in);
   case OP_PLIMM: return translate_label_pointer(t, in);
@@ -30,7 +37,6 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_TALLOC ... OP_MFREE: translate_allocation(t, in); break;
   case OP_ENTER:
   case OP_LEAVE: translate_frame(t, in); break;
-  case OP_FLIMM ... OP_FDIV: gen_trap(t, OSE_TRAP_ILLEGAL_WORD); break;
   default: break;
   }
   return t->at;

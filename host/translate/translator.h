@@ -2,6 +2,7 @@
 #pragma once
 
 #include "native/word.h"
+#include "program/word.h"
 #include "target/runtime/layout.h"
 #include "translate/facts.h"
 #include "translate/translate.h"
@@ -119,6 +120,21 @@ GArray *frames_new(void);
 
 // Translates the instruction at t->at, and returns the index of the last that it took in.
 int translate_instruction(Translator *t);
+
+// floats.c
+
+void translate_float(Translator *t, const Instruction *in);
+
+// Returns a row that is not 0 if the comparison holds.
+int gen_float_test(Translator *t, const Instruction *in);
+
+// For SERVICE_ADD32 to SERVICE_CONVERT64.
+void gen_float_service(Translator *t, Service service);
+
+// The F registers in a frame, at `offset` from the top of the stack. The transfer leaves T2 alone.
+int saved_float_bytes(const Translator *t, FrameShape shape);
+void transfer_floats(Translator *t, FrameShape shape, int offset, bool saves);
+void narrow_restored_floats(Translator *t, FrameShape shape);
 
 // data.c
 

@@ -90,7 +90,9 @@ static double real_in(const Machine *m, int number, int words) {
                     : real_from_bits(REAL_DOUBLE, high << 32 | low);
 }
 
+// Which NaN an operation gives differs from host to host.
 static bool give_real(Machine *m, double value, int words) {
+  value = isnan(value) ? NAN : value;
   return give(m, real_to_bits(words == 1 ? REAL_SINGLE : REAL_DOUBLE, value), words);
 }
 

@@ -62,10 +62,7 @@ static void both_models_agree(void **state) {
   uint32_t first = setting("FIRST_SEED", 0), end = first + setting("SEEDS", 300);
   for (uint32_t seed = first; seed < end; seed++) {
     g_autoptr(Program) program = generate_program(seed);
-    bool floats = false;
-    for (int i = 0; i < program_length(program); i++)
-      floats |= program_at(program, i)->op >= OP_FLIMM && program_at(program, i)->op <= OP_FDIV;
-    if (floats || !differs(program, &seed))
+    if (!differs(program, &seed))
       continue;
     g_autoptr(Program) small = shrink_program(program, differs, &seed);
     g_autoptr(GString) listing = g_string_new(NULL);

@@ -20,11 +20,11 @@ allocate_array:
         leave site
 
 allocation_failed:
+        li t0, OSE_TRAP_STACK_ALLOC_ERROR
+        beq t11, HOME_STACK, trap_at_site
         li t0, OSE_TRAP_ALLOC_PTRCTRL_ERR
         beq t2, -1, trap_at_site
-        li t0, OSE_TRAP_MALLOC_ERROR
-        bne t11, HOME_STACK, trap_at_site
-        RAISE(STACK_ALLOC_ERROR)
+        RAISE(MALLOC_ERROR)
 
 gate_mfree:
         move t0, arg2

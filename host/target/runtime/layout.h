@@ -37,7 +37,12 @@
 #define LABEL_ROOT 2 // all of the data; only the runtime holds it
 #define LABEL_STACK 3
 #define LABEL_TABLE 4
-#define FIRST_DATA_LABEL 5
+#define LABEL_REGISTERS 5 // those that live in memory; its pointer is the word before the table
+#define FIRST_DATA_LABEL 6
+
+// An F register is its value, low word first, and how many words that has.
+#define FLOAT_WORDS 8
+#define FLOAT_BYTES 12
 
 #define POINTER(label, address) (PUT(OSE_PTR_LABEL, label) | (address))
 #define BOUNDS(base, end) (0x20000 - (end) - (UNSIGNED(base) << 15))

@@ -1,0 +1,36 @@
+// The parts of float arithmetic that serve both widths. A single's low word is zero here.
+#include "floats.h"
+
+wrong_float_width:
+        RAISE(BAD_BITS)
+
+// Finishes what UNPACK left, and gives the operands' kinds in u and v, or 0 for a number.
+unpack_slowly:
+        call back1, swap_and_unpack
+        move u, v
+        move back1, back2
+swap_and_unpack:
+        SWAP(a_high, b_high)
+        SWAP(a_low, b_low)
+        SWAP(exponent, other_exponent)
+        or y, b_high, b_low
+        li v, 0
+        blt other_exponent, 0, unpack_small
+        or b_high, b_high, leading
+        bne other_exponent, limit, unpacked, LIKELY
+        sne v, y, zero
+        add v, v, KIND_INFINITE
+unpacked:
+        jump back1
+unpack_small:
+        li v, KIND_ZERO
+        beq y, 0, unpacked, LIKELY
+        li v, 0
+next_place:
+        srl x, b_low, 31
+        add b_high, b_high, b_high
+        add b_low, b_low, b_low
+        or b_high, b_high, x
+        bgeu b_high, leading, unpacked
+        add other_exponent, other_exponent, -1
+        jump next_place
