@@ -2,18 +2,37 @@
 
 VERSION := 0.1.0
 BUILD   ?= build
+BOARD   ?= icebreaker
 
-MAKEFLAGS += --no-builtin-rules -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-.PHONY: all clean
-all: tools ## Build the tools in build/bin
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+NEEDS := $(GOALS) $(if $(filter %.c,$(value APP)),c) $(filter systemc,$(SIM))
 
-BOARD      ?= icebreaker
+.PHONY: all setup help clean
+ifeq ($(filter setup,$(MAKECMDGOALS)),setup)
+
+# The other goals go to a new make, which sees what was installed.
+setup: ## Install the Debian packages that the goals named with it need; alone, all of them
+	@host/prerequisites.sh install $(NEEDS)
+	@$(if $(GOALS),$(MAKE) $(GOALS))
+
+.PHONY: $(GOALS)
+$(GOALS): setup
+	@:
+
+else
+
+MISSING := $(shell host/prerequisites.sh check $(or $(GOALS),all) $(NEEDS))
+$(if $(MISSING),$(error some tools are missing. Run `make setup $(or $(GOALS),all)`, or: $(MISSING)))
+
 BOARD_FILE := fpga/$(BOARD)/board.mk
 BOARDS     := $(patsubst fpga/%/board.mk,%,$(wildcard fpga/*/board.mk))
 $(if $(filter $(BOARD),$(BOARDS)),,$(error there is no board '$(BOARD)'; the boards are: $(BOARDS)))
+
+all: tools ## Build the tools in build/bin
 
 include $(BOARD_FILE)
 include host/host.mk
@@ -21,5 +40,10 @@ include sim/sim.mk
 include fpga/fpga.mk
 include tests/tests.mk
 
+help: ## List the goals
+	@sed -nE 's/^([a-z-]+):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 16
+
 clean: ## Remove everything that was built
 	rm -rf $(BUILD)
+
+endif

@@ -37,8 +37,8 @@ def test_a_word_a_cycle_from_any_power_on_state(seed, tmp_path):
 def test_products_fit_exactly_up_to_the_edge(tmp_path):
     choose = random.Random(5)
     for _ in range(40):
-        a = choose.choice([-1, 1]) * choose.choice([1 << choose.randrange(1, 31),
-                                                    choose.randrange(2, 1 << choose.randrange(2, 31))])
+        power = 1 << choose.randrange(2, 31)
+        a = choose.choice([-1, 1]) * choose.choice([power, choose.randrange(2, power)])
         edge = choose.choice([2**31, -2**31]) // a
         fitting = [b for b in range(edge - 2, edge + 3) if -2**31 <= a * b < 2**31]
         beyond = min((b for b in range(edge - 2, edge + 3) if b not in fitting), key=abs)
@@ -59,7 +59,8 @@ def test_small_free_blocks_merge_into_a_large_one(tmp_path):
 def test_the_stack_takes_back_what_the_heap_has_freed(tmp_path):
     frames = repeat(3000, "ENTER(1, 32, 0, 0, 0); ADD(32, R00, R00, 1);")
     big = ("P05", "SINT32", 15000)
-    assert value(run(tmp_path, array("MALLOC", *big) + array("MFREE", *big) + frames), "R00") == 3000
+    done = run(tmp_path, array("MALLOC", *big) + array("MFREE", *big) + frames)
+    assert value(done, "R00") == 3000
     assert run(tmp_path, array("MALLOC", *big) + frames).report["trap"] == "STACK_ALLOC_ERROR"
 
 

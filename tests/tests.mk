@@ -27,9 +27,11 @@ $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	@echo "  TIDY    $<"
 	@clang-tidy --quiet $< -- $(C_FLAGS) >$@ 2>&1 || { cat $@; false; }
 
-.PHONY: lint format test regress
+.PHONY: lint format test regress bench
 lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES))) ## Check format and style
 	clang-format --dry-run -Werror $(C_FILES)
+	shellcheck .ci/run host/prerequisites.sh
+	mypy --strict --cache-dir $(BUILD)/mypy tests/bench
 	flake8 --max-line-length 100 tests
 
 format: ## Reformat the C sources
@@ -40,3 +42,6 @@ test: tools $(UNIT_TESTS) ## Run the tests; K=word chooses some
 
 regress: lint ## Lint, then run all tests
 	@$(MAKE) --no-print-directory test
+
+bench: tools ## Measure speeds; K=part chooses one
+	@BUILD=$(BUILD) python3 -B tests/bench/bench.py $(K)

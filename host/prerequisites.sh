@@ -1,0 +1,87 @@
+#!/bin/sh
+# prerequisites.sh check|install GOAL...
+# Finds what the make goals need and this machine lacks. `check` prints the line that would install
+# it; `install` runs that line, and adds the optional parts. A package is judged by what it
+# provides, so a tool from elsewhere will do.
+set -eu
+
+# group, package, and a command, a pkg-config name (pc:) or a file that shows it is there
+packages='
+tools     gcc                   gcc
+tools     g++                   g++
+tools     cpp                   cpp
+tools     pkg-config            pkg-config
+tools     verilator             verilator
+tools     libglib2.0-dev        pc:glib-2.0
+tools     zlib1g-dev            pc:zlib
+tools     libjansson-dev        pc:jansson
+tools     libpng-dev            pc:libpng
+tools     libgmp-dev            pc:gmp
+tools     libedit-dev           pc:libedit
+tools     fonts-spleen          /usr/share/consolefonts/spleen-8x16.psfu.gz
+window    libsdl2-dev           pc:sdl2
+c         clang-16              clang-16
+c         llvm-16-dev           /usr/include/llvm-c-16/llvm-c/Core.h
+systemc   libsystemc-dev        pc:systemc
+python    python3               python3
+fpga      yosys                 yosys
+fpga      nextpnr-ice40         nextpnr-ice40
+fpga      fpga-icestorm         icepack
+fpga      fpga-icestorm-chipdb  /usr/share/fpga-icestorm/chipdb/chipdb-5k.txt
+tests     libcmocka-dev         pc:cmocka
+tests     python3-pytest        pytest-3
+tests     python3-pytest-xdist  /usr/lib/python3/dist-packages/xdist
+tests     xvfb                  Xvfb
+tests     xdotool               xdotool
+tests     iverilog              iverilog
+tests     csmith                csmith
+tests     libcsmith-dev         /usr/include/csmith/csmith.h
+tests     gcc-multilib          /usr/lib32/libc.a
+lint      clang-format          clang-format
+lint      clang-tidy            clang-tidy
+lint      flake8                flake8
+lint      mypy                  mypy
+lint      shellcheck            shellcheck
+'
+
+groups_for() {
+  case $1 in
+  help | clean | setup) ;;
+  format) echo lint ;;
+  bitstream* | flash) echo tools python fpga ;;
+  bench) echo tools python c ;;
+  regress | test | lint) echo tools window c systemc python fpga tests lint ;;
+  c | systemc) echo "$1" ;;
+  *) echo tools ;;
+  esac
+}
+
+is_there() {
+  case $1 in
+  pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
+  /*) test -e "$1" ;;
+  *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+action=$1
+shift
+groups=$(for goal; do groups_for "$goal"; done | tr '\n' ' ')
+if [ "$action" = install ]; then
+  groups="$groups window"
+  [ $# -gt 0 ] || groups=$(groups_for regress)
+fi
+missing=$(echo "$packages" | while read -r group package proof; do
+  case " $groups " in *" ${group:-none} "*) is_there "$proof" || printf ' %s' "$package" ;; esac
+done)
+[ -n "$missing" ] || exit 0
+
+sudo=sudo
+[ "$(id -u)" != 0 ] || sudo=
+if [ "$action" = check ]; then
+  echo "${sudo:+sudo }apt-get install$missing"
+else
+  $sudo apt-get update
+  # shellcheck disable=SC2086 # the packages are separate words
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+fi

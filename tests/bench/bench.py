@@ -1,0 +1,10 @@
+"""Prints the figures of docs/performance.md. Name parts to run only those."""
+import importlib
+import sys
+
+PARTS = ["host_speed", "core_cycles"]
+
+for name in sys.argv[1:] or PARTS:
+    part = importlib.import_module(name)
+    print(part.__doc__, flush=True)
+    part.main()

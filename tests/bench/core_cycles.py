@@ -1,0 +1,36 @@
+"""What single operations cost on the core, in cycles."""
+from measure import row, scratch, simulate
+
+SUM = """LIMM(R30, 1); LIMM(R31, 10001); LIMM(R01, 0); CP(R00, R01);
+LOOP(1, 0); ADD2(R00, R01); ADD2(R01, R30); CMPJNE(R01, R31, CONTINUE);"""
+ARRAY = "(P05, R20, 32, R21, 32);"
+FRAME = "(32, 32, 16, 16, 64);"
+ROUNDS = 40_000  # enough for the label table to be swept
+
+SET_UP = """LIMM(32, R20, SINT32); LIMM(32, R21, 4); LIMM(32, R23, 1234567); LIMM(32, R24, 89);
+FLIMM1(64, F01, 22, 7); FLIMM1(64, F02, -1, 3);"""
+OPERATIONS = {
+    "MALLOC and MFREE of 16 bytes": f"MALLOC{ARRAY} MFREE{ARRAY}",
+    "ENTER and LEAVE around a write to 2 registers":
+        f"ENTER{FRAME} LIMM(32, R00, 1); LIMM(32, R01, 2); LEAVE{FRAME}",
+    "DIV": "DIV(32, R00, R23, R24);",
+    "FADD of doubles": "FADD(64, F00, F01, F02);",
+    "FMUL of doubles": "FMUL(64, F00, F01, F02);",
+    "FDIV of doubles": "FDIV(64, F00, F01, F02);",
+}
+
+
+def cycles(source: str) -> int:
+    return simulate(scratch("cycles.oas", source))[0]["cycles"]
+
+
+def looped(body: str) -> int:
+    return cycles(f"{SET_UP} LIMM(32, R22, {ROUNDS}); again: {body}"
+                  "SUB(32, R22, R22, 1); CMPJNE(R22, 0, again);")
+
+
+def main() -> None:
+    row("The sum of 0 to 10,000", f"{cycles(SUM):,}")
+    empty = looped("")
+    for name, body in OPERATIONS.items():
+        row(name, f"{(looped(body) - empty) / ROUNDS:.0f}")

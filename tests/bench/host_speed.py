@@ -1,0 +1,40 @@
+"""How fast the tools and the models are on this machine."""
+from pathlib import Path
+
+from measure import ROOT, row, scratch, simulate, tool
+
+# A load, a multiplication, a store and a branch in each round.
+LOOP = """
+LIMM(32, R20, SINT32); LIMM(32, R21, 256); MALLOC(P05, R20, 32, R21, 32);
+fill: PADD(32, P06, SINT32, P05, R00); SMEM(32, R00, SINT32, P06);
+ADD(32, R00, R00, 1); CMPJNE(R00, R21, fill);
+LIMM(32, R04, %d); LIMM(32, R05, 1664525);
+again: AND(32, R01, R04, 255); PADD(32, P06, SINT32, P05, R01); LMEM(32, R02, SINT32, P06);
+PREFIX_2F(0); MUL(32, R03, R03, R05); SUB(32, R04, R04, 1); XOR(32, R06, R06, R02);
+XOR(32, R03, R03, R02); SMEM(32, R03, SINT32, P06); CMPJNE(R04, 0, again);
+"""
+
+
+def long_source(instructions: int) -> Path:
+    def line(n: int) -> str:
+        a, b = f"R{n % 40:02X}", f"R{n * 7 % 40:02X}"
+        label = f"at{n}: " if n % 50 == 0 else ""
+        return label + (f"LIMM(16, {a}, {n % 999});", f"ADD(16, {a}, {a}, {b}); // a sum",
+                        f"XOR(32, {b}, {a}, {b});", f"PCP(P05, P{n % 4 + 1:02X});")[n % 4]
+    return scratch(f"long{instructions}.oas", "\n".join(map(line, range(instructions))))
+
+
+def main() -> None:
+    report, cost = simulate(scratch("loop.oas", LOOP % 1_500_000), tries=3)
+    row("RTL simulation", f"{report['cycles'] / cost.cpu / 1e6:.1f} million cycles a second")
+    report, cost = simulate(scratch("loop.oas", LOOP % 20_000_000), "vm", tries=3)
+    row("vm", f"{report['cycles'] / cost.cpu / 1e6:.0f} million instructions a second")
+    _, cost = simulate(ROOT / "docs/examples/hello.oas", tries=5)
+    row("hello.oas, from source to output on the RTL", f"{cost.wall:.3f} s")
+    for count, name in (15_000, "app.bin"), (16_000, "app.ose"), (160_000, "app.ose"):
+        cost = tool("osecpu-as", long_source(count), "-o", scratch(name))
+        row(f"osecpu-as, {count:,} instructions to {name}",
+            f"{cost.wall:.3f} s, {cost.megabytes:.0f} MB")
+    for name in "app.bin", "app.ose":
+        row(f"osecpu-objdump of the last {name}",
+            f"{tool('osecpu-objdump', scratch(name)).wall:.3f} s")
