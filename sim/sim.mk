@@ -1,9 +1,11 @@
 # The Verilated models and the simulator around them, in libosecpu-sim.a.
 
-RTL       := $(wildcard rtl/core/*.v rtl/soc/*.v)
-RTL_FILES := $(RTL) rtl/core/osecpu_encoding.vh $(GENERATED)/osecpu_loader.vh
+PERIPHERALS ?= fpga/osecpu_peripherals.v
+
+RTL       := $(wildcard rtl/core/*.v rtl/soc/*.v) $(PERIPHERALS)
+RTL_FILES := $(RTL) $(wildcard rtl/*/*.vh) $(GENERATED)/osecpu_loader.vh $(GENERATED)/peripherals
 SIMULATED := $(wildcard rtl/portable/*.v) sim/osecpu_harness.v
-VERILATOR := verilator -Wall --default-language 1364-2005 -Irtl/core -I$(GENERATED)
+VERILATOR := verilator -Wall --default-language 1364-2005 -Irtl/core -Irtl/soc -I$(GENERATED)
 
 VERILATOR_ROOT_DIR := $(shell verilator --getenv VERILATOR_ROOT 2>/dev/null)
 CLOCK_FLAGS        := -DCLOCK_KHZ=$(CLOCK_KHZ) -DBAUD=$(BAUD)
@@ -14,8 +16,14 @@ CXX_FLAGS           = -std=c++17 -Wall -Wextra -Werror $(CLOCK_FLAGS) -I. -Ihost
                                             $(VERILATOR_ROOT_DIR)/include/vltstd)
 C_FLAGS            += $(CLOCK_FLAGS)
 
+# These files change when a variable of the command line does, so that what used it is made again.
+remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
+.PHONY: always
+$(GENERATED)/peripherals: always ; $(call remember,$(PERIPHERALS))
+$(GENERATED)/clock: always ; $(call remember,$(CLOCK_FLAGS))
+
 # Each model's files are joined into one, which lets the compiler inline across them.
-$(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(BOARD_FILE)
+$(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(GENERATED)/clock
 	@mkdir -p $(@D) && rm -f $(@D)/V$*[._]*
 	@echo "  VERILATE $*"
 	@$(VERILATOR) --cc -O3 --x-assign unique --x-initial unique --timescale 1ps/1ps \
@@ -45,7 +53,7 @@ $(SIM_LIBRARY): $(patsubst %,$(MODELS)/%.o,verilated verilated_threads verilated
                 $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)) $(BUILD)/obj/sim/simulator.o
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)): $(BOARD_FILE)
+$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)): $(GENERATED)/clock
 
 $(BUILD)/bin/osecpu-sim: $(BUILD)/obj/host/tools/osecpu-sim.o $(SIM_LIBRARY) $(BUILD)/libosecpu.a
 	@mkdir -p $(@D)

@@ -32,7 +32,7 @@ public:
     context.threads(1);
     model = std::make_unique<Model>(&context);
     model->uses_pins = options.uses_pins;
-    model->rx = model->power_on = 1;
+    model->rx = model->power_on = model->flash_in = 1;
     model->byte_in_valid = 0;
     for (int i = 0; i < POWER_ON_CYCLES; i++)
       tick();

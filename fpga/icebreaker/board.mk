@@ -3,3 +3,4 @@ OSCILLATOR_MHZ := 12
 CLOCK_KHZ      := 42000
 BAUD           := 3000000
 PACKAGE        := sg48
+PROGRAMMER     := iceprog

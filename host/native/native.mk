@@ -5,9 +5,9 @@ C_FLAGS   += -I$(GENERATED)
 MODULES   := $(wildcard host/target/runtime/*.s)
 
 # `define NAME 25:20 becomes #define NAME 25, 20, and 3'd5 becomes 5.
-$(GENERATED)/encoding.h: rtl/core/osecpu_encoding.vh
+$(GENERATED)/encoding.h: rtl/core/osecpu_encoding.vh rtl/soc/osecpu_devices.vh
 	@mkdir -p $(@D)
-	@sed -E "s/^\`/#/; /^#define/ { s/ ([0-9]+):([0-9]+)/ \1, \2/; s/ [0-9]+'d/ /; }" $< >$@
+	@sed -E "s/^\`/#/; /^#define/ { s/ ([0-9]+):([0-9]+)/ \1, \2/; s/ [0-9]+'d/ /; }" $^ >$@
 
 $(GENERATED)/%.text: host/target/runtime/%.s $(wildcard host/target/runtime/*.h) \
                      host/native/field.h $(GENERATED)/encoding.h

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-// The core with its memories, loader and ports. It talks to the host in whole bytes; a board puts
+// The core with its memories, loader and devices. It talks to the host in whole bytes; a board puts
 // osecpu_uart in front of it.
 
 `default_nettype none
 `include "osecpu_encoding.vh"
+`include "osecpu_devices.vh"
 
 module osecpu_system #(
     parameter CLOCK_KHZ = 48000
@@ -16,6 +17,28 @@ module osecpu_system #(
     output wire        tx_valid,
     output wire [7:0]  tx_byte,
     input  wire        tx_busy,
+    output wire        to_terminal,     // send at OSE_TERMINAL_BAUD
+
+    output wire        flash_select,
+    output wire        flash_clock,
+    output wire        flash_out,
+    input  wire        flash_in,
+
+    output wire        trapped,
+    output wire [7:0]  leds,
+    input  wire [3:0]  buttons,
+    input  wire [15:0] pmod_in,
+    output wire [15:0] pmod_out,
+    output wire [15:0] pmod_drives,
+
+    output wire        wb_rst_o,
+    output wire        wb_cyc_o,        // also STB
+    output wire        wb_we_o,
+    output wire [12:0] wb_adr_o,
+    output wire [31:0] wb_dat_o,
+    input  wire [31:0] wb_dat_i,
+    input  wire        wb_ack_i,
+    input  wire        wb_err_i,
 
     output wire        starved,         // the core is asking for a byte that has not come
     output wire        retired,         // see osecpu_core
@@ -27,19 +50,21 @@ module osecpu_system #(
 );
 
   wire [47:0] cycles;
-  wire [31:0] code_read, data_read, write_value, boot_word, port_write_value;
+  wire [31:0] code_read, data_read, write_value, boot_word, port_write_value, own_data;
   wire [13:0] code_address, data_address, tag_read_address, tag_write_address;
   wire [7:0]  oldest;
   wire [3:0]  data_lanes, port_read_number, port_write_number;
-  wire        reset, restart, filling, empty;
+  wire [1:0]  flash_status;
+  wire        reset, restart, filling, empty, bus_busy, bus_error, own_strobe;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
   reg  [31:0] port_read_value;
 
   wire [15:0] written = {15'd0, port_write} << port_write_number;
-  wire unused_writes = &{written, port_write_value};
+  wire unused_writes = &written;
 
   assign tx_valid = written[`OSE_PORT_SEND];
   assign tx_byte  = port_write_value[7:0];
+  assign wb_rst_o = reset;
   assign starved  = port_read && port_read_number == `OSE_PORT_RECEIVE && empty;
 
   always @(posedge clk) begin
@@ -51,6 +76,9 @@ module osecpu_system #(
         `OSE_PORT_CLOCK_LOW:  port_read_value <= cycles[31:0];
         `OSE_PORT_CLOCK_HIGH: port_read_value <= {16'd0, cycles[47:32]};
         `OSE_PORT_CLOCK_KHZ:  port_read_value <= CLOCK_KHZ;
+        `OSE_PORT_FLASH:      port_read_value <= {30'd0, flash_status};
+        `OSE_PORT_BUS:        port_read_value <= {30'd0, bus_error, bus_busy};
+        `OSE_PORT_BUS_DATA:   port_read_value <= wb_dat_o;
         default:              port_read_value <= 32'd0;
       endcase
   end
@@ -96,6 +124,28 @@ module osecpu_system #(
       .clk(clk), .start(written[`OSE_PORT_CLOCK_LOW]),
       .stop(written[`OSE_PORT_CLOCK_HIGH] || reset),
       .cycles(cycles)
+  );
+
+  osecpu_standalone standalone (
+      .clk(clk), .power_on(power_on), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),
+      .set_lamp(written[`OSE_PORT_LAMP]), .value(port_write_value[3:0]), .status(flash_status),
+      .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),
+      .flash_in(flash_in), .to_terminal(to_terminal), .trapped(trapped)
+  );
+
+  osecpu_bus bus (
+      .clk(clk), .reset(reset), .set_command(written[`OSE_PORT_BUS]),
+      .set_data(written[`OSE_PORT_BUS_DATA]), .value(port_write_value), .busy(bus_busy),
+      .error(bus_error), .address(wb_adr_o), .write(wb_we_o), .data(wb_dat_o),
+      .own_strobe(own_strobe), .own_data(own_data), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
+      .wb_ack(wb_ack_i), .wb_err(wb_err_i)
+  );
+
+  osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ)) devices (
+      .clk(clk), .reset(reset), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
+      .write(own_strobe && wb_we_o), .address(wb_adr_o[3:0]), .value(wb_dat_o[7:0]),
+      .read(own_data), .leds(leds), .buttons(buttons), .pmod_in(pmod_in), .pmod_out(pmod_out),
+      .pmod_drives(pmod_drives)
   );
 
 endmodule
