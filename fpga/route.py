@@ -4,6 +4,7 @@ The verdict is timing.py's, because nextpnr's own leaves out the DSPs.
 """
 import argparse
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +32,10 @@ def route(options: argparse.Namespace, seed: int) -> dict[str, float]:
         ["nextpnr-ice40", "--up5k", "--package", options.package, "--pcf", options.pins,
          "--json", options.netlist, "--seed", str(seed), "--asc", folder / "osecpu.asc",
          "--sdf", folder / "osecpu.sdf", "--report", folder / "nextpnr.json",
-         "--log", folder / "nextpnr.log", "--quiet"], capture_output=True, text=True)
+         "--log", folder / "nextpnr.log", "--quiet", "--timing-allow-fail", "--no-promote-globals",
+         "--pre-route", Path(__file__).with_name("refine.py")],
+        env={**os.environ, "ANNEAL": options.anneal, "ANNEAL_SEED": str(seed)},
+        capture_output=True, text=True)
     if not (folder / "osecpu.sdf").exists():
         sys.exit(f"{done.stderr}nextpnr failed; see {folder / 'nextpnr.log'}")
     used = json.loads((folder / "nextpnr.json").read_text())["utilization"]
@@ -43,6 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("netlist", type=Path)
     parser.add_argument("--package", required=True)
+    parser.add_argument("--anneal", required=True, help="the program built from anneal.c")
     parser.add_argument("--pins", required=True)
     parser.add_argument("--oscillator", type=float, required=True, help="in MHz")
     parser.add_argument("--clock", type=int, required=True, help="in kHz")

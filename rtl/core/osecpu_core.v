@@ -45,7 +45,7 @@ module osecpu_core (
     output wire [31:0] retired_value
 );
 
-  wire        stall, privileged, dividing;
+  wire        advance, privileged, dividing;
   wire [7:0]  read_a_row, read_b_row;
   wire [31:0] high, quotient, remainder;
   wire [17:0] fault;
@@ -87,7 +87,8 @@ module osecpu_core (
   wire [6:0]  m_a_tag;
   wire        m_valid, m_live, m_illegal, m_redirect, m_carry, m_set, m_multiplies;
   wire        m_out_of_range, m_far_too_large, m_too_narrow, m_b_not_32, m_undefined;
-  wire        m_wrapped, m_misaligned, m_loaded_pointer, m_still_pointer, m_b_is_pointer;
+  wire        m_wrapped, m_long_step, m_misaligned;
+  wire        m_loaded_pointer, m_still_pointer, m_b_is_pointer;
 
   wire [31:0] w_value;
   wire [13:0] w_pc;
@@ -126,14 +127,14 @@ module osecpu_core (
   assign retired_value  = w_value;
 
   osecpu_fetch fetch (
-      .clk(clk), .stall(stall), .filling(filling), .m_redirect(m_redirect), .m_target(m_target),
+      .clk(clk), .advance(advance), .filling(filling), .m_redirect(m_redirect), .m_target(m_target),
       .code_address(code_address), .f_branch(code_read[`OSE_BRANCH]),
       .f_follow(code_read[`OSE_FOLLOW]), .f_target(code_read[`OSE_IMM]), .f_next(f_next),
       .x_other(x_other), .w_pc(w_pc)
   );
 
   osecpu_predecode predecode (
-      .clk(clk), .stall(stall), .privileged(privileged), .f_word(code_read), .f_next(f_next),
+      .clk(clk), .advance(advance), .privileged(privileged), .f_word(code_read), .f_next(f_next),
       .f_a_row(f_a_row), .f_b_row(f_b_row), .f_uses_a(f_uses_a), .f_uses_b(f_uses_b),
       .f_indexed(f_indexed), .f_loads(f_loads), .f_stores(f_stores), .f_waits(f_waits),
       .f_starts(f_starts), .f_writes(f_writes), .d_word(d_word), .d_constant(d_constant),
@@ -147,7 +148,7 @@ module osecpu_core (
       .f_uses_b(f_uses_b), .f_indexed(f_indexed), .f_loads(f_loads), .f_stores(f_stores),
       .f_waits(f_waits), .f_starts(f_starts), .f_writes(f_writes), .d_dest_row(d_dest_row),
       .d_adds(d_adds), .d_slow(d_slow), .d_multiplies(d_multiplies), .x_slowest(x_slowest),
-      .stall(stall), .read_a_row(read_a_row), .read_b_row(read_b_row), .d_uses_a(d_uses_a),
+      .advance(advance), .read_a_row(read_a_row), .read_b_row(read_b_row), .d_uses_a(d_uses_a),
       .d_uses_b(d_uses_b), .d_indexed(d_indexed), .d_a_from(d_a_from), .d_b_from(d_b_from),
       .x_valid(x_valid), .m_valid(m_valid), .w_valid(w_valid), .w_writes(w_writes),
       .w_dest_row(w_dest_row)
@@ -225,7 +226,8 @@ module osecpu_core (
       .x_base(x_a[`OSE_PTR_ADDRESS]), .x_b(x_b), .x_loads(x_loads), .x_stores(x_stores),
       .x_indexed(x_indexed), .x_strict(x_strict), .x_size(x_size), .x_signed(x_signed),
       .x_address(x_address), .m_last_byte(m_last_byte), .m_wrapped(m_wrapped),
-      .m_misaligned(m_misaligned), .m_b(m_b), .m_loaded(m_loaded), .m_loaded_high(m_loaded_high),
+      .m_long_step(m_long_step), .m_misaligned(m_misaligned), .m_b(m_b),
+      .m_loaded(m_loaded), .m_loaded_high(m_loaded_high),
       .m_sign_fill(m_load_fill), .m_loaded_pointer(m_loaded_pointer), .m_undefined(m_undefined),
       .data_address(data_address), .data_lanes(data_lanes), .data_read(data_read),
       .tag_read_address(tag_read_address), .tag_read(tag_read)
@@ -233,10 +235,12 @@ module osecpu_core (
 
   osecpu_labels labels (
       .clk(clk), .x_a(x_a[31:17]), .x_loads(x_loads), .x_stores(x_stores), .x_advances(x_advances),
-      .x_jumps(x_jumps), .x_indexed(x_indexed), .x_typed(x_typed), .x_type(x_type), .m_live(m_live),
+      .x_jumps(x_jumps), .x_indexed(x_indexed), .x_typed(x_typed), .x_type(x_type),
+      .m_valid(m_valid), .w_fault(w_fault),
       .m_store_refused(m_illegal || m_b_not_32), .m_is_pointer(m_a_tag[`OSE_TAG_POINTER]),
       .m_last_byte(m_last_byte), .m_wrapped(m_wrapped), .m_misaligned(m_misaligned),
-      .m_advanced(m_alu[31:17]), .m_still_pointer(m_still_pointer), .m_store_allowed(data_write),
+      .m_long_step(m_long_step), .m_advanced(m_alu[17]),
+      .m_still_pointer(m_still_pointer), .m_store_allowed(data_write),
       .m_sets_label(m_sets_label && !w_fault), .m_new_attributes(m_alu[6:0]), .m_new_bounds(m_b),
       .m_attributes(m_attributes), .m_bounds(m_bounds), .w_bad_pointer(w_bad_pointer),
       .w_pointer_trap(w_pointer_trap)

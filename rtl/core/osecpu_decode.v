@@ -109,10 +109,11 @@ module osecpu_decode (
   wire [13:0] target = d_word[`OSE_IMM];
   wire reads_kernel  = is_pointer && bank == `OSE_BANK_KERNEL;
   wire writes_kernel = d_dest_row[7:6] == `OSE_BANK_KERNEL;
-  wire needs_privilege = is_misc && misc[3] ||
-                         reads_kernel && (is_move || d_word[`OSE_A] < `OSE_FIRST_BASE) ||
+  wire reads_base    = (d_word[`OSE_A] & `OSE_FIRST_BASE) == `OSE_FIRST_BASE;
+  wire writes_base   = (d_dest_row[5:0] & `OSE_FIRST_BASE) == `OSE_FIRST_BASE;
+  wire needs_privilege = is_misc && misc[3] || reads_kernel && (is_move || !reads_base) ||
                          writes_kernel && !is_store && (!is_branch || is_link) &&
-                             (is_move || d_dest_row[5:0] < `OSE_FIRST_BASE);
+                             (is_move || !writes_base);
   wire malformed = is_link && !d_word[`OSE_B_IS_IMM] ||
                    is_gate && (d_word[`OSE_FOLLOW] ||
                                target / `OSE_GATES != `OSE_FIRST_GATE / `OSE_GATES) ||

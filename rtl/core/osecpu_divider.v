@@ -17,16 +17,17 @@ module osecpu_divider (
 
   reg [31:0] subtrahend, difference;
   reg [4:0]  step;
-  reg        shifting, tried, carried;
+  reg        shifting, tried, borrowed;
 
+  // `shifting` is the 33rd bit only to keep the borrow's register in the carry chain's last cell.
   wire [31:0] shifted = {remainder[30:0], quotient[31]};
-  wire [32:0] trial   = {1'b0, shifted} + {1'b0, subtrahend} + 33'd1;
-  wire        fitted  = tried && carried;
+  wire [32:0] trial   = {shifting, shifted} + {1'b0, subtrahend} + 33'd1;
+  wire        fitted  = tried && !borrowed;
 
   assign busy = shifting || tried;
 
   always @(posedge clk) begin
-    {carried, difference} <= trial;
+    {borrowed, difference} <= trial;
     tried <= shifting && !fitted && !start;
     if (start) begin
       subtrahend <= not_divisor;

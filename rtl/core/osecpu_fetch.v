@@ -7,7 +7,7 @@
 
 module osecpu_fetch (
     input  wire        clk,
-    input  wire        stall,
+    input  wire        advance,
     input  wire        filling,      // count upward, whatever the memory says
     input  wire        m_redirect,
     input  wire [13:0] m_target,
@@ -25,18 +25,18 @@ module osecpu_fetch (
   reg [13:0] f_pc, d_pc, x_pc, m_pc, d_other;
 
   // A stall fetches the same word again, so the memory need not hold its output.
-  assign f_next = f_pc + {13'd0, !stall};
+  assign f_next = f_pc + {13'd0, advance};
 
   wire        follows, jumps;
   wire [13:0] jump_target;
-  osecpu_cut cut_follows (f_branch && f_follow && !stall && !filling, follows);
+  osecpu_cut cut_follows (f_branch && f_follow && advance && !filling, follows);
   osecpu_cut #(14) cut_target (m_redirect ? m_target : f_target, jump_target);
   assign jumps        = follows || m_redirect;
   assign code_address = jumps ? jump_target : f_next;
 
   always @(posedge clk) begin
     f_pc <= code_address;
-    if (!stall) begin
+    if (advance) begin
       d_pc    <= f_pc;
       d_other <= f_follow ? f_next : f_target;
     end

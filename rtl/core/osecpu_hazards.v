@@ -33,7 +33,7 @@ module osecpu_hazards (
     input  wire       d_multiplies,
     input  wire       x_slowest,
 
-    output reg        stall,
+    output reg        advance,     // the word in D does not wait
     output wire [7:0] read_a_row,
     output wire [7:0] read_b_row,
     output reg        d_uses_a,
@@ -52,39 +52,61 @@ module osecpu_hazards (
   reg d_valid, d_writes, d_stores, d_waits, d_starts;
   reg x_writes, x_slow, x_starts, m_writes, m_starts, w_starts;
 
+  wire stall = !advance;
+
   // A word that waits reads its registers again.
   assign read_a_row = stall ? d_a_row : f_a_row;
   assign read_b_row = stall ? d_b_row : f_b_row;
 
-  function [2:0] writers(input [7:0] row);
-    writers = {m_writes && row == m_dest_row, x_writes && row == x_dest_row,
-               d_writes && row == d_dest_row};
+  // The path from the code memory to `advance` is five LUTs: two to these cuts, and one to each
+  // later one.
+  function [2:0] same_number(input [5:0] number);
+    same_number = {m_writes && number == m_dest_row[5:0], x_writes && number == x_dest_row[5:0],
+                   d_writes && number == d_dest_row[5:0]};
   endfunction
 
-  wire [2:0] a_writer = {3{f_uses_a}} & writers(f_a_row);
-  wire [2:0] b_writer = {3{f_uses_b}} & writers(f_b_row);
+  function [2:0] same_bank(input [1:0] bank);
+    same_bank = {bank == m_dest_row[7:6], bank == x_dest_row[7:6], bank == d_dest_row[7:6]};
+  endfunction
+
+  wire [2:0] a_number, a_bank, b_number, b_bank, a_writer, b_writer;
+  wire       uses_a, uses_b;
+  osecpu_cut #(3) cut_a_number (same_number(f_a_row[5:0]), a_number);
+  osecpu_cut #(3) cut_b_number (same_number(f_b_row[5:0]), b_number);
+  osecpu_cut #(3) cut_a_bank (same_bank(f_a_row[7:6]), a_bank);
+  osecpu_cut #(3) cut_b_bank (same_bank(f_b_row[7:6]), b_bank);
+  osecpu_cut cut_uses_a (f_uses_a, uses_a);
+  osecpu_cut cut_uses_b (f_uses_b, uses_b);
+  osecpu_cut #(3) cut_a_writer ({3{uses_a}} & a_number & a_bank, a_writer);
+  osecpu_cut #(3) cut_b_writer ({3{uses_b}} & b_number & b_bank, b_writer);
 
   wire unit_busy = x_starts || m_starts || w_starts || dividing;
 
-  // A store holds the data memory in M, just when a load behind it would need it.
-  wire must_wait = (a_writer[0] || b_writer[0]) && d_slow ||
-                   (a_writer[1] || b_writer[1]) && x_slowest ||
-                   f_indexed && (b_writer[0] || b_writer[1] && x_slow) ||
-                   f_loads && d_stores ||
-                   f_waits && (d_multiplies || d_starts || unit_busy);
+  wire f_dropped = m_redirect || filling;
+  wire d_issues  = advance && !m_redirect;
+
+  wire indexed, slow_index, waits_for_d, waits_for_x;
+  osecpu_cut #(2) cut_indexed ({f_indexed, f_indexed && x_slow}, {indexed, slow_index});
+  osecpu_cut cut_d ((a_writer[0] || b_writer[0]) && d_slow || b_writer[0] && indexed, waits_for_d);
+  osecpu_cut cut_x ((a_writer[1] || b_writer[1]) && x_slowest || b_writer[1] && slow_index,
+                    waits_for_x);
 
   wire still_waits = (d_a_from[1] || d_b_from[1]) && x_slowest ||
                      d_indexed && d_b_from[1] && x_slow ||
                      d_waits && unit_busy;
 
-  wire f_dropped = m_redirect || filling;
-  wire d_issues  = !stall && !m_redirect;
+  // A store holds the data memory in M, just when a load behind it would need it.
+  wire waits_for_unit = f_loads && d_stores || f_waits && (d_multiplies || d_starts || unit_busy);
+
+  wire f_enters, waits_anyway;
+  osecpu_cut cut_enters (advance && !f_dropped, f_enters);
+  osecpu_cut cut_anyway (!f_dropped && (stall ? still_waits : waits_for_unit), waits_anyway);
 
   always @(posedge clk) begin
-    stall    <= !f_dropped && (stall ? still_waits : must_wait);
+    advance  <= !(waits_anyway || f_enters && (waits_for_d || waits_for_x));
     d_a_from <= stall ? {d_a_from[2:1], 2'b00} : {a_writer, a_writer[0] && d_adds};
     d_b_from <= stall ? {d_b_from[2:1], 2'b00} : {b_writer, b_writer[0] && d_adds};
-    if (!stall) begin
+    if (advance) begin
       d_a_row   <= f_a_row;
       d_b_row   <= f_b_row;
       d_uses_a  <= f_uses_a;

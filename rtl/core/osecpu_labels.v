@@ -19,13 +19,15 @@ module osecpu_labels (
     input  wire        x_typed,
     input  wire [4:0]  x_type,
 
-    input  wire        m_live,
+    input  wire        m_valid,
+    input  wire        w_fault,
     input  wire        m_store_refused,  // for a reason that is not the pointer's
     input  wire        m_is_pointer,
     input  wire [16:0] m_last_byte,
     input  wire        m_wrapped,
     input  wire        m_misaligned,
-    input  wire [31:17] m_advanced,
+    input  wire        m_long_step,
+    input  wire        m_advanced,       // bit 17 of a PADD's result
     output wire        m_still_pointer,
     output wire        m_store_allowed,
 
@@ -75,20 +77,25 @@ module osecpu_labels (
   wire forbidden = m_misaligned || m_stores && m_attributes[`OSE_LABEL_READ_ONLY];
 
   // A dead pointer may move: its label may have another type by now, and nothing revives it.
+  // A short step changes the bits above the address by one at most, so the lowest of them tells.
   wire strayed;
-  osecpu_cut cut_strayed (m_advanced != m_a || m_indexed && m_wrapped, strayed);
+  osecpu_cut cut_strayed (m_long_step || m_advanced != m_a[17] || m_indexed && m_wrapped, strayed);
   assign m_still_pointer = m_is_pointer && !strayed && (right_type || !alive);
 
-  wire may_store, stores, checks_bounds, bad;
-  osecpu_cut cut_may_store (m_stores && !m_store_refused && m_is_pointer && !m_wrapped &&
-                            !forbidden, may_store);
-  osecpu_cut cut_stores (m_live && may_store && alive && right_type, stores);
+  wire may_store, stores;
+  osecpu_cut cut_may_store (m_valid && m_stores && !m_store_refused && m_is_pointer &&
+                            !m_wrapped && !forbidden, may_store);
+  osecpu_cut cut_stores (may_store && alive && right_type && !w_fault, stores);
   assign m_store_allowed = stores && in_bounds;
 
-  osecpu_cut cut_checks_bounds (m_live && m_accesses, checks_bounds);
-  osecpu_cut cut_bad (m_live && ((m_accesses || m_jumps) && !(m_is_pointer && alive && right_type) ||
-                                 m_accesses && (m_wrapped || forbidden) ||
-                                 m_typed_advance && !m_still_pointer), bad);
+  wire follows = m_accesses || m_jumps;
+  wire wrong_label, wrong_use, checks_bounds, bad;
+  osecpu_cut cut_label (follows && !(alive && right_type) ||
+                        m_typed_advance && alive && !right_type, wrong_label);
+  osecpu_cut cut_use (follows && !m_is_pointer || m_accesses && (m_wrapped || forbidden) ||
+                      m_typed_advance && (!m_is_pointer || strayed), wrong_use);
+  osecpu_cut #(2) cut_bad ({2{m_valid && !w_fault}} & {m_accesses, wrong_label || wrong_use},
+                           {checks_bounds, bad});
 
   reg w_is_pointer, w_dead, w_right_type, w_forbidden, w_stack;
 

@@ -22,7 +22,8 @@ module osecpu_memory (
     output wire [16:0] x_address,
 
     output reg  [16:0] m_last_byte,
-    output wire        m_wrapped,        // the exact address is outside a pointer's 17 bits
+    output reg         m_wrapped,        // the exact address is outside a pointer's 17 bits
+    output reg         m_long_step,      // b alone would carry a pointer out of them
     output reg         m_misaligned,
     output reg  [31:0] m_b,              // repeated to fill the word, in a narrow store
     output wire [31:0] m_loaded,         // all of these are zero unless the word is a load
@@ -43,13 +44,16 @@ module osecpu_memory (
   wire [19:0] address = {3'd0, x_base} + {x_offset[18], x_offset};
   assign x_address = address[16:0];
 
+  wire b_has_ones, b_is_ones, index_too_large;
+  osecpu_cut #(2) cut_upper ({|x_b[31:17], &x_b[31:17]}, {b_has_ones, b_is_ones});
+  osecpu_cut cut_index (x_indexed && (x_b[16] ? !b_is_ones : b_has_ones), index_too_large);
+
   wire       is_word = x_size[1], is_half = x_size == 2'd1;
   wire [1:0] within_word = {is_word, is_word || is_half};
   wire [3:0] first_lane  = 4'd1 << address[1:0];
   wire [3:0] last_lane   = is_half ? {address[1], 1'b0, !address[1], 1'b0} : first_lane;
 
-  reg       m_holds_port, m_index_too_large, m_word, m_byte, m_check_tag;
-  reg [2:0] m_overflow;
+  reg       m_holds_port, m_word, m_byte, m_check_tag;
   reg [3:0] m_low_from, m_sign_from, m_mark_from;
   reg [1:0] m_second_from;
 
@@ -58,10 +62,10 @@ module osecpu_memory (
                 {19{d_scale[1]}} & {d_index[16], d_index, 1'b0} |
                 {19{d_scale[2]}} & {d_index, 2'b00} | {{8{d_offset[10]}}, d_offset};
 
-    m_last_byte       <= {address[16:2], address[1:0] | within_word};
-    m_overflow        <= address[19:17];
-    m_index_too_large <= x_indexed && |x_b[31:16] && !(&x_b[31:16]);
-    m_misaligned      <= |(address[1:0] & within_word);
+    m_last_byte  <= {address[16:2], address[1:0] | within_word};
+    m_wrapped    <= |address[19:17] || index_too_large;
+    m_long_step  <= b_has_ones && !b_is_ones;
+    m_misaligned <= |(address[1:0] & within_word);
 
     m_holds_port <= x_valid && x_stores;
     m_b          <= is_word ? x_b : is_half ? {2{x_b[15:0]}} : {4{x_b[7:0]}};
@@ -76,7 +80,6 @@ module osecpu_memory (
     m_check_tag   <= x_loads && x_strict && is_word;
   end
 
-  assign m_wrapped        = |m_overflow || m_index_too_large;
   assign data_address     = m_holds_port ? m_last_byte[15:2] : address[15:2];
   assign tag_read_address = address[15:2];
 

@@ -31,14 +31,22 @@ module osecpu_multiplier (
   wire [16:0] middle  = {1'b0, p ^ q ^ r} + {1'b0, carries[14:0], 1'b0};
   assign m_product = {middle[15:0], low_low[15:0]};
 
-  // Sets every bit below the highest one.
+  localparam [31:0] NIBBLES = 32'h11111111;
+
+  // Sets every bit below the highest one of its nibble.
   function [31:0] smeared(input [31:0] bits);
     begin
-      smeared = bits | bits >> 1;
-      smeared = smeared | smeared >> 2;
-      smeared = smeared | smeared >> 4;
-      smeared = smeared | smeared >> 8;
-      smeared = smeared | smeared >> 16;
+      smeared = bits | bits >> 1 & 7 * NIBBLES;
+      smeared = smeared | smeared >> 2 & 3 * NIBBLES;
+    end
+  endfunction
+
+  // Marks each nibble that lies below a marked one.
+  function [31:0] below(input [31:0] marks);
+    begin
+      below = marks >> 4 | marks >> 8;
+      below = below | below >> 8;
+      below = below | below >> 16;
     end
   endfunction
 
@@ -55,11 +63,11 @@ module osecpu_multiplier (
 
   // Operands with more than 32 significant bits between them overflow. With 32 or fewer, the
   // product is exact in 33 bits, and fits if bits 32 and 31 agree.
+  // X compares the nibbles that face each other, and M the rest.
   wire [31:0] a_bits = x_a ^ {32{x_a[31]}};
-  wire [31:0] b_bits = x_b ^ {32{x_b[31]}};
-  wire [31:0] clashes = a_bits & reversed(smeared(b_bits));
+  wire [31:0] b_bits = smeared(x_b ^ {32{x_b[31]}});
 
-  reg [7:0]  m_clashes;
+  reg [31:0] m_clashes, m_a_nibbles, m_b_beyond;  // one bit for each nibble
   reg        m_checks, m_bit32_terms;
   reg [16:0] w_upper;
   reg        w_carry, w_multiplies;
@@ -68,12 +76,16 @@ module osecpu_multiplier (
   osecpu_cut cut_bit32 (carries[15] ^ low_high[16] ^ high_low[16] ^ m_bit32_terms,
                         bit32_without_carry);
   osecpu_cut cut_checks (m_live && m_checks, checks);
-  assign m_far_too_large = m_checks && |m_clashes;
+  assign m_far_too_large = m_checks && |(m_clashes | m_a_nibbles & m_b_beyond);
 
   always @(posedge clk) begin
     m_multiplies  <= x_multiplies;
     m_checks      <= x_multiplies && x_check_range;
-    m_clashes     <= clashes[31:24] | clashes[23:16] | clashes[15:8] | clashes[7:0];
+    if (x_multiplies) begin
+      m_clashes   <= smeared(a_bits & reversed(b_bits)) & NIBBLES;
+      m_a_nibbles <= smeared(a_bits) & NIBBLES;
+      m_b_beyond  <= reversed(below(b_bits & NIBBLES)) >> 3;
+    end
     m_bit32_terms <= x_a[16] & x_b[16] ^ x_a[31] & x_b[0] ^ x_a[0] & x_b[31];
 
     w_too_large  <= checks && (bit32_without_carry ^ middle[16]) != middle[15];

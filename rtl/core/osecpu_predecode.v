@@ -8,7 +8,7 @@
 
 module osecpu_predecode (
     input  wire        clk,
-    input  wire        stall,
+    input  wire        advance,
     input  wire        privileged,
     input  wire [31:0] f_word,
     input  wire [13:0] f_next,
@@ -25,7 +25,7 @@ module osecpu_predecode (
     output wire        f_writes,
 
     output reg  [31:0] d_word,
-    output reg  [31:0] d_constant,
+    output wire [31:0] d_constant,  // zero in a word that has none
     output reg  [7:0]  d_dest_row,
     output reg         d_adds,      // the result is the adder's
     output reg         d_slow,      // the result is not ready at the end of X
@@ -70,30 +70,33 @@ module osecpu_predecode (
                          is_move               ? f_word[`OSE_MOVE_BANK] :
                          is_pointer && !f_loads ? bank : `OSE_BANK_R;
 
-  // The constant is zero in a word that has none, so that D can OR it in.
+  // F makes the low 14 bits of the constant, and D the rest.
   wire is_upper  = is_const && &f_word[`OSE_UPPER];
   wire is_return = is_link && (f_word[`OSE_FOLLOW] || f_word[`OSE_LINK_GATE]);
-  wire is_imm6   = is_branch && f_word[`OSE_B_IS_IMM] && !is_link;
-  wire is_imm8   = is_ptr_imm && ^bank;
-  wire is_imm14  = is_alu_imm && !is_upper || is_ptr_imm && !is_imm8;
+  wire has_low   = is_branch ? is_link || f_word[`OSE_B_IS_IMM] :
+                   is_alu_imm && !is_upper || is_ptr_imm;
 
-  wire [13:0] imm14 = f_word[`OSE_IMM];
-  wire [7:0]  imm8  = f_word[`OSE_TYPED_OFFSET];
-  wire [5:0]  imm6  = f_word[`OSE_B];
-  wire [31:0] literal;
-  wire        returns;
-  osecpu_cut cut_returns (is_return, returns);
-  osecpu_cut #(32) cut_literal (
-      {32{is_upper}} & {f_word[`OSE_UPPER_BITS], imm14, 14'd0} |
-      {32{is_link}}  & {18'd0, imm14} |
-      {32{is_imm14}} & {{18{imm14[13]}}, imm14} |
-      {32{is_imm8}}  & {{24{imm8[7]}}, imm8} |
-      {32{is_imm6}}  & {{26{imm6[5]}}, imm6}, literal);
+  wire [7:0]  imm8 = f_word[`OSE_TYPED_OFFSET];
+  wire [5:0]  imm6 = f_word[`OSE_B];
+  wire [13:0] literal;
+  wire        returns, uses_literal;
+  osecpu_cut #(2) cut_kind ({is_return, has_low}, {returns, uses_literal});
+  osecpu_cut #(14) cut_literal (is_branch && !is_link ? {{8{imm6[5]}}, imm6} :
+                                is_pointer && ^bank   ? {{6{imm8[7]}}, imm8} : f_word[`OSE_IMM],
+                                literal);
+
+  reg [13:0] d_low;
+  reg        d_upper, d_negative;
+
+  assign d_constant = {{18{d_upper}} & {d_word[`OSE_UPPER_BITS], d_word[`OSE_IMM]} |
+                       {18{d_negative}}, d_low};
 
   always @(posedge clk) begin
-    if (!stall) begin
+    if (advance) begin
       d_word       <= f_word;
-      d_constant   <= {literal[31:14], returns ? f_next : literal[13:0]};
+      d_low        <= returns ? f_next : {14{uses_literal}} & literal;
+      d_upper      <= is_upper;
+      d_negative   <= uses_literal && literal[13] && !is_link;
       d_dest_row   <= {dest_bank ^ flip, dest};
       d_adds       <= is_integer && (alu == `OSE_ALU_ADD || alu == `OSE_ALU_SUB) ||
                       is_ptr_imm || is_ptr_reg && used == `OSE_USE_ADVANCE;

@@ -39,9 +39,8 @@ module osecpu_tags (
   reg [5:0] m_minus_width;
   reg       m_a_from_w, m_b_from_w, m_check_a, m_check_b, m_moves, m_advances;
 
-  wire [6:0] m_b_tag;
-  osecpu_cut #(14) cut_tags ({m_a_from_w ? w_tag : m_a_old, m_b_from_w ? w_tag : m_b_old},
-                             {m_a_tag, m_b_tag});
+  assign     m_a_tag = m_a_from_w ? w_tag : m_a_old;
+  wire [6:0] m_b_tag = m_b_from_w ? w_tag : m_b_old;
 
   wire [6:0] a_spare = {1'b0, m_a_tag[`OSE_TAG_WIDTH]} + {1'b0, m_minus_width};
   wire [6:0] b_spare = {1'b0, m_b_tag[`OSE_TAG_WIDTH]} + {1'b0, m_minus_width};
