@@ -10,16 +10,20 @@ bitstream: $(BITS)/osecpu.bin ## Make build/BOARD/osecpu.bin and report.json; fa
 	@cat $(BITS)/report.json
 
 # Each osecpu_cut stays a module until the LUTs are mapped.
-$(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE)
+$(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) fpga/map.abc
 	@mkdir -p $(@D)
 	@echo "  YOSYS   $@"
 	@yosys -q -l $(@D)/yosys.log -p "read_verilog -Irtl/core -I$(GENERATED) $(SYNTHESISED); \
 	  chparam -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
+	  scratchpad -set abc.script fpga/map.abc; \
 	  synth_ice40 -top osecpu_board; setattr -mod -unset keep_hierarchy; flatten; \
 	  opt_clean -purge; stat; write_json $@"
 
-$(BITS)/osecpu.bin: $(BITS)/netlist.json fpga/$(BOARD)/pins.pcf $(wildcard fpga/*.py)
+$(BUILD)/anneal: $(BUILD)/obj/fpga/anneal.o
+	@$(CC) $(LDFLAGS) $< -lm -o $@
+
+$(BITS)/osecpu.bin: $(BITS)/netlist.json fpga/$(BOARD)/pins.pcf $(wildcard fpga/*.py) $(BUILD)/anneal
 	@rm -f $@ $(@D)/report.json
 	@python3 fpga/route.py --package $(PACKAGE) --pins fpga/$(BOARD)/pins.pcf \
-	  --oscillator $(OSCILLATOR_MHZ) --clock $(CLOCK_KHZ) $<
+	  --oscillator $(OSCILLATOR_MHZ) --clock $(CLOCK_KHZ) --anneal $(BUILD)/anneal $<
 	@icepack $(@D)/osecpu.asc $@

@@ -4,7 +4,7 @@ PYTEST     ?= pytest-3
 SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
-C_FILES    := $(shell find host sim tests -name '*.[ch]' -not -path 'host/target/*')
+C_FILES    := $(shell find host sim fpga tests -name '*.[ch]' -not -path 'host/target/*')
 
 $(BUILD)/sanitized/obj/%.o: %.c | $(GENERATED)/encoding.h
 	@mkdir -p $(@D)
