@@ -7,9 +7,9 @@ C_FLAGS    = -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -DOSECPU_VERSION='"$
 LIBRARY_FLAGS := $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
 LINK_FLAGS    := -Wl,--as-needed $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm
 
-HOST_SOURCES := $(filter-out host/tools/% host/generate/% host/target/%,$(wildcard host/*/*.c host/*/*/*.c))
-TOOLS        := $(patsubst host/tools/%.c,$(BUILD)/bin/%,$(wildcard host/tools/*.c))
-SHIPPED      := $(patsubst host/target/%,$(BUILD)/share/osecpu/%,$(filter-out host/target/runtime/%,$(wildcard host/target/*/*)))
+HOST_SOURCES := $(filter-out host/cc/% host/tools/% host/generate/% host/target/%,$(wildcard host/*/*.c host/*/*/*.c))
+TOOLS        := $(patsubst host/tools/%.c,$(BUILD)/bin/%,$(filter-out %-cc.c,$(wildcard host/tools/*.c)))
+SHIPPED      := $(patsubst host/target/%,$(BUILD)/share/osecpu/%,$(shell find host/target -path "*/include/*.h"))
 
 .PHONY: tools
 tools: $(TOOLS) $(SHIPPED)
@@ -32,5 +32,6 @@ $(BUILD)/share/osecpu/%: host/target/%
 
 include host/services/services.mk
 include host/native/native.mk
+include host/cc/cc.mk
 
 -include $(shell find $(BUILD) -name '*.d' -path '*/obj/*' 2>/dev/null)

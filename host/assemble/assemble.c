@@ -29,20 +29,21 @@ static void assemble(Assembler *as, const char *text) {
   labels_finish(as);
 }
 
-static Program *assemble_expanded(Sources *sources, const char *text, GString *warnings,
-                                  GError **error) {
+static Program *assemble_expanded(Sources *sources, const char *text,
+                                  const AssembleOptions *options, GError **error) {
   Source *first = sources->all->pdata[0];
   first->file = 0;
   g_autoptr(Program) program = program_new(first->path, first->text);
   g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GString) spelling = g_string_new(NULL);
   Assembler as = {
-      .parser = {.scanner = {.locate = locate, .error = error, .warnings = warnings},
+      .parser = {.scanner = {.locate = locate, .error = error, .warnings = options->warnings},
                  .nodes = nodes,
                  .resolve = names_resolve},
       .sources = sources,
       .program = program,
       .spelling = spelling,
+      .is_part = options->is_part,
   };
   // With no GLOBALLABELS, issued labels stay clear of every number that a program may write.
   stacks_init(&as.stacks, scanner_of(&as), LABEL_COUNT);
@@ -66,7 +67,7 @@ Program *assemble_bytes(const char *path, GBytes *text, const AssembleOptions *o
   g_autoptr(GBytes) expanded = sources ? preprocess(sources, &given, error) : NULL;
   if (!expanded)
     return NULL;
-  return assemble_expanded(sources, g_bytes_get_data(expanded, NULL), given.warnings, error);
+  return assemble_expanded(sources, g_bytes_get_data(expanded, NULL), &given, error);
 }
 
 Program *assemble_file(const char *path, const AssembleOptions *options, GError **error) {

@@ -9,6 +9,7 @@ typedef struct {
   char **include_folders;
   char **defines;    // "NAME" or "NAME=VALUE"
   GString *warnings; // whole lines are appended, ready to print
+  bool is_part;      // to be linked with C, so a named label may stay undefined
 } AssembleOptions;
 
 // The caller verifies the result. `options` may be NULL.

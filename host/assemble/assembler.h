@@ -55,6 +55,7 @@ typedef struct {
   bool is_aska;      // OSECPU_HEADER() was seen
   bool uses_later_lbstk;
   bool registers_are_numbers; // as they are in DB
+  bool is_part;
 } Assembler;
 
 static inline Scanner *scanner_of(Assembler *as) {

@@ -140,7 +140,7 @@ static void note_uses(Assembler *as) {
     Label *label = label_at(as, use->label);
     if (!label->is_defined && label->fallback != NONE)
       label = label_at(as, use->label = label->fallback);
-    if (!label->is_defined)
+    if (!label->is_defined && !(as->is_part && label->name))
       blame(as, label, label->mention, "is not defined");
     label->is_jumped_to |= instruction_jumps(use);
     label->is_pointed_to |= !instruction_jumps(use);
@@ -229,6 +229,9 @@ static void choose_numbers(Assembler *as) {
   for (guint i = 0; i < defined->len; i++)
     if (first[i]->is_pooled)
       give_next_number(as, &numbering, first[i]);
+  for (int i = 0; as->is_part && i < (int)as->labels.all->len; i++)
+    if (!label_at(as, i)->is_defined && label_at(as, i)->name)
+      give_next_number(as, &numbering, label_at(as, i));
 }
 
 void labels_finish(Assembler *as) {

@@ -13,7 +13,7 @@ typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARI
 // __osecpu_NAME. The numbers are stored in files, so add new ones at the end.
 // clang-format off
 #define WORD_SERVICES(X)                                                                           \
-  X(SYSTEM, 9, 3) X(ABORT, 0, 0) X(CYCLES, 0, 2)                                                   \
+  X(SYSTEM, 9, 3) X(ABORT, 0, 0) X(CYCLES, 0, 2) X(KHZ, 0, 1)                                       \
   X(ALLOCATE, 1, 1) X(FREE, 1, 0) X(SIZE, 1, 1)                                                    \
   X(LOCAL, 1, 1) X(MARK, 0, 1) X(RELEASE, 1, 0) X(DEPTH, 0, 1) X(UNWIND, 1, 0)                     \
   X(ADD32, 2, 1) X(SUB32, 2, 1) X(MUL32, 2, 1) X(DIV32, 2, 1) X(COMPARE32, 2, 1)                   \

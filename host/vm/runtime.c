@@ -5,6 +5,9 @@
 #include "vm/word.h"
 #include <math.h>
 
+// The vm counts an instruction as a cycle of this clock.
+enum { NOMINAL_KHZ = 48000 };
+
 static bool give(Machine *m, uint64_t result, int words) {
   for (int i = 0; i < words; i++)
     m->integers[R30 + i] = word_integer(result >> 32 * i);
@@ -123,6 +126,7 @@ bool runtime_serve(Machine *m, Service service, uint64_t executed) {
   case SERVICE_SYSTEM: return call_system(m);
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
   case SERVICE_CYCLES: return give(m, executed, 2);
+  case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);
   case SERVICE_ALLOCATE: return allocate(m, OBJECT_HEAP);
   case SERVICE_LOCAL: return allocate(m, OBJECT_LOCAL);
   case SERVICE_FREE:

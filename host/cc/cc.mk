@@ -1,0 +1,29 @@
+# osecpu-cc and its library are built only if LLVM 16 or newer is installed. `make LLVM_CONFIG=`
+# leaves them out.
+
+LLVM_CONFIG ?= $(firstword $(foreach v,16 17 18 19,$(wildcard /usr/bin/llvm-config-$v)))
+LLVM        := $(if $(LLVM_CONFIG),$(shell $(LLVM_CONFIG) --prefix))
+CC_OBJECTS  := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard host/cc/*.c host/cc/*/*.c))
+LIBC        := $(wildcard host/target/libc/*.c)
+
+ifneq ($(and $(wildcard $(LLVM)/include/llvm-c/Core.h),$(wildcard $(LLVM)/bin/clang)),)
+C_FLAGS += -isystem $(LLVM)/include -DCLANG='"$(LLVM)/bin/clang"'
+
+tools: $(BUILD)/bin/osecpu-cc $(BUILD)/share/osecpu/libc.bc
+
+$(BUILD)/bin/osecpu-cc: $(BUILD)/obj/host/tools/osecpu-cc.o $(CC_OBJECTS) $(BUILD)/libosecpu.a
+	@mkdir -p $(@D)
+	@echo "  LINK    $@"
+	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) $(shell $(LLVM_CONFIG) --ldflags --libs) -o $@
+
+# Without lines, a trap in the library is blamed on its caller.
+$(BUILD)/libc/%.o: host/target/libc/%.c $(SHIPPED) $(wildcard host/target/libc/*.h) \
+                   | $(BUILD)/bin/osecpu-cc
+	@mkdir -p $(@D)
+	@$(BUILD)/bin/osecpu-cc -c -g0 -Wall -Wextra -Werror \
+	    $(if $(filter helpers string heap ctype,$*),-O2,-Os) $< -o $@
+
+$(BUILD)/share/osecpu/libc.bc: $(LIBC:host/target/%.c=$(BUILD)/%.o)
+	@echo "  LINK    $@"
+	@$(BUILD)/bin/osecpu-cc -r $^ -o $@
+endif

@@ -1,0 +1,249 @@
+#include "cc/emit/emit.h"
+
+#include "cc/graph/passes.h"
+
+// The register that holds an input; a scratch one if it has none.
+static int source(Emitter *e, const Node *node, int index) {
+  Spot spot = spot_of(e, node->in[index]);
+  if (spot.reg == NO_REGISTER)
+    emit_move(e, in_register(SCRATCH + index), spot);
+  return spot.reg == NO_REGISTER ? SCRATCH + index : spot.reg;
+}
+
+static void save_if_early(Emitter *e, const Node *node) {
+  const Home *home = home_of(e->homes, node);
+  if (home->is_saved_early && !home->recipe)
+    emit_move(e, in_frame(home->offset), in_register(home->reg));
+}
+
+static Instruction test_in(Emitter *e, const Node *node) {
+  Instruction branch = {OP_WBRANCH, .a = source(e, node, 0), .mode = node->mode};
+  if (is_immediate(node->in[1]))
+    branch.op = OP_WBRANCHI, branch.constant = node->in[1]->value;
+  else
+    branch.b = source(e, node, 1);
+  return branch;
+}
+
+// There is no conditional move, so one of the moves is branched round.
+static void emit_select(Emitter *e, const Node *node, int dest) {
+  Instruction branch = test_in(e, node);
+  Spot yes = spot_of(e, node->in[2]), no = spot_of(e, node->in[3]);
+  branch.label = listing_label(e->listing, NULL);
+  branch.opt = node->mode == WORD_NE || (node->mode != WORD_EQ && yes.reg == dest);
+  bool is_tested = dest == branch.a || (branch.op == OP_WBRANCH && dest == branch.b);
+  e->body->has_labels = true;
+  if (is_tested && yes.reg != dest && no.reg != dest) {
+    int end = listing_label(e->listing, NULL);
+    emit_line(e, branch);
+    emit_move(e, in_register(dest), no);
+    emit_line(e, (Instruction){OP_PLIMM, .dest = P3F, .label = end});
+    emit_line(e, (Instruction){OP_LB, .label = branch.label});
+    emit_move(e, in_register(dest), yes);
+    emit_line(e, (Instruction){OP_LB, .label = end});
+    return;
+  }
+  bool negates = no.reg == dest;
+  if (negates) {
+    branch_negate(&branch);
+    branch.opt = node->mode != WORD_NE;
+  }
+  emit_move(e, in_register(dest), negates ? no : yes);
+  emit_line(e, branch);
+  emit_move(e, in_register(dest), negates ? yes : no);
+  emit_line(e, (Instruction){OP_LB, .label = branch.label});
+}
+
+static Instruction calculation(Emitter *e, const Node *node) {
+  static const Opcode opcodes[] = {
+      [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,    [N_MUL] = OP_WMUL, [N_AND] = OP_WAND,
+      [N_OR] = OP_WOR,       [N_XOR] = OP_WXOR,    [N_SHL] = OP_WSHL, [N_SHR] = OP_WSHR,
+      [N_SAR] = OP_WSAR,     [N_MULH] = OP_WMULH,  [N_SET] = OP_WSET, [N_MASK] = OP_WMASK,
+      [N_DIV] = OP_WDIV,     [N_REM] = OP_WREM,    [N_GET] = OP_WGET, [N_LOAD] = OP_WLOAD,
+      [N_STORE] = OP_WSTORE, [N_ADVANCE] = OP_WADD};
+  Instruction in = {opcodes[node->kind], .type = node->type, .mode = node->mode,
+                    .constant = node->value};
+  if (node->count)
+    in.a = source(e, node, 0);
+  if (node->count == 2 && is_immediate(node->in[1]))
+    in.op += WORD_CONSTANT_FORM, in.constant = node->in[1]->value;
+  else if (node->count == 2)
+    in.b = source(e, node, 1);
+  if (node->kind == N_LOAD && node->count == 2)
+    in.op = OP_WLOADX;
+  if (node->kind == N_ADVANCE && node->mode)
+    in.op = OP_WINDEX;
+  return in;
+}
+
+static void emit_value(Emitter *e, const Node *node) {
+  Spot spot = spot_of(e, node);
+  if (spot.recipe)
+    return;
+  int dest = spot.reg == NO_REGISTER ? SCRATCH : spot.reg;
+  if (node->kind <= N_ADDRESS) {
+    emit_move(e, in_register(dest), (Spot){NO_REGISTER, .recipe = node});
+  } else if (node->kind == N_SELECT) {
+    emit_select(e, node, dest);
+  } else {
+    Instruction in = calculation(e, node);
+    in.dest = dest;
+    emit_line(e, in);
+  }
+  emit_move(e, spot, in_register(dest));
+  save_if_early(e, node);
+}
+
+// Takes the parameters or results at the start of `nodes` from the argument registers.
+static void receive(Emitter *e, Node *const *nodes, Kind kind) {
+  Move moves[REGISTER_ARGUMENTS];
+  int count = 0;
+  for (; nodes[count]->kind == kind; count++)
+    moves[count] =
+        (Move){spot_of(e, nodes[count]), in_register(FIRST_ARGUMENT + nodes[count]->value)};
+  emit_moves(e, moves, count);
+  for (int i = 0; i < count; i++)
+    save_if_early(e, nodes[i]);
+}
+
+static int stacked_bytes(const Node *call) {
+  return call->kind == N_CALL ? 4 * MAX(arguments_of(call) - REGISTER_ARGUMENTS, 0) : 0;
+}
+
+// How far the frame base moves for a call.
+static int frame_for(const Homes *homes, const Node *call) {
+  bool is_needed = stacked_bytes(call) || clobbers(call, homes->link.reg) ||
+                   (call->callee.uses_frame && homes->frame_bytes > 4);
+  return call->kind == N_CALL && is_needed ? homes->frame_bytes + stacked_bytes(call) : 0;
+}
+
+static void pass(Emitter *e, const Node *node, int frame) {
+  g_autofree Move *moves = g_new(Move, node->count + 1);
+  for (int i = 0; i < node->count; i++) {
+    int extra = i - REGISTER_ARGUMENTS;
+    moves[i].from = spot_of(e, node->in[i]);
+    moves[i].to = i >= arguments_of(node)   ? in_register(INDIRECT_TARGET)
+                  : extra < 0               ? in_register(FIRST_ARGUMENT + i)
+                  : node->kind == N_SERVICE ? in_register(SYSTEM_BYTES + extra)
+                                            : in_frame(4 * extra - frame);
+  }
+  emit_moves(e, moves, node->count);
+}
+
+static bool is_read_by(const Emitter *e, const Node *node, const Home *home) {
+  for (int i = 0; i < node->count; i++)
+    if (!is_immediate(node->in[i]) && home_of(e->homes, node->in[i]) == home)
+      return true;
+  return false;
+}
+
+// Whether the home can stay in the frame, since the block saves it again before it needs it.
+static bool stays_away(const Emitter *e, Node *const *later, const Home *home) {
+  for (; (*later)->kind < N_JUMP; later++)
+    if (is_call(*later) && g_ptr_array_find(e->homes->saved[(*later)->number], home, NULL))
+      return true;
+    else if (is_read_by(e, *later, home))
+      break;
+  return false;
+}
+
+static void emit_call(Emitter *e, Node *const *nodes) {
+  const Node *call = nodes[0];
+  const Home *link = &e->homes->link;
+  const GPtrArray *saved = e->homes->saved[call->number];
+  int frame = frame_for(e->homes, call);
+  if (frame && !link->is_saved_early)
+    emit_move(e, in_frame(link->offset), in_register(link->reg));
+  EACH (Home, home, saved)
+    if (!home->recipe && !home->is_saved_early && !home->is_away)
+      emit_move(e, in_frame(home->offset), in_register(home->reg));
+  pass(e, call, frame);
+  if (call->kind == N_SERVICE)
+    emit_line(e, (Instruction){OP_WRUNTIME, .mode = call->mode});
+  else if (call->callee.label < 0)
+    emit_line(e, (Instruction){OP_WCALLR, .dest = call->callee.link, .a = INDIRECT_TARGET,
+                               .constant = frame});
+  else
+    emit_line(e, (Instruction){OP_WCALL, .dest = call->callee.link, .label = call->callee.label,
+                               .constant = frame});
+  e->uses_frame |= call->callee.uses_frame;
+  if (clobbers(call, link->reg))
+    emit_move(e, in_register(link->reg), in_frame(link->offset));
+  receive(e, nodes + 1, N_RESULT);
+  EACH (Home, home, saved)
+    if (!(home->is_away = stays_away(e, nodes + 1, home)))
+      emit_move(e, in_register(home->reg), (Spot){NO_REGISTER, home->offset, home->recipe});
+}
+
+static void emit_edge(Emitter *e, const Block *from) {
+  const Block *to = successor(from, 0);
+  g_autofree Move *moves = g_new(Move, to->phis->len + 1);
+  int index = predecessor_index(to, from);
+  EACH (Node, phi, to->phis)
+    moves[phi_index] = (Move){spot_of(e, phi), spot_of(e, phi->in[index])};
+  emit_moves(e, moves, (int)to->phis->len);
+}
+
+static void emit_node(Emitter *e, Node *const *nodes) {
+  const Node *node = nodes[0];
+  e->origin = node->origin;
+  switch (node->kind) {
+  case N_PARAMETER:
+  case N_RESULT: break;
+  case N_STORE: emit_line(e, calculation(e, node)); break;
+  case N_PUT:
+    emit_line(e, (Instruction){OP_WPUT, .b = source(e, node, 0), .type = node->type,
+                               .constant = node->value});
+    break;
+  case N_CALL:
+  case N_SERVICE: emit_call(e, nodes); break;
+  case N_JUMP: emit_edge(e, node->block); break;
+  case N_BRANCH: e->body->branch = test_in(e, node); break;
+  case N_DISPATCH: emit_line(e, (Instruction){OP_WJUMP, .a = source(e, node, 0)}); break;
+  case N_RETURN:
+  case N_LEAP:
+    pass(e, node, 0);
+    emit_line(e, (Instruction){OP_WJUMP, .a = node->kind == N_LEAP ? FIRST_ARGUMENT + 1
+                                                                   : e->homes->link.reg});
+    break;
+  case N_NEVER: emit_line(e, (Instruction){OP_WRUNTIME, .mode = SERVICE_ABORT}); break;
+  case N_LINK:
+    emit_move(e, spot_of(e, node), in_register(e->homes->link.reg));
+    save_if_early(e, node);
+    break;
+  default: emit_value(e, node);
+  }
+}
+
+static void emit_entry(Emitter *e, const Block *entry) {
+  Home *link = &e->homes->link;
+  double saves = 0;
+  EACH (Node, call, e->homes->calls)
+    saves += frame_for(e->homes, call) ? call->block->frequency : 0;
+  link->is_saved_early = saves >= 1;
+  if (link->is_saved_early)
+    emit_move(e, in_frame(link->offset), in_register(link->reg));
+  receive(e, (Node **)entry->nodes->pdata, N_PARAMETER);
+}
+
+void emit_function(Listing *listing, Graph *graph, Callee *self) {
+  g_autoptr(Homes) homes = homes_allocate(graph, self);
+  g_autofree Body *bodies = g_new0(Body, graph->blocks->len);
+  Emitter e = {listing, .homes = homes};
+  EACH (Block, block, graph->blocks) {
+    e.body = &bodies[block->order];
+    e.body->lines = g_array_new(false, false, sizeof(Line));
+    e.origin = ((Node *)block->nodes->pdata[0])->origin;
+    if (!block->order)
+      emit_entry(&e, block);
+    EACH (Node, phi, block->phis)
+      save_if_early(&e, phi);
+    for (guint i = 0; i < block->nodes->len; i++)
+      emit_node(&e, (Node **)block->nodes->pdata + i);
+  }
+  self->uses_frame = e.uses_frame;
+  lines_add(listing->code, (Instruction){OP_LB, .label = self->label, .opt = 1}, (Origin){0});
+  lay_out(listing, graph, bodies);
+  for (guint i = 0; i < graph->blocks->len; i++)
+    g_array_unref(bodies[i].lines);
+}

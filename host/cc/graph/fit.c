@@ -1,0 +1,90 @@
+#include "cc/graph/build.h"
+#include "cc/graph/passes.h"
+
+static bool fits(const Node *node, int bits) {
+  return is_immediate(node) && node->width <= bits;
+}
+
+// Splits a distance into an index and a shift of 0 to 2.
+static Node *index_in(Node *distance, int *shift) {
+  bool scales =
+      distance->kind == N_SHL && (is_number(distance->in[1], 1) || is_number(distance->in[1], 2));
+  *shift = scales ? distance->in[1]->value : 0;
+  return scales ? distance->in[0] : distance;
+}
+
+static bool is_indexed(const Node *address) {
+  return address->kind == N_ADVANCE && !is_immediate(address->in[1]);
+}
+
+static void fit_access(Graph *graph, Node *access) {
+  Node *address = access->in[0];
+  bool is_shared = address->uses > 1;
+  if (address->kind == N_ADVANCE && fits(address->in[1], 11)) {
+    access->value = address->in[1]->value;
+    access->in[0] = address = address->in[0];
+  }
+  const Loop *loop = access->block->loop;
+  if (access->kind != N_LOAD || !is_indexed(address) || is_shared || address->uses > 1 ||
+      address->block->loop != loop)
+    return;
+  if (access->value && (!loop || loop_holds(loop, address->in[0]->block)))
+    return;
+  access->in[0] = build_offset(graph, address->in[0], access->value);
+  access->in[1] = address->in[1];
+  access->mode = address->mode;
+  access->count = 2;
+  access->value = 0;
+}
+
+static bool may_be_immediate(const Node *node, int index) {
+  const Node *operand = node->in[index];
+  switch (node->kind) {
+  case N_ADD:
+  case N_ADVANCE:
+  case N_AND ... N_SAR: return index == 1 && fits(operand, 14);
+  case N_SELECT:
+  case N_BRANCH: return index > 1 || (index == 1 && fits(operand, 6));
+  default: return is_call(node) || node->kind >= N_RETURN;
+  }
+}
+
+static void fit_node(Graph *graph, Node *node) {
+  if (node->kind == N_LOAD || node->kind == N_STORE)
+    fit_access(graph, node);
+  if (is_indexed(node))
+    node->in[1] = index_in(node->in[1], &node->mode);
+}
+
+static void fit_constants(Graph *graph, Node *node) {
+  if (node->kind == N_SHL && is_number(node->in[1], 1)) { // an addition has no bubble
+    node->kind = N_ADD;
+    node->in[1] = node->in[0];
+  }
+  for (int i = 0; i < node->count; i++)
+    if (is_immediate(node->in[i]) && !may_be_immediate(node, i)) {
+      int32_t value = node->in[i]->value;
+      node->in[i] = node_add(graph, N_CONSTANT, 0, NULL);
+      node->in[i]->value = value;
+    }
+}
+
+// Whatever `change` builds comes just before the node.
+static void rebuild(Graph *graph, void (*change)(Graph *, Node *)) {
+  EACH (Block, block, graph->blocks) {
+    GPtrArray *nodes = block->nodes;
+    block->nodes = graph_list(graph);
+    graph->at = block;
+    EACH (Node, node, nodes) {
+      graph->origin = node->origin;
+      change(graph, node);
+      g_ptr_array_add(block->nodes, node);
+    }
+  }
+}
+
+void fit_operands(Graph *graph) {
+  rebuild(graph, fit_node);
+  rebuild(graph, fit_constants);
+  tidy(graph);
+}

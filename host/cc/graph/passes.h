@@ -1,0 +1,23 @@
+// The steps from a graph to instructions, in the order in which they run.
+#pragma once
+
+#include "cc/graph/graph.h"
+
+// Orders the blocks, finds dominators and loops, and estimates how often each block runs.
+void flow_analyse(Graph *graph);
+void flow_estimate(Graph *graph);
+bool dominates(const Block *above, const Block *below);
+bool loop_holds(const Loop *loop, const Block *block);
+double edge_probability(const Block *from, int index);
+
+// Shares equal nodes, hoists them out of loops, drops the unused ones and counts the uses.
+void tidy(Graph *graph);
+
+// Turns addresses that grow with a loop's counter into pointers that step.
+void reduce_inductions(Graph *graph);
+
+// Chooses addressing modes, and gives a register to each constant that no word can hold.
+void fit_operands(Graph *graph);
+
+// Orders each block to hide the pipeline's bubbles.
+void schedule(Graph *graph);

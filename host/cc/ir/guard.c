@@ -1,0 +1,149 @@
+// LLVM takes an access that would trap for one that cannot happen, and may drop it or its cause.
+#include "cc/ir/steps.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#define HIDE "osecpu.hide"
+#define KEEP "osecpu.keep"
+
+// Values of the `memory` attribute.
+enum { NO_MEMORY = 0, HIDDEN_MEMORY = 3 << 2 };
+
+// Marks the volatile accesses that were not so in the source.
+static unsigned guard_mark(const Editor *editor) {
+  return LLVMGetMDKindIDInContext(editor->context, "osecpu.guard", strlen("osecpu.guard"));
+}
+
+static bool is_hidden(Value value) {
+  return g_str_equal(called_name(value), HIDE);
+}
+
+static bool is_safe(const Editor *editor, Value pointer, int64_t bytes, bool writes) {
+  int64_t offset = 0;
+  Value object = strip_offsets(editor->layout, pointer, &offset);
+  if (writes && LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object))
+    return false;
+  int64_t size = object_size(editor->layout, is_hidden(object) ? operand_of(object, 0) : object);
+  return offset >= 0 && offset + bytes <= size;
+}
+
+static bool is_proved(const Editor *editor, Value access) {
+  if (is_memory_intrinsic(access)) {
+    Value length = LLVMIsAConstantInt(operand_of(access, 2)), source = operand_of(access, 1);
+    int64_t bytes = length ? (int64_t)LLVMConstIntGetZExtValue(length) : 0;
+    return length && is_safe(editor, operand_of(access, 0), bytes, true) &&
+           (kind_of(source) != LLVMPointerTypeKind || is_safe(editor, source, bytes, false));
+  }
+  bool writes = LLVMIsAStoreInst(access);
+  Type type = LLVMTypeOf(writes ? operand_of(access, 0) : access);
+  return is_safe(editor, operand_of(access, writes),
+                 (int64_t)LLVMStoreSizeOfType(editor->layout, type), writes);
+}
+
+static bool is_volatile(Value access) {
+  return is_memory_intrinsic(access) ? !LLVMIsNull(operand_of(access, 3)) : LLVMGetVolatile(access);
+}
+
+static void set_guarded(const Editor *editor, Value access, bool guarded) {
+  if (is_memory_intrinsic(access))
+    LLVMSetOperand(access, 3, LLVMConstInt(LLVMInt1TypeInContext(editor->context), guarded, false));
+  else
+    LLVMSetVolatile(access, guarded);
+  LLVMSetMetadata(access, guard_mark(editor),
+                  guarded ? LLVMMDNodeInContext(editor->context, NULL, 0) : NULL);
+}
+
+static Value call_harmless(Editor *editor, const char *name, Type result, Value argument,
+                           int memory) {
+  Value call = edit_call(editor, name, result, 1, &argument), callee = LLVMGetCalledValue(call);
+  if (!has_attribute(callee, "willreturn")) {
+    add_attribute(callee, LLVMAttributeFunctionIndex, "willreturn", 0);
+    add_attribute(callee, LLVMAttributeFunctionIndex, "memory", memory);
+  }
+  return call;
+}
+
+static void hide(Editor *editor, Value local) {
+  Value after = local;
+  while (LLVMIsAAllocaInst(after) && object_size(editor->layout, after) >= 0)
+    after = LLVMGetNextInstruction(after);
+  edit_before(editor, after);
+  Value call =
+      call_harmless(editor, HIDE, editor->pointer, LLVMGetPoison(editor->pointer), NO_MEMORY);
+  LLVMReplaceAllUsesWith(local, call);
+  LLVMSetOperand(call, 0, local);
+}
+
+void guard_all(Editor *editor) {
+  EACH_FUNCTION (function, editor->module) {
+    EACH_INSTRUCTION (in, function) {
+      int64_t size = object_size(editor->layout, in);
+      if (size >= 0 && !is_used_plainly(editor->layout, in, size))
+        hide(editor, in);
+      bool accesses = LLVMIsALoadInst(in) || LLVMIsAStoreInst(in) || is_memory_intrinsic(in);
+      if (accesses && !is_volatile(in) && !is_proved(editor, in))
+        set_guarded(editor, in, true);
+    }
+  }
+}
+
+void guard_review(Editor *editor) {
+  unsigned mark = guard_mark(editor);
+  EACH_FUNCTION (function, editor->module) {
+    EACH_INSTRUCTION (in, function) {
+      if (is_hidden(in) &&
+          is_used_plainly(editor->layout, in, object_size(editor->layout, operand_of(in, 0))))
+        edit_replace(in, operand_of(in, 0));
+      else if (LLVMGetMetadata(in, mark) && is_proved(editor, in))
+        set_guarded(editor, in, false);
+    }
+  }
+}
+
+// LLVM would fold a load from these without a look at its bounds.
+static bool has_known_contents(Value pointer) {
+  while (opcode_of(pointer) == LLVMGetElementPtr && operand_of(pointer, 0) != pointer)
+    pointer = operand_of(pointer, 0);
+  if (LLVMIsAGlobalVariable(pointer))
+    return LLVMIsGlobalConstant(pointer);
+  return LLVMIsAConstant(pointer) || LLVMIsAAllocaInst(pointer);
+}
+
+void guard_loosen(Editor *editor) {
+  unsigned mark = guard_mark(editor);
+  EACH_FUNCTION (function, editor->module) {
+    EACH_INSTRUCTION (in, function) {
+      if (!LLVMIsALoadInst(in) || !LLVMGetMetadata(in, mark) ||
+          has_known_contents(operand_of(in, 0)))
+        continue;
+      set_guarded(editor, in, false);
+      char name[64];
+      g_snprintf(name, sizeof name, KEEP ".%p", (void *)LLVMTypeOf(in));
+      edit_before(editor, LLVMGetNextInstruction(in));
+      LLVMInstructionSetDebugLoc(call_harmless(editor, name, editor->nothing, in, HIDDEN_MEMORY),
+                                 LLVMInstructionGetDebugLoc(in));
+    }
+  }
+}
+
+// A hoisted load has lost its line, which the call that kept it still has.
+static void remove_keeper(Value call) {
+  Value load = LLVMIsALoadInst(operand_of(call, 0));
+  if (load && !LLVMGetDebugLocLine(load))
+    LLVMInstructionSetDebugLoc(load, LLVMInstructionGetDebugLoc(call));
+  if (load)
+    LLVMSetVolatile(load, true);
+  LLVMInstructionEraseFromParent(call);
+}
+
+void guard_remove(Editor *editor) {
+  EACH_FUNCTION (function, editor->module) {
+    EACH_INSTRUCTION (in, function) {
+      if (is_hidden(in))
+        edit_replace(in, operand_of(in, 0));
+      else if (g_str_has_prefix(called_name(in), KEEP))
+        remove_keeper(in);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+// Small helpers over LLVM's C API.
+#pragma once
+
+#include "base/error.h"
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdint.h>
+
+typedef LLVMValueRef Value;
+typedef LLVMTypeRef Type;
+
+// Each allows its item to be removed.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EACH_IN(type, item, first, next)                                                           \
+  for (type item = first, item##_next; item && (item##_next = next(item), true); item = item##_next)
+#define EACH_FUNCTION(f, module)                                                                   \
+  EACH_IN(Value, f, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define EACH_GLOBAL(g, module) EACH_IN(Value, g, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define EACH_BLOCK(b, f)                                                                           \
+  EACH_IN(LLVMBasicBlockRef, b, LLVMGetFirstBasicBlock(f), LLVMGetNextBasicBlock)
+#define EACH_INSTRUCTION(i, f) EACH_IN(Value, i, first_instruction(f), next_instruction)
+#define EACH_USE(use, value) EACH_IN(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
+// NOLINTEND(bugprone-macro-parentheses)
+
+Value first_instruction(Value function);
+Value next_instruction(Value instruction);
+Value function_of(Value instruction);
+
+// Of an instruction or a constant expression; otherwise 0.
+LLVMOpcode opcode_of(Value value);
+
+static inline Value operand_of(Value value, int index) {
+  return LLVMGetOperand(value, index);
+}
+
+static inline LLVMTypeKind kind_of(Value value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value));
+}
+
+static inline const char *name_of(Value value) {
+  return LLVMGetValueName2(value, &(size_t){0});
+}
+
+static inline bool has_one_use(Value value) {
+  return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
+// The name of the function that a direct call calls; otherwise "".
+const char *called_name(Value value);
+bool is_memory_intrinsic(Value value);
+
+// Whether a function is used other than by being called.
+bool is_address_taken(Value function);
+
+bool has_attribute(Value function, const char *name);
+void add_attribute(Value function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void remove_attribute(Value function, const char *name);
+
+// What operand `index` of a GEP adds: `offset`, plus its value times `scale`. Call it for each
+// index from 1, with the same `type`.
+typedef struct {
+  int64_t offset, scale;
+} Term;
+Term gep_term(LLVMTargetDataRef layout, Value gep, int index, Type *type);
+
+// Looks through GEPs with constant indices, adding them to `offset`.
+Value strip_offsets(LLVMTargetDataRef layout, Value pointer, int64_t *offset);
+
+// The size of a defined global or a fixed alloca; otherwise -1.
+int64_t object_size(LLVMTargetDataRef layout, Value object);
+
+// Whether the object is only loaded from and stored to, at constant offsets inside it.
+bool is_used_plainly(LLVMTargetDataRef layout, Value object, int64_t size);
+
+// One word of an integer or a float.
+uint32_t constant_word(LLVMTargetDataRef layout, Value constant, int index);
+
+// Fails at the source line of an instruction, global or function.
+bool fail_near(GError **error, Value value, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// A module that is being changed.
+typedef struct {
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMTargetDataRef layout;
+  LLVMBuilderRef builder;
+  Type word, pointer, nothing;
+} Editor;
+
+Editor editor_of(LLVMModuleRef module);
+void editor_clear(Editor *editor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Editor, editor_clear)
+
+// New instructions go before this one, and get its source line.
+void edit_before(Editor *editor, Value instruction);
+void edit_replace(Value instruction, Value with);
+
+// Calls a function that does not call back, declaring it if need be.
+Value edit_call(Editor *editor, const char *name, Type result, int count, Value *arguments);
+
+static inline Value word_constant(const Editor *editor, int64_t value) {
+  return LLVMConstInt(editor->word, value, true);
+}

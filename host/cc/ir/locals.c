@@ -1,0 +1,292 @@
+#include "cc/ir/steps.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+// A function that cannot be entered twice may keep small locals for good, as globals.
+enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 2048, STATIC_OBJECTS = 48 };
+
+static Value new_local(Editor *editor, Value function, Type type) {
+  LLVMPositionBuilderBefore(editor->builder, first_instruction(function));
+  LLVMSetCurrentDebugLocation2(editor->builder, NULL);
+  return LLVMBuildAlloca(editor->builder, type, "");
+}
+
+static unsigned by_value_kind(void) {
+  return LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+}
+
+// The callee makes the copy.
+static void copy_parameter(Editor *editor, Value function, unsigned index) {
+  LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function, index + 1, by_value_kind());
+  if (!by_value)
+    return;
+  Type type = LLVMGetTypeAttributeValue(by_value);
+  unsigned alignment = LLVMABIAlignmentOfType(editor->layout, type);
+  LLVMRemoveEnumAttributeAtIndex(function, index + 1, by_value_kind());
+  if (LLVMIsDeclaration(function))
+    return;
+  Value parameter = LLVMGetParam(function, index), copy = new_local(editor, function, type);
+  LLVMReplaceAllUsesWith(parameter, copy);
+  LLVMBuildMemCpy(editor->builder, copy, alignment, parameter, alignment,
+                  word_constant(editor, (int64_t)LLVMABISizeOfType(editor->layout, type)));
+}
+
+static Type variable_argument_type(Value call, unsigned index) {
+  LLVMAttributeRef by_value = LLVMGetCallSiteEnumAttribute(call, index + 1, by_value_kind());
+  return by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(operand_of(call, (int)index));
+}
+
+static int64_t slot_size(const Editor *editor, Type type) {
+  return ((int64_t)LLVMABISizeOfType(editor->layout, type) + 3) & ~3;
+}
+
+static unsigned named_arguments(Value call) {
+  return LLVMCountParamTypes(LLVMGetCalledFunctionType(call));
+}
+
+static int64_t variable_bytes(const Editor *editor, Value call) {
+  int64_t bytes = 0;
+  for (unsigned i = named_arguments(call); i < LLVMGetNumArgOperands(call); i++)
+    bytes += slot_size(editor, variable_argument_type(call, i));
+  return bytes;
+}
+
+static bool is_variadic_call(Value in) {
+  return LLVMIsACallInst(in) && LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(in));
+}
+
+// The variable arguments go at the end of `area`, so that reading one too many traps. A pointer to
+// them takes their place.
+static void pack_arguments(Editor *editor, Value call, Value area, int64_t area_bytes) {
+  LLVMBuilderRef builder = editor->builder;
+  unsigned named = named_arguments(call);
+  int64_t offset = area_bytes - variable_bytes(editor, call);
+  g_autofree Value *arguments = g_new(Value, named + 1);
+  for (unsigned i = 0; i < named; i++)
+    arguments[i] = operand_of(call, (int)i);
+  arguments[named] = LLVMConstNull(editor->pointer);
+  edit_before(editor, call);
+  for (unsigned i = named; i < LLVMGetNumArgOperands(call); i++) {
+    Value argument = operand_of(call, (int)i), index = word_constant(editor, offset / 4);
+    Value slot = LLVMBuildGEP2(builder, editor->word, area, &index, 1, "");
+    Type type = variable_argument_type(call, i);
+    if (type == LLVMTypeOf(argument))
+      LLVMBuildStore(builder, argument, slot);
+    else
+      LLVMBuildMemCpy(builder, slot, 4, argument, LLVMABIAlignmentOfType(editor->layout, type),
+                      word_constant(editor, (int64_t)LLVMABISizeOfType(editor->layout, type)));
+    arguments[named] = i == named ? slot : arguments[named];
+    offset += slot_size(editor, type);
+  }
+  edit_replace(call, LLVMBuildCall2(builder, LLVMGetCalledFunctionType(call),
+                                    LLVMGetCalledValue(call), arguments, named + 1, ""));
+}
+
+static void pack_variadic_calls(Editor *editor, Value function) {
+  int64_t bytes = 0;
+  EACH_INSTRUCTION (in, function)
+    if (is_variadic_call(in) && variable_bytes(editor, in) > bytes)
+      bytes = variable_bytes(editor, in);
+  Value area = bytes ? new_local(editor, function, LLVMArrayType(editor->word, bytes / 4)) : NULL;
+  EACH_INSTRUCTION (in, function)
+    if (is_variadic_call(in))
+      pack_arguments(editor, in, area, bytes);
+}
+
+void locals_copy_by_value(Editor *editor) {
+  EACH_FUNCTION (function, editor->module) {
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+      copy_parameter(editor, function, i);
+    EACH_INSTRUCTION (in, function)
+      for (unsigned i = 0; LLVMIsACallInst(in) && i < named_arguments(in); i++)
+        LLVMRemoveCallSiteEnumAttribute(in, i + 1, by_value_kind());
+  }
+}
+
+static bool escapes(Value pointer, Value owner, GHashTable *seen);
+
+static bool escapes_by_call(Value call, Value pointer, Value owner, GHashTable *seen) {
+  Value callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  if (!callee)
+    return true;
+  if (LLVMIsDeclaration(callee)) // an intrinsic, a service or assembly
+    return g_str_has_prefix(name_of(callee), "osecpu.")
+               ? escapes(call, owner, seen)
+               : !LLVMGetIntrinsicID(callee) && !g_str_has_prefix(name_of(callee), "__osecpu_");
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (operand_of(call, (int)i) == pointer &&
+        (i >= LLVMCountParams(callee) || escapes(LLVMGetParam(callee, i), owner, seen)))
+      return true;
+  return false;
+}
+
+static bool escapes_by_return(Value function, Value owner, GHashTable *seen) {
+  if (function == owner || is_address_taken(function))
+    return true;
+  EACH_USE (use, function)
+    if (escapes(LLVMGetUser(use), owner, seen))
+      return true;
+  return false;
+}
+
+static bool is_only_subtracted(Value number) {
+  EACH_USE (use, number) {
+    Value user = LLVMGetUser(use);
+    if (opcode_of(user) != LLVMSub || opcode_of(operand_of(user, 1)) != LLVMPtrToInt)
+      return false;
+  }
+  return true;
+}
+
+// Whether the pointer may be kept beyond the return of `owner`.
+static bool escapes(Value pointer, Value owner, GHashTable *seen) {
+  if (!g_hash_table_add(seen, pointer))
+    return false;
+  EACH_USE (use, pointer) {
+    Value user = LLVMGetUser(use);
+    bool is_kept = true;
+    switch (opcode_of(user)) {
+    case LLVMLoad:
+    case LLVMICmp: is_kept = false; break;
+    case LLVMStore: is_kept = operand_of(user, 0) == pointer; break;
+    case LLVMPtrToInt: is_kept = !is_only_subtracted(user); break;
+    case LLVMGetElementPtr:
+    case LLVMPHI:
+    case LLVMSelect: is_kept = escapes(user, owner, seen); break;
+    case LLVMCall: is_kept = escapes_by_call(user, pointer, owner, seen); break;
+    case LLVMRet: is_kept = escapes_by_return(function_of(user), owner, seen); break;
+    default: break;
+    }
+    if (is_kept)
+      return true;
+  }
+  return false;
+}
+
+// A size that wraps would make a small object; the largest makes none.
+static Value bytes_of(Editor *editor, Value local) {
+  LLVMBuilderRef builder = editor->builder;
+  int64_t each = MAX((int64_t)LLVMABISizeOfType(editor->layout, LLVMGetAllocatedType(local)), 1);
+  Value count = LLVMBuildIntCast2(builder, operand_of(local, 0), editor->word, false, "");
+  Value fits =
+      LLVMBuildICmp(builder, LLVMIntULE, count, word_constant(editor, INT32_MAX / each), "");
+  return LLVMBuildSelect(builder, fits,
+                         LLVMBuildMul(builder, count, word_constant(editor, each), ""),
+                         word_constant(editor, INT32_MAX), "");
+}
+
+// The first instruction with a source line, for the trap when there is no room.
+static void take_first_line(Editor *editor, Value from) {
+  while (from && !LLVMGetDebugLocLine(from))
+    from = next_instruction(from);
+  if (from)
+    LLVMSetCurrentDebugLocation2(editor->builder, LLVMInstructionGetDebugLoc(from));
+}
+
+static void make_object(Editor *editor, Value local) {
+  edit_before(editor, local);
+  take_first_line(editor, local);
+  Value object =
+      edit_call(editor, "__osecpu_local", editor->pointer, 1, (Value[]){bytes_of(editor, local)});
+  add_attribute(LLVMGetCalledValue(object), LLVMAttributeReturnIndex, "noalias", 0);
+  edit_replace(local, object);
+}
+
+static void release_at_returns(Editor *editor, Value function, Value mark) {
+  EACH_BLOCK (block, function)
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+      edit_before(editor, LLVMGetBasicBlockTerminator(block));
+      edit_call(editor, "__osecpu_release", editor->nothing, 1, &mark);
+    }
+}
+
+static void replace_stack_call(Editor *editor, Value call, bool saves) {
+  edit_before(editor, call);
+  if (saves) {
+    Value mark = edit_call(editor, "__osecpu_mark", editor->word, 0, NULL);
+    edit_replace(call, LLVMBuildIntToPtr(editor->builder, mark, editor->pointer, ""));
+  } else {
+    Value mark = LLVMBuildPtrToInt(editor->builder, operand_of(call, 0), editor->word, "");
+    edit_replace(call, edit_call(editor, "__osecpu_release", editor->nothing, 1, &mark));
+  }
+}
+
+static void place_escaping(Editor *editor, Value function) {
+  int count = 0;
+  bool varies = false;
+  EACH_INSTRUCTION (in, function) {
+    bool saves = g_str_has_prefix(called_name(in), "llvm.stacksave");
+    if (saves || g_str_has_prefix(called_name(in), "llvm.stackrestore")) {
+      replace_stack_call(editor, in, saves);
+    } else if (LLVMIsAAllocaInst(in)) {
+      g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+      // clang puts declared locals first; one after a mark is a variable-length array.
+      bool is_fixed = object_size(editor->layout, in) >= 0 && !varies;
+      if (is_fixed && !escapes(in, function, seen))
+        continue;
+      varies |= !is_fixed;
+      count++;
+      make_object(editor, in);
+    }
+    varies |= saves;
+  }
+  if (!count)
+    return;
+  edit_before(editor, first_instruction(function));
+  release_at_returns(editor, function,
+                     varies ? edit_call(editor, "__osecpu_mark", editor->word, 0, NULL)
+                            : word_constant(editor, -count));
+}
+
+void locals_place_escaping(Editor *editor) {
+  EACH_FUNCTION (function, editor->module)
+    place_escaping(editor, function);
+}
+
+static void make_static(Editor *editor, Value local, int64_t size) {
+  Type type = LLVMArrayType(LLVMInt8TypeInContext(editor->context), size);
+  Value global = LLVMAddGlobal(editor->module, type, "local");
+  LLVMSetInitializer(global, LLVMConstNull(type));
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+  edit_replace(local, global);
+}
+
+// Objects are released last in, first out, so these come before any that the function has already.
+static void place_in_front(Editor *editor, Value function, Value local) {
+  if (first_instruction(function) != local) {
+    LLVMInstructionRemoveFromParent(local);
+    edit_before(editor, first_instruction(function));
+    LLVMInsertIntoBuilder(editor->builder, local);
+  }
+  make_object(editor, local);
+}
+
+void locals_place_rest(Editor *editor) {
+  int64_t static_bytes = 0, static_objects = 0;
+  EACH_FUNCTION (function, editor->module) {
+    int64_t frame_bytes = 0, count = 0;
+    EACH_INSTRUCTION (in, function) {
+      int64_t size = object_size(editor->layout, in);
+      if (size < 0)
+        continue;
+      if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size)) {
+        frame_bytes += size;
+      } else if (has_attribute(function, "norecurse") && size <= LARGEST_STATIC &&
+                 static_bytes + size <= STATIC_BYTES && static_objects++ < STATIC_OBJECTS) {
+        static_bytes += size;
+        make_static(editor, in, size);
+      } else {
+        count++;
+        place_in_front(editor, function, in);
+      }
+    }
+    if (count)
+      release_at_returns(editor, function, word_constant(editor, -count));
+  }
+}
+
+void locals_pack_arguments(Editor *editor) {
+  EACH_FUNCTION (function, editor->module)
+    pack_variadic_calls(editor, function);
+}

@@ -1,0 +1,128 @@
+#include "cc/ir/steps.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+// Common instructions are neither hoisted nor sunk, since they would lose their source lines.
+#define TIDY "simplifycfg<switch-range-to-icmp>"
+#define LOOPS                                                                                      \
+  "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,"       \
+  "simple-loop-unswitch)," TIDY ",instcombine,loop(indvars,loop-deletion,loop-unroll-full)"
+
+static const char first_round[] =
+    "function(lower-expect,loweratomic," TIDY ",sroa,early-cse),ipsccp,globalopt,"
+    "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>,jump-threading," TIDY
+    ",instcombine,tailcallelim,reassociate," LOOPS ",instsimplify," TIDY ")),deadargelim,globaldce";
+static const char second_round[] =
+    "globalopt,function(sroa,gvn,sccp,bdce,instcombine,jump-threading,correlated-propagation,adce,"
+    "memcpyopt,dse," LOOPS ",lower-constant-intrinsics,"
+    "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>,instcombine),"
+    "globaldce,constmerge,rpo-function-attrs";
+static const char with_loose_loads[] = "function(sroa,loop-mssa(licm),gvn)";
+static const char unrolling[] =
+    "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>,instsimplify," TIDY
+    ",loop-simplify)";
+
+static void run(LLVMModuleRef module, const char *passes) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+  if (error)
+    g_error("this LLVM is not supported: %s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+// LLVM takes these only through its command line, which is the whole process's.
+static void tune(void) {
+  static const char *const options[] = {"osecpu-cc", "-inlinedefault-threshold=350",
+                                        "-unroll-partial-threshold=72", "-unroll-max-count=4"};
+  static gsize done;
+  if (g_once_init_enter(&done)) {
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
+    g_once_init_leave(&done, 1);
+  }
+}
+
+// Even at -O0, variables whose address is not taken live in registers.
+static void promote_variables(LLVMModuleRef module) {
+  g_autoptr(GPtrArray) plain = g_ptr_array_new();
+  EACH_FUNCTION (function, module)
+    if (has_attribute(function, "optnone")) {
+      g_ptr_array_add(plain, function);
+      remove_attribute(function, "optnone");
+    }
+  run(module, "function(sroa,lower-expect,lower-constant-intrinsics,loweratomic)");
+  for (guint i = 0; i < plain->len; i++)
+    add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
+}
+
+static bool is_worth_unrolling(LLVMBasicBlockRef block) {
+  bool loops = false;
+  for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in)) {
+    LLVMOpcode opcode = opcode_of(in);
+    if ((opcode == LLVMCall && !g_str_has_prefix(called_name(in), "llvm.")) ||
+        is_memory_intrinsic(in) || kind_of(in) == LLVMFloatTypeKind ||
+        kind_of(in) == LLVMDoubleTypeKind)
+      return false;
+    for (unsigned i = 0; opcode == LLVMBr && i < LLVMGetNumSuccessors(in); i++)
+      loops |= LLVMGetSuccessor(in, i) == block;
+  }
+  return loops;
+}
+
+static void forbid_unrolling(const Editor *editor, Value branch) {
+  static const char never[] = "llvm.loop.unroll.disable";
+  LLVMContextRef context = editor->context;
+  LLVMMetadataRef name = LLVMMDStringInContext2(context, never, strlen(never));
+  LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0),
+                             LLVMMDNodeInContext2(context, &name, 1)};
+  LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
+  LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+  LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
+                  LLVMMetadataAsValue(context, loop));
+}
+
+static void unroll_simple_loops(const Editor *editor) {
+  run(editor->module, "function(" TIDY ")");
+  EACH_FUNCTION (function, editor->module)
+    EACH_BLOCK (block, function)
+      if (LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block)) &&
+          (has_attribute(function, "optsize") || !is_worth_unrolling(block)))
+        forbid_unrolling(editor, LLVMGetBasicBlockTerminator(block));
+  run(editor->module, unrolling);
+}
+
+void optimise(LLVMModuleRef module, bool for_size) {
+  tune();
+  run(module, "globaldce");
+  g_auto(Editor) editor = editor_of(module);
+  EACH_FUNCTION (function, module) {
+    if (for_size && !LLVMIsDeclaration(function)) {
+      remove_attribute(function, "optnone");
+      add_attribute(function, LLVMAttributeFunctionIndex, "optsize", 0);
+    }
+    if (g_str_has_prefix(name_of(function), "__osecpu_"))
+      add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
+  }
+  locals_copy_by_value(&editor);
+  recursion_keep_endless(&editor);
+  guard_all(&editor);
+  promote_variables(module);
+  guard_review(&editor);
+  locals_place_escaping(&editor);
+  guard_all(&editor);
+  run(module, first_round);
+  while (recursion_unfold(&editor))
+    run(module, "always-inline,globaldce,function(" TIDY ")");
+  guard_review(&editor);
+  run(module, second_round);
+  guard_review(&editor);
+  guard_loosen(&editor);
+  run(module, with_loose_loads);
+  guard_remove(&editor);
+  unroll_simple_loops(&editor);
+  locals_pack_arguments(&editor);
+  lower_operations(&editor);
+  locals_place_rest(&editor);
+}

@@ -1,0 +1,105 @@
+#include "cc/ir/steps.h"
+
+#include <string.h>
+
+enum { LARGEST_UNFOLDED = 130 }; // instructions, afterwards
+
+static bool calls(Value in, Value function) {
+  return LLVMIsACallInst(in) && LLVMGetCalledValue(in) == function &&
+         LLVMGetCalledFunctionType(in) == LLVMGlobalGetValueType(function);
+}
+
+static Value counterpart(GHashTable *copies, Value value) {
+  Value copy = g_hash_table_lookup(copies, value);
+  return copy ? copy : value;
+}
+
+static void link_copy(GHashTable *copies, Value in) {
+  Value copy = counterpart(copies, in);
+  for (int i = 0; i < LLVMGetNumOperands(in); i++) {
+    Value operand = counterpart(copies, operand_of(in, i));
+    if (!LLVMIsAPHINode(in)) {
+      LLVMSetOperand(copy, i, operand);
+      continue;
+    }
+    Value from = counterpart(copies, LLVMBasicBlockAsValue(LLVMGetIncomingBlock(in, i)));
+    LLVMAddIncoming(copy, &operand, (LLVMBasicBlockRef[]){LLVMValueAsBasicBlock(from)}, 1);
+  }
+}
+
+static Value copy_function(Editor *editor, Value function) {
+  Value copy = LLVMAddFunction(editor->module, "unfolded", LLVMGlobalGetValueType(function));
+  LLVMSetLinkage(copy, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(copy, LLVMGetFunctionCallConv(function));
+  add_attribute(copy, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    g_hash_table_insert(copies, LLVMGetParam(function, i), LLVMGetParam(copy, i));
+  LLVMSetCurrentDebugLocation2(editor->builder, NULL);
+  EACH_BLOCK (block, function) {
+    LLVMBasicBlockRef new_block = LLVMAppendBasicBlockInContext(editor->context, copy, "");
+    g_hash_table_insert(copies, LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(new_block));
+    LLVMPositionBuilderAtEnd(editor->builder, new_block);
+    for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in)) {
+      Value new_in = LLVMIsAPHINode(in) ? LLVMBuildPhi(editor->builder, LLVMTypeOf(in), "")
+                                        : LLVMInstructionClone(in);
+      if (!LLVMIsAPHINode(in))
+        LLVMInsertIntoBuilder(editor->builder, new_in);
+      g_hash_table_insert(copies, in, new_in);
+    }
+  }
+  EACH_INSTRUCTION (in, function)
+    link_copy(copies, in);
+  return copy;
+}
+
+static bool is_worth_unfolding(Value function) {
+  if (has_attribute(function, "optsize") || has_attribute(function, "noinline") ||
+      has_attribute(function, "alwaysinline") ||
+      LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+    return false;
+  int size = 0, recursions = 0;
+  EACH_INSTRUCTION (in, function) {
+    if (LLVMIsAAllocaInst(in) || g_str_equal(called_name(in), "setjmp"))
+      return false;
+    size++;
+    recursions += calls(in, function);
+  }
+  return recursions && size * (recursions + 1) <= LARGEST_UNFOLDED;
+}
+
+// LLVM inlines no function into itself, but it does inline a copy.
+bool recursion_unfold(Editor *editor) {
+  bool found = false;
+  EACH_FUNCTION (function, editor->module) {
+    if (!is_worth_unfolding(function))
+      continue;
+    Value copy = copy_function(editor, function);
+    EACH_INSTRUCTION (in, function)
+      if (calls(in, function))
+        LLVMSetOperand(in, LLVMGetNumOperands(in) - 1, copy);
+    found = true;
+  }
+  return found;
+}
+
+static bool can_end(LLVMBasicBlockRef block, GHashTable *seen) {
+  if (!g_hash_table_add(seen, block))
+    return false;
+  for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in))
+    if (calls(in, LLVMGetBasicBlockParent(block)))
+      return false;
+  Value last = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
+    if (can_end(LLVMGetSuccessor(last, i), seen))
+      return true;
+  return !LLVMGetNumSuccessors(last);
+}
+
+void recursion_keep_endless(Editor *editor) {
+  EACH_FUNCTION (function, editor->module) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (!LLVMIsDeclaration(function) && !can_end(LLVMGetEntryBasicBlock(function), seen))
+      LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
+  }
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+typedef struct {
+  void *__resume;
+  int __depth, __locals;
+} jmp_buf[1];
+
+__attribute__((__returns_twice__)) int setjmp(jmp_buf);
+__attribute__((__noreturn__)) void longjmp(jmp_buf, int);

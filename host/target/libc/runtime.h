@@ -1,0 +1,55 @@
+// The runtime's services, which the compiler knows by name, and the system calls.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+void *__osecpu_allocate(size_t);
+void __osecpu_free(void *), __osecpu_release(int), __osecpu_unwind(int);
+size_t __osecpu_size(void *);
+int __osecpu_mark(void), __osecpu_depth(void), __osecpu_khz(void);
+uint64_t __osecpu_cycles(void);
+_Noreturn void __osecpu_abort(void);
+
+// The calling function's return address, and a return to such an address.
+void *__osecpu_link(void);
+_Noreturn void __osecpu_leap(int result, void *address);
+
+// R30 to R38, then the bytes and the numbers. The result is R30, with R31 above it.
+uint64_t __osecpu_system(int, int, int, int, int, int, int, int, int, const void *, const void *);
+
+#define NINE_WORDS(call, a, b, c, d, e, f, g, h, ...) call, a, b, c, d, e, f, g, h
+#define SYSTEM(bytes, ...)                                                                         \
+  __osecpu_system(NINE_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0), bytes, NULL)
+
+enum {
+  CALL_POINT = 0x02,
+  CALL_LINE,
+  CALL_RECT,
+  CALL_OVAL,
+  CALL_STRING,
+  CALL_EXIT = 0x08,
+  CALL_SLEEP,
+  CALL_INKEY = 0x0D,
+  CALL_WINDOW = 0x10,
+  CALL_RANDOM = 0x13,
+  CALL_FILE_READ = 0x7C0,
+  CALL_FILE_WRITE,
+  CALL_WRITE = 0x7D0,
+  CALL_ARGUMENT,
+};
+
+static inline void *array_of(uint64_t result) {
+  return (void *)(uintptr_t)(result >> 32);
+}
+
+typedef struct {
+  char *name;
+  _Bool is_readable;
+} Argument;
+
+// Number 0 is the program. The last has no name.
+Argument *__arguments(void);
+
+// exit() calls it, if it is set.
+extern void (*__close_files)(void);

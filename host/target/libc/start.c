@@ -1,0 +1,96 @@
+// How a program starts and ends.
+#include "runtime.h"
+#include <errno.h>
+#include <setjmp.h>
+#include <stdlib.h>
+
+int main(void);
+int main_with_arguments(int, char **, char **) __asm__("main");
+
+int errno;
+void (*__close_files)(void);
+
+enum { MOST_EXIT_HANDLERS = 32 };
+
+static void (*exit_handlers[MOST_EXIT_HANDLERS])(void);
+static int exit_handler_count;
+
+int atexit(void (*handler)(void)) {
+  if (exit_handler_count == MOST_EXIT_HANDLERS)
+    return -1;
+  exit_handlers[exit_handler_count++] = handler;
+  return 0;
+}
+
+void _Exit(int status) {
+  SYSTEM(NULL, CALL_EXIT, status);
+  __builtin_unreachable();
+}
+
+void exit(int status) {
+  while (exit_handler_count)
+    exit_handlers[--exit_handler_count]();
+  if (__close_files)
+    __close_files();
+  _Exit(status);
+}
+
+void abort(void) {
+  __osecpu_abort();
+}
+
+char *getenv(const char *name) {
+  (void)name;
+  return NULL;
+}
+
+Argument *__arguments(void) {
+  static Argument *all;
+  if (all)
+    return all;
+  int count = (int)SYSTEM(NULL, CALL_ARGUMENT, 0);
+  all = __osecpu_allocate((count + 2) * sizeof *all);
+  all[0].name = "app";
+  for (int i = 1; i <= count; i++) {
+    uint64_t result = SYSTEM(NULL, CALL_ARGUMENT, i);
+    all[i] = (Argument){array_of(result), (int)result};
+  }
+  return all;
+}
+
+void __start(void) {
+  exit(main());
+}
+
+// The strings are copies, since a program may change them.
+void __start_with_arguments(void) {
+  int count = 0;
+  while (__arguments()[count].name)
+    count++;
+  char **words = __osecpu_allocate((count + 1) * sizeof *words);
+  for (int i = 0; i < count; i++) {
+    const char *name = __arguments()[i].name;
+    size_t size = 0;
+    while (name[size++])
+      ;
+    words[i] = __builtin_memcpy(__osecpu_allocate(size), name, size);
+  }
+  exit(main_with_arguments(count, words, words + count));
+}
+
+// Its caller saves every register in its frame, so there is little else to keep.
+__attribute__((noinline)) int setjmp(jmp_buf buffer) {
+  buffer->__resume = __osecpu_link();
+  buffer->__depth = __osecpu_depth();
+  buffer->__locals = __osecpu_mark();
+  volatile int first_time = 0; // or the optimiser would tell the caller that it is always 0
+  return first_time;
+}
+
+__attribute__((noinline)) void longjmp(jmp_buf buffer, int value) {
+  void *resume = buffer->__resume;
+  int depth = buffer->__depth;
+  __osecpu_release(buffer->__locals);
+  __osecpu_unwind(depth - __osecpu_depth());
+  __osecpu_leap(value ? value : 1, resume);
+}

@@ -1,0 +1,113 @@
+// Sorting, searching and small arithmetic.
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef int Compare(const void *, const void *);
+typedef uint32_t __attribute__((may_alias)) Word;
+
+enum { SHORT_RUN = 8 };
+
+int abs(int n) {
+  return n < 0 ? -n : n;
+}
+long labs(long n) {
+  return n < 0 ? -n : n;
+}
+long long llabs(long long n) {
+  return n < 0 ? -n : n;
+}
+intmax_t imaxabs(intmax_t n) {
+  return llabs(n);
+}
+div_t div(int a, int b) {
+  return (div_t){a / b, a % b};
+}
+ldiv_t ldiv(long a, long b) {
+  return (ldiv_t){a / b, a % b};
+}
+lldiv_t lldiv(long long a, long long b) {
+  return (lldiv_t){a / b, a % b};
+}
+
+static uint64_t random_state = 1;
+
+void srand(unsigned seed) {
+  random_state = seed;
+}
+
+// Knuth's 64-bit linear congruential generator.
+int rand(void) {
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return random_state >> 33;
+}
+
+// By words where it can, so that pointers survive.
+static void swap(char *a, char *b, size_t size) {
+  char *end = a + size;
+  if (!(((uintptr_t)a | (uintptr_t)b | size) & 3))
+    for (Word held; a != end; a += 4, b += 4)
+      held = *(Word *)a, *(Word *)a = *(Word *)b, *(Word *)b = held;
+  for (char held; a != end; a++, b++)
+    held = *a, *a = *b, *b = held;
+}
+
+static void heap_sort(char *base, size_t count, size_t size, Compare *compare) {
+  for (size_t start = count / 2; count > 1;) {
+    if (start)
+      start--;
+    else
+      swap(base, base + --count * size, size);
+    for (size_t at = start, child; (child = 2 * at + 1) < count; at = child) {
+      child += child + 1 < count && compare(base + child * size, base + (child + 1) * size) < 0;
+      if (compare(base + at * size, base + child * size) >= 0)
+        break;
+      swap(base + at * size, base + child * size, size);
+    }
+  }
+}
+
+// Returns where the middle element belongs.
+static size_t partition(char *base, size_t count, size_t size, Compare *compare) {
+  swap(base, base + count / 2 * size, size);
+  for (size_t low = 0, high = count;; swap(base + low * size, base + high * size, size)) {
+    while (++low < count && compare(base + low * size, base) < 0)
+      ;
+    while (--high && compare(base + high * size, base) > 0)
+      ;
+    if (low >= high) {
+      swap(base, base + high * size, size);
+      return high;
+    }
+  }
+}
+
+// Quicksort, which gives way to heapsort if it goes too deep.
+static void sort(char *base, size_t count, size_t size, Compare *compare, int depth) {
+  for (size_t middle; count > SHORT_RUN; count = middle) {
+    if (!depth--) {
+      heap_sort(base, count, size, compare);
+      return;
+    }
+    middle = partition(base, count, size, compare);
+    sort(base + (middle + 1) * size, count - middle - 1, size, compare, depth);
+  }
+  for (size_t i = 1; i < count; i++)
+    for (char *at = base + i * size; at != base && compare(at - size, at) > 0; at -= size)
+      swap(at - size, at, size);
+}
+
+void qsort(void *base, size_t count, size_t size, Compare *compare) {
+  sort(base, count, size, compare, 32);
+}
+
+void *bsearch(const void *key, const void *base, size_t count, size_t size, Compare *compare) {
+  for (size_t low = 0, high = count; low < high;) {
+    size_t middle = (low + high) / 2;
+    char *element = (char *)base + middle * size;
+    int order = compare(key, element);
+    if (!order)
+      return element;
+    *(order < 0 ? &high : &low) = middle + (order > 0);
+  }
+  return NULL;
+}

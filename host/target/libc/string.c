@@ -1,0 +1,191 @@
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#define INLINED __attribute__((always_inline))
+
+INLINED void *memcpy(void *to, const void *from, size_t size) {
+  return __builtin_memcpy(to, from, size);
+}
+INLINED void *memmove(void *to, const void *from, size_t size) {
+  return __builtin_memmove(to, from, size);
+}
+INLINED void *memset(void *to, int byte, size_t size) {
+  return __builtin_memset(to, byte, size);
+}
+
+void *memchr(const void *bytes, int byte, size_t size) {
+  for (const unsigned char *at = bytes; size; size--, at++)
+    if (*at == (unsigned char)byte)
+      return (void *)at;
+  return NULL;
+}
+
+int memcmp(const void *first, const void *second, size_t size) {
+  for (const unsigned char *a = first, *b = second; size; size--, a++, b++)
+    if (__builtin_expect(*a != *b, 0))
+      return *a - *b;
+  return 0;
+}
+
+size_t strlen(const char *text) {
+  const char *end = text;
+  while (*end)
+    end++;
+  return end - text;
+}
+
+size_t strnlen(const char *text, size_t most) {
+  size_t length = 0;
+  while (length < most && text[length])
+    length++;
+  return length;
+}
+
+size_t wcslen(const wchar_t *text) {
+  size_t length = 0;
+  while (text[length])
+    length++;
+  return length;
+}
+
+char *strcpy(char *to, const char *from) {
+  for (char *at = to; (*at++ = *from++);)
+    ;
+  return to;
+}
+
+char *strncpy(char *to, const char *from, size_t size) {
+  size_t length = strnlen(from, size);
+  memcpy(to, from, length);
+  memset(to + length, 0, size - length);
+  return to;
+}
+
+char *strcat(char *to, const char *from) {
+  strcpy(to + strlen(to), from);
+  return to;
+}
+
+char *strncat(char *to, const char *from, size_t most) {
+  size_t length = strnlen(from, most);
+  ((char *)memcpy(to + strlen(to), from, length))[length] = '\0';
+  return to;
+}
+
+int strcmp(const char *first, const char *second) {
+  for (const unsigned char *a = (const void *)first, *b = (const void *)second;; a++, b++)
+    if (*a != *b || !*a)
+      return *a - *b;
+}
+
+int strncmp(const char *a, const char *b, size_t most) {
+  for (; most; most--, a++, b++)
+    if (*a != *b || !*a)
+      return (unsigned char)*a - (unsigned char)*b;
+  return 0;
+}
+
+int strncasecmp(const char *a, const char *b, size_t most) {
+  for (; most; most--, a++, b++) {
+    int difference = tolower((unsigned char)*a) - tolower((unsigned char)*b);
+    if (difference || !*a)
+      return difference;
+  }
+  return 0;
+}
+
+int strcasecmp(const char *a, const char *b) {
+  return strncasecmp(a, b, -1);
+}
+int strcoll(const char *a, const char *b) {
+  return strcmp(a, b);
+}
+
+size_t strxfrm(char *to, const char *from, size_t size) {
+  if (strlen(from) < size)
+    strcpy(to, from);
+  return strlen(from);
+}
+
+char *strchr(const char *text, int c) {
+  for (; *text != (char)c; text++)
+    if (!*text)
+      return NULL;
+  return (char *)text;
+}
+
+char *strrchr(const char *text, int c) {
+  const char *last = NULL;
+  do
+    last = *text == (char)c ? text : last;
+  while (*text++);
+  return (char *)last;
+}
+
+char *strstr(const char *text, const char *part) {
+  if (!*part)
+    return (char *)text;
+  for (size_t length = strlen(part); (text = strchr(text, *part)); text++)
+    if (!strncmp(text, part, length))
+      return (char *)text;
+  return NULL;
+}
+
+size_t strspn(const char *text, const char *set) {
+  size_t length = 0;
+  while (text[length] && strchr(set, text[length]))
+    length++;
+  return length;
+}
+
+size_t strcspn(const char *text, const char *set) {
+  size_t length = 0;
+  while (!strchr(set, text[length]))
+    length++;
+  return length;
+}
+
+char *strpbrk(const char *text, const char *set) {
+  text += strcspn(text, set);
+  return *text ? (char *)text : NULL;
+}
+
+char *strtok_r(char *text, const char *separators, char **rest) {
+  text = text ? text : *rest;
+  text += strspn(text, separators);
+  *rest = text + strcspn(text, separators);
+  if (**rest)
+    *(*rest)++ = '\0';
+  return *text ? text : NULL;
+}
+
+char *strtok(char *text, const char *separators) {
+  static char *rest;
+  return strtok_r(text, separators, &rest);
+}
+
+char *strndup(const char *text, size_t most) {
+  size_t length = strnlen(text, most);
+  char *copy = calloc(length + 1, 1);
+  return copy ? memcpy(copy, text, length) : NULL;
+}
+
+char *strdup(const char *text) {
+  return strndup(text, -1);
+}
+
+char *strerror(int number) {
+  switch (number) {
+  case 0: return "Success";
+  case ENOENT: return "No such file or directory";
+  case EBADF: return "Bad file descriptor";
+  case ENOMEM: return "Cannot allocate memory";
+  case EINVAL: return "Invalid argument";
+  case EDOM: return "Numerical argument out of domain";
+  case ERANGE: return "Numerical result out of range";
+  default: return "Unknown error";
+  }
+}

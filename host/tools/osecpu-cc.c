@@ -1,0 +1,181 @@
+#include "assemble/assemble.h"
+#include "base/command.h"
+#include "base/file.h"
+#include "cc/clang.h"
+#include "cc/link.h"
+#include "ose/ose.h"
+#include "program/print.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGEST_OBJECT_FILE = 256 << 20 };
+
+typedef struct {
+  char *output;
+  gboolean preprocess, compile, list, join;
+  GStrv inputs;
+  GPtrArray *for_clang, *folders, *defines; // each ends with NULL
+} Options;
+
+static bool is_any(const char *word, const char *const *patterns) {
+  while (*patterns && !g_pattern_match_simple(*patterns, word))
+    patterns++;
+  return *patterns;
+}
+
+#define IS_ANY(word, ...) is_any(word, (const char *const[]){__VA_ARGS__, NULL})
+
+// Takes out the options that are spelled as only cc spells them, and returns the other words.
+static GPtrArray *take_cc_options(char **argv, Options *options) {
+  GPtrArray *rest = g_ptr_array_new_null_terminated(0, NULL, true);
+  for (g_ptr_array_add(rest, *argv++); *argv && !g_str_equal(*argv, "--"); argv++) {
+    char *word = *argv, *value = NULL;
+    if (IS_ANY(word, "-I", "-D", "-U", "-include", "-isystem", "-iquote", "-MF", "-MT", "-o") &&
+        argv[1])
+      value = *++argv;
+    if (IS_ANY(word, "-I*", "-D*"))
+      g_ptr_array_add(word[1] == 'I' ? options->folders : options->defines,
+                      value ? value : word + 2);
+    if (IS_ANY(word, "-o?*") || (word[1] == 'o' && value)) {
+      g_ptr_array_add(rest, "-o");
+      g_ptr_array_add(rest, value ? value : word + 2);
+    } else if (IS_ANY(word, "-I*", "-D*", "-U*", "-O*", "-W*", "-w", "-std=*", "-ansi",
+                      "-pedantic*", "-i*", "-M*", "-P", "-dM", "-g0", "-f*signed-char", "-fwrapv",
+                      "-f*strict-aliasing", "-f*common", "-ffreestanding", "-fno-builtin*",
+                      "-f*inline*", "-f*unroll-loops", "-f*-sections", "-f*diagnostics*",
+                      "-f*omit-frame-pointer")) {
+      g_ptr_array_add(options->for_clang, word);
+      if (value)
+        g_ptr_array_add(options->for_clang, value);
+    } else if (!IS_ANY(word, "-g*", "-lm", "-lc", "-static", "-pipe")) {
+      g_ptr_array_add(rest, word);
+    }
+  }
+  while (*argv)
+    g_ptr_array_add(rest, *argv++);
+  return rest;
+}
+
+static bool write_bytes(const char *path, GBytes *bytes, GError **error) {
+  return bytes && file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}
+
+static char *output_name(const Options *options, const char *input, const char *suffix) {
+  if (options->output)
+    return g_strdup(g_str_equal(options->output, "-") ? "/dev/stdout" : options->output);
+  g_autofree char *stem = g_path_get_basename(input);
+  if (strrchr(stem, '.'))
+    *strrchr(stem, '.') = '\0';
+  return suffix ? g_strconcat(stem, suffix, NULL) : g_strdup("/dev/stdout");
+}
+
+static bool convert_each(const Options *options, GError **error) {
+  for (char **input = options->inputs; *input; input++) {
+    g_autofree char *output = output_name(options, *input, options->preprocess ? NULL : ".o");
+    g_autoptr(GBytes) bytes = clang_run(*input, options->preprocess ? "-E" : "-c",
+                                        (char **)options->for_clang->pdata, error);
+    if (!write_bytes(output, bytes, error))
+      return false;
+  }
+  return true;
+}
+
+static bool add_input(Linker *linker, const Options *options, const char *path, GError **error) {
+  if (IS_ANY(path, "*.oas", "*.ask")) {
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    AssembleOptions assembly = {(char **)options->folders->pdata, (char **)options->defines->pdata,
+                                warnings, .is_part = true};
+    Program *program = assemble_file(path, &assembly, error);
+    fputs(warnings->str, stderr);
+    if (program)
+      linker_add_assembly(linker, program);
+    return program;
+  }
+  g_autoptr(GBytes) bitcode = IS_ANY(path, "*.c", "*.i")
+                                  ? clang_run(path, "-c", (char **)options->for_clang->pdata, error)
+                                  : file_read(path, LARGEST_OBJECT_FILE, error);
+  return bitcode && linker_add_bitcode(linker, path, bitcode, error);
+}
+
+static GBytes *make_program(Linker *linker, const Options *options, GError **error) {
+  g_autoptr(Program) program = linker_program(linker, false, error);
+  if (!program)
+    return NULL;
+  if (!options->list)
+    return ose_write(program);
+  GString *text = g_string_new(NULL);
+  program_print(text, program);
+  return g_string_free_to_bytes(text);
+}
+
+static bool link_all(const Options *options, GError **error) {
+  g_autoptr(Linker) linker = linker_new(options->inputs[0]);
+  for (char **input = options->inputs; *input; input++)
+    if (!add_input(linker, options, *input, error))
+      return false;
+  g_autofree char *output = output_name(options, options->list ? options->inputs[0] : "app",
+                                        options->list   ? ".oas"
+                                        : options->join ? ".o"
+                                                        : ".bin");
+  g_autoptr(GBytes) bytes =
+      options->join ? linker_bitcode(linker) : make_program(linker, options, error);
+  return write_bytes(output, bytes, error);
+}
+
+static const char *misuse_of(const Options *options) {
+  if (!options->inputs || !options->inputs[0])
+    return "give at least one input file";
+  if (options->output && options->inputs[1] && (options->compile || options->preprocess))
+    return "-o names one file, so -c and -E can take only one with it";
+  return NULL;
+}
+
+static const char more_options[] =
+    "As with cc:\n"
+    "  -I FOLDER, -D NAME[=VALUE], -U NAME, -include FILE, -MD and its kin\n"
+    "  -O0 (default), -O1, -O2, -O3, -Os, -std=..., -W..., -w, -pedantic\n"
+    "  -g and -lm are accepted; source lines and the library are always there.\n";
+
+int main(int argc, char **argv) {
+  g_autoptr(GPtrArray) for_clang = g_ptr_array_new_null_terminated(1, NULL, true);
+  g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(1, NULL, true);
+  g_autoptr(GPtrArray) defines = g_ptr_array_new_null_terminated(1, NULL, true);
+  Options options = {.for_clang = for_clang, .folders = folders, .defines = defines};
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "Write to FILE (default app.bin)",
+       "FILE"},
+      {"compile", 'c', 0, G_OPTION_ARG_NONE, &options.compile, "Make an object file of each source",
+       NULL},
+      {"join", 'r', 0, G_OPTION_ARG_NONE, &options.join, "Make one object file of all the inputs",
+       NULL},
+      {"assembly", 'S', 0, G_OPTION_ARG_NONE, &options.list, "Write the whole program as assembly",
+       NULL},
+      {"preprocess", 'E', 0, G_OPTION_ARG_NONE, &options.preprocess, "Only preprocess", NULL},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.inputs, NULL, NULL},
+      {0},
+  };
+  g_autoptr(GOptionContext) command = command_new(
+      "FILE...", "Compiles C (.c), with object files (.o) and assembly (.oas, .ask), to an image.",
+      entries);
+  g_option_context_set_description(command, more_options);
+  g_autoptr(GPtrArray) words = take_cc_options(argv, &options);
+  argc = (int)words->len;
+  if (!command_parse(command, &argc, &(char **){(char **)words->pdata}))
+    return EXIT_BAD_USAGE;
+  g_auto(GStrv) inputs = options.inputs;
+  g_autofree char *output = options.output;
+  if (misuse_of(&options)) {
+    command_misused("%s", misuse_of(&options));
+    return EXIT_BAD_USAGE;
+  }
+  g_autoptr(GError) error = NULL;
+  for (char **input = inputs; output && *input; input++)
+    if (!error && file_is_same(*input, output))
+      fail(&error, output, "the output would replace an input");
+  if (!error && (options.compile || options.preprocess ? convert_each : link_all)(&options, &error))
+    return 0;
+  if (*error->message)
+    command_report(error);
+  return EXIT_BAD_INPUT;
+}
