@@ -1,6 +1,7 @@
 #include "link/ending.h"
 
 #include "native/word.h"
+#include "outcome/backtrace.h"
 #include "translate/facts.h"
 
 static Trap trap_of(int number) {
@@ -46,6 +47,9 @@ Ending ending_read(Channel *channel, Outcome *outcome) {
   outcome->cycles |= (uint64_t)(channel_word(channel) & 0xFFFF) << 32;
   for (int row = FIRST_REPORTED_ROW; row <= UINT8_MAX; row++)
     read_register(channel, row ^ PRIVILEGED_FLIP, outcome);
+  uint32_t stack_bytes = channel_word(channel);
+  while (ending.stack_words < MIN(stack_bytes, sizeof ending.stack) / 4)
+    ending.stack[ending.stack_words++] = channel_word(channel);
   outcome->has_registers = !channel->error;
   return ending;
 }
@@ -89,4 +93,14 @@ void ending_unfuse(const Program *program, Outcome *outcome) {
     return;
   restore_constant(program, outcome);
   restore_pointer(program, outcome);
+}
+
+static int call_before(const void *rom, uint32_t pointer) {
+  return rom_origin(rom, pointer - 1);
+}
+
+void ending_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome) {
+  if (outcome->status != STATUS_TRAP || outcome->instruction < 0)
+    return;
+  backtrace_find_callers(program, &(StackView){ending->stack, ending->stack_words, call_before, rom}, outcome);
 }

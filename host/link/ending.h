@@ -3,11 +3,14 @@
 
 #include "link/channel.h"
 #include "outcome/outcome.h"
+#include "translate/translate.h"
 
 typedef struct {
   int kind; // ENDING_*
   Trap trap;
   uint32_t site; // the address after the word that it ended at
+  uint32_t stack[MOST_REPORTED_STACK / 4];
+  size_t stack_words;
 } Ending;
 
 // Reads what follows MESSAGE_END, and fills in the outcome's cycles and registers.
@@ -16,3 +19,6 @@ Ending ending_read(Channel *channel, Outcome *outcome);
 // The core runs fused instructions, so at a trap it may not have set the R3F or P3F that they pass
 // between them. This completes the outcome as if they had run one at a time.
 void ending_unfuse(const Program *program, Outcome *outcome);
+
+// After a trap in C, finds the callers.
+void ending_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome);

@@ -164,6 +164,7 @@ static void read_ending(Session *s) {
     channel_garbled(&s->channel, "bytes to the board were lost or damaged; check the cable");
   else if (ending.kind != ENDING_CALL || serve(s, NULL))
     channel_garbled(&s->channel, "the board ended the program for no known reason");
+  ending_trace(&ending, s->program, s->rom, outcome);
 }
 
 static void read_message(Session *s) {

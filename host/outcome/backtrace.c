@@ -27,7 +27,8 @@ static const GArray *scope_numbered(const Program *program, int number) {
 // A function's return address is in its link register, except during a call with a frame, when it
 // is the frame's top word.
 void backtrace_find_callers(const Program *program, const StackView *view, Outcome *outcome) {
-  size_t depth = 0, frame_words = 0;
+  const Instruction *last = program_at(program, outcome->instruction);
+  size_t depth = 0, frame_words = last->op == OP_WCALLR ? last->constant / 4 : 0; // it has moved the base
   outcome->caller_count = 0;
   for (int at = outcome->instruction; outcome->caller_count < MOST_CALLERS;) {
     const GArray *scope = scope_numbered(program, scope_at(program, at));

@@ -47,5 +47,7 @@ void files_describe(char *const *arguments, Request *request, Reply *reply) {
   if (!path)
     return;
   reply->file = g_bytes_new(path, strlen(path) + 1);
+  reply->result_count = 2;
   reply->results[0] = !access(path, R_OK);
+  reply->results[1] = (int32_t)strlen(path) + 1;
 }

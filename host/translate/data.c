@@ -3,7 +3,11 @@
 // loads one from that table.
 #include "translate/translator.h"
 
+#include "program/word.h"
 #include <string.h>
+
+// What C can count on for its stack when the heap is full, beyond its largest frame.
+enum { SPARE_STACK = 1024 };
 
 int code_of_type(int type) {
   if (!type_is_integer(type))
@@ -72,14 +76,54 @@ static uint32_t place_array(Translator *t, const Instruction *data) {
   return POINTER(label, DATA_BASE + start);
 }
 
-void gen_data_pointer(Translator *t, int dest, int label) {
-  int at = t->program->data_at[label];
+static uint32_t place_object(Translator *t, const Instruction *object) {
+  int label = FIRST_DATA_LABEL + (int)t->table->len;
+  uint32_t attributes = OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, object->mode);
+  return POINTER(label, DATA_BASE + reserve(t, label, attributes, object->constant));
+}
+
+// Places what a label names, if that is still to do, and returns its index in the table.
+static int slot_of(Translator *t, int label) {
+  int at = MAX(t->program->data_at[label], t->program->object_at[label]);
   if (!t->table_slot[at]) {
-    uint32_t pointer = place_array(t, program_at(t->program, at));
+    const Instruction *in = program_at(t->program, at);
+    uint32_t pointer = in->op == OP_DATA ? place_array(t, in) : place_object(t, in);
     t->table_slot[at] = (int)g_array_append_val(t->table, pointer)->len;
+    g_array_append_val(t->placed, at);
   }
+  return t->table_slot[at] - 1;
+}
+
+static void put_link(Translator *t, uint32_t offset, const Instruction *link, int program_start) {
+  if (t->program->object_at[link->label] < 0) {
+    put_pointer(t, offset, program_start + g_array_index(t->marks, int, link->label));
+    return;
+  }
+  int slot = slot_of(t, link->label);
+  uint32_t start = g_array_index(t->table, uint32_t, slot), pointer = start + link->constant;
+  if ((start ^ pointer) >> FIELD_LOW(OSE_PTR_LABEL))
+    put(t, offset, pointer, 4);
+  else
+    put_pointer(t, offset, pointer);
+}
+
+// A link may place another object, which is then filled in its turn.
+static void fill_objects(Translator *t, int program_start) {
+  for (guint slot = 0; slot < t->placed->len; slot++) {
+    uint32_t start = GET(OSE_PTR_ADDRESS, g_array_index(t->table, uint32_t, slot)) - DATA_BASE;
+    for (int at = g_array_index(t->placed, int, slot) + 1; is_initialiser_at(t->program, at); at++) {
+      const Instruction *in = program_at(t->program, at);
+      if (in->op == OP_WLINK)
+        put_link(t, start + in->mode, in, program_start);
+      else
+        put(t, (size_t)start + in->mode, in->constant, 4);
+    }
+  }
+}
+
+void gen_data_pointer(Translator *t, int dest, int label) {
   int loaded = dest < ROW(OSE_BANK_P, 0) ? dest : T0;
-  Native load = {N_LW, loaded, TABLE, .imm = 4 * (t->table_slot[at] - 1)};
+  Native load = {N_LW, loaded, TABLE, .imm = 4 * slot_of(t, label)};
   if (!native_fits(load)) {
     gen_constant(t, loaded, load.imm, 32);
     load = (Native){N_LW_AT, .dest = loaded, .a = TABLE, .b = loaded};
@@ -100,6 +144,8 @@ static size_t reserve_table(Translator *t) {
 }
 
 void finish_data(Translator *t, int program_start) {
+  fill_objects(t, program_start);
+  put(t, AT_RESERVE, t->has_words ? t->largest_frame + SPARE_STACK : 0, 4);
   size_t table = reserve_table(t);
   for (size_t i = 0; i < t->table->len; i++)
     put_pointer(t, table + 4 * i, g_array_index(t->table, uint32_t, i));

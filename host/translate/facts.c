@@ -1,6 +1,7 @@
 #include "translate/facts.h"
 
 #include "program/opcode.h"
+#include "program/word.h"
 #include <string.h>
 
 typedef struct {
@@ -27,6 +28,8 @@ int integer_written(const Instruction *in) {
 }
 
 int least_tag_written(const Instruction *in) {
+  if (is_word_instruction(in->op))
+    return in->op == OP_WMOV ? 0 : 32;
   return in->op == OP_LMEM && in->prefixes & PREFIX_1 ? 0 : in->bit;
 }
 
@@ -70,6 +73,7 @@ static int trace_liveness(const Program *program, uint8_t *live, int after_jumps
     Registers read, written;
     find_operands(in, &read, &written);
     int after = is_jump(in) ? after_jumps : live[i + 1] & ~scratch_of(written);
+    after |= in->op >= OP_WBRANCH && in->op <= OP_WJUMP ? after_jumps : 0;
     live[i] = after | scratch_of(read) | (in->op == OP_CND ? live[i + 2] : 0);
     at_labels |= in->op == OP_LB ? live[i] : 0;
   }

@@ -37,6 +37,15 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_TALLOC ... OP_MFREE: translate_allocation(t, in); break;
   case OP_ENTER:
   case OP_LEAVE: translate_frame(t, in); break;
+  case OP_WMOV ... OP_WADDR:
+  case OP_WBRANCH ... OP_WBRANCHI:
+  case OP_WJUMP: translate_word(t, in); break;
+  case OP_WCALL:
+  case OP_WCALLR:
+  case OP_WRUNTIME:
+    translate_word(t, in);
+    forget_what_is_known(t);
+    break;
   default: break;
   }
   return t->at;
@@ -168,6 +177,7 @@ Rom *translate(const Program *program, GError **error) {
   Translator t = {
       program,   facts_gather(program), rom, .words = words, origins, marks, gates, frames, table,
       table_slot};
+  g_autoptr(GArray) placed = t.placed = array_of(sizeof(int));
 
   start_data(&t);
   translate_code(&t);

@@ -38,8 +38,11 @@ typedef struct {
   GArray *gates;   // Gate
   GArray *frames;  // the frame shapes met so far
   GArray *table;   // uint32_t: the pointers that the program can load
-  int *table_slot; // for each DATA instruction, its index in `table` plus 1, or 0
+  int *table_slot; // for each DATA or WOBJECT, its index in `table` plus 1, or 0
   size_t data_bytes;
+  GArray *placed; // int: the instruction for each entry of `table`
+  bool has_words;
+  int largest_frame; // that the word instructions use, in bytes
 
   // What is known at this point. A constant for R3F is put there only if something needs it.
   uint8_t least_tag[REGISTER_COUNT];
@@ -115,6 +118,7 @@ void translate_pointer_copy(Translator *t, const Instruction *in);
 int translate_access(Translator *t, const Instruction *in);
 void translate_allocation(Translator *t, const Instruction *in);
 void translate_frame(Translator *t, const Instruction *in);
+void translate_word(Translator *t, const Instruction *in);
 void gen_frame_routines(Translator *t);
 GArray *frames_new(void);
 

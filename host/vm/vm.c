@@ -183,10 +183,11 @@ static const Step *execute(Machine *m, Step *steps, FILE *trace) {
   HANDLER(WCALL)    word_call(m, step); JUMP_TO(step->target);
   HANDLER(WCALLR)
   HANDLER(WJUMP)
-    if (!(destination = word_target(m, step)))
-      goto ended;
+    destination = word_target(m, step);
     if (step->kind == STEP_WCALLR)
       word_call(m, step);
+    if (!destination)
+      goto ended;
     JUMP_TO(destination);
   HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;
 

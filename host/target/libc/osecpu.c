@@ -2,27 +2,30 @@
 #include <osecpu.h>
 #include <string.h>
 
+// The board does not wait to hear that a call is refused, so only its place is known, not its callers.
+#define INLINED __attribute__((always_inline))
+
 enum { FULL_COLOUR = 3 };
 
-void ose_open_window(int width, int height, unsigned colour) {
+INLINED void ose_open_window(int width, int height, unsigned colour) {
   SYSTEM(NULL, CALL_WINDOW, FULL_COLOUR, colour, width, height);
 }
-void ose_draw_point(int mode, unsigned colour, int x, int y) {
+INLINED void ose_draw_point(int mode, unsigned colour, int x, int y) {
   SYSTEM(NULL, CALL_POINT, mode | FULL_COLOUR, colour, x, y);
 }
-void ose_draw_line(int mode, unsigned colour, int x0, int y0, int x1, int y1) {
+INLINED void ose_draw_line(int mode, unsigned colour, int x0, int y0, int x1, int y1) {
   SYSTEM(NULL, CALL_LINE, mode | FULL_COLOUR, colour, x0, y0, x1, y1);
 }
-void ose_draw_rect(int mode, unsigned colour, int x, int y, int width, int height) {
+INLINED void ose_draw_rect(int mode, unsigned colour, int x, int y, int width, int height) {
   SYSTEM(NULL, CALL_RECT, mode | FULL_COLOUR, colour, width, height, x, y);
 }
-void ose_draw_oval(int mode, unsigned colour, int x, int y, int width, int height) {
+INLINED void ose_draw_oval(int mode, unsigned colour, int x, int y, int width, int height) {
   SYSTEM(NULL, CALL_OVAL, mode | FULL_COLOUR, colour, width, height, x, y);
 }
-void ose_draw_text(int mode, unsigned colour, int x, int y, int scale, const char *text) {
+INLINED void ose_draw_text(int mode, unsigned colour, int x, int y, int scale, const char *text) {
   SYSTEM(text, CALL_STRING, mode | FULL_COLOUR, colour, scale, scale, x, y, strlen(text));
 }
-void ose_sleep(int milliseconds) {
+INLINED void ose_sleep(int milliseconds) {
   SYSTEM(NULL, CALL_SLEEP, 0, milliseconds);
 }
 int ose_key(void) {

@@ -16,6 +16,8 @@
 #define RAND 0x13
 #define FILE_READ 0x7C0
 #define FILE_WRITE 0x7C1
+#define WRITE 0x7D0
+#define ARGUMENT 0x7D1
 
 #define number t13
 #define header t12

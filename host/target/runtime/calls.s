@@ -6,10 +6,16 @@
         uses elements
         uses replies
 
+gate_word_call:
+        li file_shift, 0
+        jump start_call
+
 // Reached through a copy of P2F, so the place of the call is known only from P30.
 gate_call_through:
         move site, P30
 gate_call:
+        li file_shift, 1
+start_call:
         move t0, R30
         or t0, t0, t0, NEEDS(16)
         li busy, 1
@@ -32,7 +38,10 @@ any_call:
         beq number, OPEN_WIN, send_call
         add t0, number, -DRAW_POINT
         bltu t0, DRAW_STRING - DRAW_POINT, send_call, LIKELY
+        add t0, number, -WRITE
+        beq t0, 0, file_write
         li header, MESSAGE_CALL | CALL_WAITS
+        beq t0, ARGUMENT - WRITE, send_call
         beq number, INKEY, send_call
         add t0, number, -FILE_READ
         beq t0, 0, send_call
@@ -53,6 +62,9 @@ file_write:
         move t0, R32
         or byte_count, t0, t0, NEEDS(32)
         li t0, LARGEST_FILE
+        and t1, header, CALL_WAITS
+        bne t1, 0, HERE + 2
+        li t0, LONGEST_TEXT
         bltu t0, byte_count, last_call, UNLIKELY
         jump check_arrays
 

@@ -43,9 +43,11 @@ take_whole:
 grow:
         move t5, heap_end
         li t7, POINTER(LABEL_STACK, DATA_BASE)
+        lw t8, root, AT_RESERVE
         sub t7, stack, t7
         add t6, heap_end, t4
-        bltu t7, t6, no_room_to_grow
+        add t8, t8, t6
+        bltu t7, t8, no_room_to_grow
         srl t7, t6, 16
         bne t7, 0, no_room_to_grow
         move heap_end, t6

@@ -57,6 +57,7 @@
 #define points_header K2F
 #define stop_call K39
 #define stop_count K3A
+#define file_shift K3B // 1 if a file comes as UINT8, and 0 if as raw bytes
 
 // Shared with the program
 #define arg0 R3C

@@ -23,7 +23,10 @@
 #define AT_HEAP 512        // where the heap starts
 #define AT_FIRST_LABEL 516 // the first that the heap may use
 #define AT_TABLE 520       // the pointer to the program's table of pointers
-#define AT_SETTINGS 524    // these come from the host for each run
+#define AT_RESERVE 524 // for C: the bytes below the stack that the heap leaves alone
+#define AT_LOCALS 528 // how many local objects are alive
+#define AT_LAST_LOCAL 532 // the pointer to the newest
+#define AT_SETTINGS 536    // these come from the host for each run
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_SETTINGS + 4)
 #define AT_RANDOM (AT_SETTINGS + 8)
@@ -60,7 +63,8 @@
 // R3C to R3E are the translator's temporaries and a gate's arguments. The program's own R3C to R3E
 // are X3C to X3E.
 #define FIRST_TEMPORARY 0x3C
-#define LINK_REGISTER OSE_FIRST_BASE // these three are in the kernel bank
+#define LINK_REGISTER OSE_FIRST_BASE // these four are in the kernel bank
+#define SPARE_BASE_REGISTER 0x3D
 #define TABLE_REGISTER 0x3E
 #define STACK_REGISTER 0x3F
 

@@ -59,3 +59,6 @@
 
 // An ending reports these registers, numbered as privileged code sees them: X3C on, P, then R.
 #define FIRST_REPORTED_ROW 124
+
+// Then comes a count of bytes, and so many of the stack: none, except after a trap in C.
+#define MOST_REPORTED_STACK 4096

@@ -11,26 +11,32 @@ await_results:
         lw t0, root, AT_REPLY
         add t1, t1, -AT_REPLY
         add t2, number, -FILE_READ
-        beq t2, 0, take_file
         beq t1, 0, call_done, UNLIKELY
         move R30, t0
+        beq t2, 0, take_file
         beq t1, 4, call_done, UNLIKELY
         lw t0, root, AT_REPLY + 4
+        beq t2, ARGUMENT - FILE_READ, take_argument
         lw t1, root, AT_REPLY + 8
         move R31, t0
         move R32, t1
         jump call_done
 
+take_argument:
+        move R31, t0
+
 // t0 is the size. The host holds the bytes back until there is room for them.
 take_file:
         li t2, CODE_OF_UINT8 | PUT(OSE_LABEL_READ_ONLY, 1)
-        add t3, t0, t0
+        bne file_shift, 0, HERE + 2
+        li t2, OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, 1)
+        sll t3, t0, file_shift
         li t11, HOME_FILE
         call back3, allocate
         beq t0, 0, allocation_failed
         move P31, t0
-        srl t4, t3, 1
-        move R30, t4
+        bne file_shift, 0, HERE + 2
+        move R31, t0
         ADDRESS_OF(t0, t0)
         li t1, DATA_BASE
         sub t0, t0, t1
@@ -48,8 +54,11 @@ next_file_byte:
         beq t2, t1, next_part, UNLIKELY
         lbu t0, t2, 0
         advance t2, t2, 1
-        sh t0, t5, 0
-        advance t5, t5, 2
+        sb t0, t5, 0
+        advance t5, t5, 1
+        beq file_shift, 0, HERE + 3
+        sb zero, t5, 0
+        advance t5, t5, 1
         bne t5, t6, next_file_byte
         jump call_done
 

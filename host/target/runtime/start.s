@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 #define FRAME_START root
+#define ending t13
 
 // At RUNTIME_START. A fault in the runtime belongs to the instruction that entered it.
 fault:
@@ -83,6 +84,7 @@ trap_at_site:
 finish:
         out OSE_PORT_CLOCK_HIGH, zero
         li busy, 1
+        and ending, t0, 255
         sll t0, t0, 8
         or t0, t0, MESSAGE_END
         call back0, put_word
@@ -110,6 +112,34 @@ row_reported:
         add t1, t1, 1
         srl t2, t1, 8
         beq t2, 0, report_row
+
+// For a backtrace of C, words from the frame base upward. The program may have moved that anywhere.
+        lw t0, root, AT_RESERVE
+        beq ending, ENDING_TRAP, HERE + 2
+        li t0, 0
+        li t1, POINTER(LABEL_STACK, DATA_BASE)
+        sub t1, stack, t1
+        and t1, t1, ~3
+        srl t3, t1, 16
+        li t2, DATA_BYTES
+        sub t2, t2, t1
+        bne t3, 0, no_stack
+        bne t0, 0, HERE + 2
+no_stack:
+        li t2, 0
+        li t0, MOST_REPORTED_STACK
+        bltu t2, t0, HERE + 2
+        move t2, t0
+        move t0, t2
+        add t2, t2, t1
+report_stack:
+        call back0, put_word
+        call back0, make_room
+        beq t1, t2, stack_reported
+        lw t0, root, t1, 0
+        add t1, t1, 4
+        jump report_stack
+stack_reported:
         call back0, flush
 idle:
         WAIT_FOR_BYTE(w1)
