@@ -102,5 +102,6 @@ static int call_before(const void *rom, uint32_t pointer) {
 void ending_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome) {
   if (outcome->status != STATUS_TRAP || outcome->instruction < 0)
     return;
-  backtrace_find_callers(program, &(StackView){ending->stack, ending->stack_words, call_before, rom}, outcome);
+  backtrace_find_callers(
+      program, &(StackView){ending->stack, ending->stack_words, call_before, rom}, outcome);
 }

@@ -28,7 +28,8 @@ static const GArray *scope_numbered(const Program *program, int number) {
 // is the frame's top word.
 void backtrace_find_callers(const Program *program, const StackView *view, Outcome *outcome) {
   const Instruction *last = program_at(program, outcome->instruction);
-  size_t depth = 0, frame_words = last->op == OP_WCALLR ? last->constant / 4 : 0; // it has moved the base
+  size_t depth = 0,
+         frame_words = last->op == OP_WCALLR ? last->constant / 4 : 0; // it has moved the base
   outcome->caller_count = 0;
   for (int at = outcome->instruction; outcome->caller_count < MOST_CALLERS;) {
     const GArray *scope = scope_numbered(program, scope_at(program, at));

@@ -123,7 +123,7 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
                                               *detail   ? detail
                                               : meaning ? meaning
                                                         : "no such trap is known");
-  if (!is_placed)
+  if (!frames)
     return describe_at((Place){.path = g_array_index(program->files, SourceFile, 0).name}, "trap",
                        headline);
   const Instruction *in = program_at(program, index);

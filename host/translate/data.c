@@ -111,7 +111,8 @@ static void put_link(Translator *t, uint32_t offset, const Instruction *link, in
 static void fill_objects(Translator *t, int program_start) {
   for (guint slot = 0; slot < t->placed->len; slot++) {
     uint32_t start = GET(OSE_PTR_ADDRESS, g_array_index(t->table, uint32_t, slot)) - DATA_BASE;
-    for (int at = g_array_index(t->placed, int, slot) + 1; is_initialiser_at(t->program, at); at++) {
+    for (int at = g_array_index(t->placed, int, slot) + 1; is_initialiser_at(t->program, at);
+         at++) {
       const Instruction *in = program_at(t->program, at);
       if (in->op == OP_WLINK)
         put_link(t, start + in->mode, in, program_start);

@@ -177,7 +177,8 @@ Rom *translate(const Program *program, GError **error) {
   Translator t = {
       program,   facts_gather(program), rom, .words = words, origins, marks, gates, frames, table,
       table_slot};
-  g_autoptr(GArray) placed = t.placed = array_of(sizeof(int));
+  g_autoptr(GArray) placed = array_of(sizeof(int));
+  t.placed = placed;
 
   start_data(&t);
   translate_code(&t);

@@ -1,4 +1,5 @@
-// The word instructions. Most are one native word; the rest is for operands that a word cannot hold.
+// The word instructions. Most are one native word; the rest is for operands that a word cannot
+// hold.
 #include "translate/translator.h"
 
 #include "program/word.h"
@@ -10,7 +11,8 @@ static int in_row(Translator *t, int32_t value, int scratch) {
 }
 
 static void with_registers(Translator *t, Opcode op, int dest, int a, int b) {
-  static const NativeOp forms[] = {[OP_WADD] = N_ADVANCE, N_SUB, N_MUL, N_AND, N_OR, N_XOR, N_SLL, N_SRL, N_SRA, N_MUL};
+  static const NativeOp forms[] = {
+      [OP_WADD] = N_ADVANCE, N_SUB, N_MUL, N_AND, N_OR, N_XOR, N_SLL, N_SRL, N_SRA, N_MUL};
   if (op == OP_WDIV || op == OP_WREM) {
     GEN(t, N_DIVIDE, .a = a, .b = b);
     gen_trap_unless(t, OSE_COND_NE, b, 0, OSE_TRAP_DIVISION_BY_ZERO);
@@ -24,8 +26,10 @@ static void with_registers(Translator *t, Opcode op, int dest, int a, int b) {
 }
 
 static void with_constant(Translator *t, const Instruction *in, int dest, int a) {
-  static const NativeOp forms[] = {[OP_WADDI] = N_ADVANCEI, [OP_WANDI] = N_ANDI, N_ORI, N_XORI, N_SLLI, N_SRLI, N_SRAI};
-  Native word = {forms[in->op], dest, a, .imm = in->op >= OP_WSHLI ? in->constant & 31 : in->constant};
+  static const NativeOp forms[] = {
+      [OP_WADDI] = N_ADVANCEI, [OP_WANDI] = N_ANDI, N_ORI, N_XORI, N_SLLI, N_SRLI, N_SRAI};
+  Native word = {forms[in->op], dest, a,
+                 .imm = in->op >= OP_WSHLI ? in->constant & 31 : in->constant};
   if (native_fits(word))
     gen(t, word);
   else
@@ -53,7 +57,8 @@ static void gen_load(Translator *t, const Instruction *in, int dest, int base) {
 }
 
 static void gen_store(Translator *t, const Instruction *in, int base) {
-  Native word = {N_SB + (in->type - TYPE_SINT8) / 2, .a = base, .b = source(t, in->b, T1), .imm = in->constant};
+  Native word = {N_SB + (in->type - TYPE_SINT8) / 2, .a = base, .b = source(t, in->b, T1),
+                 .imm = in->constant};
   if (native_fits(word)) {
     gen(t, word);
     return;
@@ -69,7 +74,8 @@ static void gen_word_branch(Translator *t, const Instruction *in) {
   if (in->mode == WORD_PARITY && in->op == OP_WBRANCH)
     GEN(t, N_XOR, T0, a, source(t, in->b, T1), .detail = CHECKS(32, TAGS));
   if (in->mode == WORD_PARITY)
-    GEN(t, in->constant & 1 ? N_BEVEN : N_BODD, .a = in->op == OP_WBRANCH ? T0 : a, .imm = in->label, .detail = in->opt);
+    GEN(t, in->constant & 1 ? N_BEVEN : N_BODD, .a = in->op == OP_WBRANCH ? T0 : a,
+        .imm = in->label, .detail = in->opt);
   else if (in->op == OP_WBRANCH)
     gen_branch(t, in->mode, a, source(t, in->b, T1), in->label, in->opt);
   else
@@ -95,10 +101,14 @@ static void gen_word_call(Translator *t, const Instruction *in) {
 static void gen_service(Translator *t, Service service) {
   static const Gate gates[SERVICE_COUNT] = {
       [SERVICE_SYSTEM] = {"calls", "word_call"},
-      [SERVICE_CYCLES] = {"clock", "cycles"},     [SERVICE_KHZ] = {"clock", "khz"},
-      [SERVICE_ALLOCATE] = {"objects", "object"}, [SERVICE_FREE] = {"objects", "free_object"},
-      [SERVICE_SIZE] = {"objects", "size"},       [SERVICE_LOCAL] = {"objects", "local"},
-      [SERVICE_MARK] = {"objects", "mark"},       [SERVICE_RELEASE] = {"objects", "release"},
+      [SERVICE_CYCLES] = {"clock", "cycles"},
+      [SERVICE_KHZ] = {"clock", "khz"},
+      [SERVICE_ALLOCATE] = {"objects", "object"},
+      [SERVICE_FREE] = {"objects", "free_object"},
+      [SERVICE_SIZE] = {"objects", "size"},
+      [SERVICE_LOCAL] = {"objects", "local"},
+      [SERVICE_MARK] = {"objects", "mark"},
+      [SERVICE_RELEASE] = {"objects", "release"},
       [SERVICE_DEPTH] = {"objects", "depth"},
   };
   if (service == SERVICE_SYSTEM) {

@@ -65,7 +65,7 @@ static void make_chains(Layout *layout, const Graph *graph, const bool *is_neede
     const Block *head = edge.from;
     while (layout->previous[head->order])
       head = layout->previous[head->order];
-    if (head != edge.to) {
+    if (head->order != edge.to->order) {
       layout->next[edge.from->order] = edge.to;
       layout->previous[edge.to->order] = edge.from;
     }

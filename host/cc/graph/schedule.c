@@ -17,7 +17,7 @@ typedef struct {
 } Run;
 
 static Set only(int index) {
-  return (Set)1 << index;
+  return (Set)1 << (unsigned)index % LONGEST_RUN;
 }
 
 static bool takes_index(const Node *node) {

@@ -90,7 +90,7 @@ static void store(Selector *s, Address address, Type type, Node *const *words) {
   for (int at = 0, bytes; at < size; at += bytes) {
     bytes = piece_size(address, at, size);
     transfer(s, moved(address, at), bytes, false,
-           build_with(s->graph, N_SHR, words[at / 4], at % 4 * 8));
+             build_with(s->graph, N_SHR, words[at / 4], at % 4 * 8));
   }
 }
 
