@@ -59,9 +59,18 @@ bool file_is_same(const char *first, const char *second) {
          a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-char *file_shipped(const char *name) {
+static char *bin_folder(void) {
   g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *bin = g_path_get_dirname(tool);
+  return g_path_get_dirname(tool);
+}
+
+char *file_tool(const char *name) {
+  g_autofree char *bin = bin_folder();
+  return g_build_filename(bin, name, NULL);
+}
+
+char *file_shipped(const char *name) {
+  g_autofree char *bin = bin_folder();
   g_autofree char *prefix = g_path_get_dirname(bin);
   return g_build_filename(prefix, "share", "osecpu", name, NULL);
 }

@@ -18,3 +18,6 @@ bool file_is_same(const char *first, const char *second);
 
 // A file or folder that ships with the tools, under share/osecpu beside their bin folder.
 char *file_shipped(const char *name);
+
+// Another of the tools.
+char *file_tool(const char *name);

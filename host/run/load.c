@@ -5,6 +5,7 @@
 #include "image/layout.h"
 #include "ose/ose.h"
 #include "program/verify.h"
+#include "run/compile.h"
 
 enum { LARGEST_PROGRAM_FILE = 64 << 20 };
 
@@ -12,6 +13,10 @@ static LoadedFile read_file(const char *path, const AssembleOptions *options, GE
   g_autoptr(GBytes) file = file_read(path, LARGEST_PROGRAM_FILE, error);
   if (!file)
     return (LoadedFile){0};
+  if (g_str_has_suffix(path, ".c")) {
+    g_autoptr(GBytes) image = compile_c(path, options, error);
+    return (LoadedFile){image ? image_read(path, image, error) : NULL, "C source"};
+  }
   if (image_recognise(file))
     return (LoadedFile){image_read(path, file, error),
                         "image, version " G_STRINGIFY(IMAGE_VERSION) ", checksum right"};

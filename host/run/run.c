@@ -105,7 +105,7 @@ int run_program(const RunOptions *options, RunMachine *machine, void *context) {
   g_autoptr(GError) failure = NULL;
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) warnings = g_string_new(NULL);
-  AssembleOptions assembly = {options->include_folders, options->definitions, warnings};
+  AssembleOptions assembly = {options->include_folders, options->definitions, .warnings = warnings};
   g_autoptr(Program) program = load_file(options->program, &assembly, &error).program;
   fputs(warnings->str, stderr);
   g_autofree char *title = g_filename_display_basename(options->program);

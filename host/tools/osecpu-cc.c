@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "cc/clang.h"
 #include "cc/link.h"
-#include "ose/ose.h"
+#include "image/export.h"
 #include "program/print.h"
 
 #include <stdio.h>
@@ -98,15 +98,24 @@ static bool add_input(Linker *linker, const Options *options, const char *path, 
   return bitcode && linker_add_bitcode(linker, path, bitcode, error);
 }
 
-static GBytes *make_program(Linker *linker, const Options *options, GError **error) {
-  g_autoptr(Program) program = linker_program(linker, false, error);
-  if (!program)
-    return NULL;
-  if (!options->list)
-    return ose_write(program);
+static GBytes *as_text(const Program *program) {
   GString *text = g_string_new(NULL);
   program_print(text, program);
   return g_string_free_to_bytes(text);
+}
+
+// A program that is too large gets a second chance, compiled for size.
+static GBytes *make_program(Linker *linker, const Options *options, const char *output,
+                            GError **error) {
+  for (bool for_size = false;; for_size = true) {
+    g_autoptr(Program) program = linker_program(linker, for_size, error);
+    GBytes *bytes = !program        ? NULL
+                    : options->list ? as_text(program)
+                                    : output_format(NULL, output)->write(program, error);
+    if (bytes || for_size || !strstr((*error)->message, "too large"))
+      return bytes;
+    g_clear_error(error);
+  }
 }
 
 static bool link_all(const Options *options, GError **error) {
@@ -119,7 +128,7 @@ static bool link_all(const Options *options, GError **error) {
                                         : options->join ? ".o"
                                                         : ".bin");
   g_autoptr(GBytes) bytes =
-      options->join ? linker_bitcode(linker) : make_program(linker, options, error);
+      options->join ? linker_bitcode(linker) : make_program(linker, options, output, error);
   return write_bytes(output, bytes, error);
 }
 

@@ -65,11 +65,15 @@ static void make_chains(Layout *layout, const Graph *graph, const bool *is_neede
     const Block *head = edge.from;
     while (layout->previous[head->order])
       head = layout->previous[head->order];
-    if (head->order != edge.to->order) {
+    if (head != edge.to) {
       layout->next[edge.from->order] = edge.to;
       layout->previous[edge.to->order] = edge.from;
     }
   }
+}
+
+static bool is_next(const Block *block, const Block *next) {
+  return next && block->order == next->order;
 }
 
 static void append_block(const Layout *layout, const Block *block, const Block *next,
@@ -79,7 +83,7 @@ static void append_block(const Layout *layout, const Block *block, const Block *
 static void go_to(const Layout *layout, const Block *from, Block *to, const Block *next,
                   bool may_copy) {
   const Body *body = &layout->bodies[to->order];
-  if (to == next)
+  if (is_next(to, next))
     return;
   if (may_copy && !body->has_labels && body->lines->len <= LONGEST_COPIED_BLOCK &&
       from->frequency > (exits_of(to) ? 1 : 0.1))
@@ -100,7 +104,7 @@ static void append_block(const Layout *layout, const Block *block, const Block *
   if (exits_of(block) != 2)
     return;
   Block *ways[] = {target(layout, block, 0), target(layout, block, 1)};
-  int taken = ways[0] == next || (ways[1] != next && block->taken < 0.5);
+  int taken = is_next(ways[0], next) || (!is_next(ways[1], next) && block->taken < 0.5);
   Instruction branch = body->branch;
   if (taken)
     branch_negate(&branch);
