@@ -22,10 +22,6 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_OR ... OP_MOD: translate_arithmetic(t, in); break;
   case OP_FLIMM ... OP_CNVFI:
   case OP_FADD ... OP_FDIV: translate_float(t, in); break;
-  case OP_WRUNTIME:
-    if (in->mode >= SERVICE_ADD32)
-      gen_float_service(t, in->mode);
-    break;
   case OP_FCMPE ... OP_FCMPG:
   case OP_CMPE ... OP_TSTNZ: return translate_comparison(t, in);
   case OP_CND: return translate_condition(t, in);

@@ -122,7 +122,7 @@ static void gen_service(Translator *t, Service service) {
   else if (gates[service].name)
     gen_gate(t, gates[service].module, gates[service].name);
   else
-    gen_gate(t, "start", "unused");
+    gen_float_service(t, service);
 }
 
 static void gen_result(Translator *t, const Instruction *in, int dest) {
