@@ -182,11 +182,13 @@ static const Step *execute(Machine *m, Step *steps, FILE *trace) {
   HANDLER(WBRANCHI) DO_BRANCH(word_integer(step->value));
   HANDLER(WCALL)    word_call(m, step); JUMP_TO(step->target);
   HANDLER(WCALLR)
-  HANDLER(WJUMP)
     destination = word_target(m, step);
-    if (step->kind == STEP_WCALLR)
-      word_call(m, step);
+    word_call(m, step);
     if (!destination)
+      goto ended;
+    JUMP_TO(destination);
+  HANDLER(WJUMP)
+    if (!(destination = word_target(m, step)))
       goto ended;
     JUMP_TO(destination);
   HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;

@@ -1,0 +1,24 @@
+// Exact functions are shown in full, and the others to 12 digits.
+#include <math.h>
+#include <stdio.h>
+
+static volatile const double values[] = {0, 1e-9, 0.3, -0.75, 1, 2.5, -3.5, 41.9, 1000, INFINITY};
+
+static void show(int digits, double value) {
+  printf(isnan(value) ? "nan " : "%.*g ", digits, value);
+}
+
+int main(void) {
+  double (*const exact[])(double) = {sqrt, floor, ceil, round, rint, trunc, fabs};
+  double (*const close[])(double) = {sin, cos,  tan,   asin,  acos, atan, exp,  exp2, expm1,
+                                     log, log2, log10, log1p, cbrt, sinh, cosh, tanh, asinh};
+  for (size_t i = 0; i < sizeof values / sizeof *values; i++, puts("")) {
+    double x = values[i];
+    for (size_t j = 0; j < sizeof exact / sizeof *exact; j++)
+      show(17, exact[j](x));
+    for (size_t j = 0; j < sizeof close / sizeof *close; j++)
+      show(12, close[j](x));
+    show(9, sqrtf((float)x)), show(17, fmod(x, 0.7)), show(17, ldexp(x, -1030));
+    show(12, pow(x, 3)), show(12, pow(7.3, x / 5)), show(12, atan2(x, -2)), show(12, hypot(x, 4));
+  }
+}

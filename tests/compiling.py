@@ -1,0 +1,23 @@
+"""Builds C for the core, and for the host as the reference."""
+import subprocess
+
+from tools import tool
+
+LEVELS = ["-O0", "-O2"]
+
+
+def build(folder, source, *options):
+    """`source` is a path, or the text of main.c. Returns the image's path."""
+    if isinstance(source, str):
+        (folder / "main.c").write_text(source)
+        source = folder / "main.c"
+    done = tool("osecpu-cc", *options, source, "-o", folder / "app.bin")
+    assert done.returncode == 0, done.stderr.decode()
+    return folder / "app.bin"
+
+
+def run_on_host(folder, *sources_and_options):
+    """With 32-bit pointers, and floats rounded as the core rounds them."""
+    subprocess.run(["gcc", "-m32", "-msse2", "-mfpmath=sse", "-w", "-fno-builtin",
+                    *sources_and_options, "-o", folder / "host", "-lm"], check=True)
+    return subprocess.run([folder / "host"], capture_output=True, timeout=20)

@@ -1,0 +1,109 @@
+"""Each kind of memory error traps, at its own line. That line is the one marked with @."""
+import pytest
+
+from compiling import LEVELS, build
+from tools import MODELS, simulate
+
+PRELUDE = """
+#include <assert.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+volatile int one = 1;
+"""
+OUTSIDE, DEAD, NO_POINTER = "PTR_RANGE_OVER", "DEAD_PTR", "TYP_MISMATCH"
+STACK, FREE = "STACK_ALLOC_ERROR", "MFREE_ERROR"
+
+# The trap, what comes before main, and its body.
+ERRORS = {
+    "global overflow": (OUTSIDE, "int a[4], b[4];", "@a[4] = 1;"),
+    "global underflow": (OUTSIDE, "int a[4], b[4];", "@return b[-one];"),
+    "unread global": (OUTSIDE, "static int a[9];", "for (int i = 0; i <= 9; i++) @a[i] = i;"),
+    "unwritten global": (OUTSIDE, "static int a[9];", "@return a[8 + one];"),
+    "constant table": (OUTSIDE, "const int a[] = {1, 2};", "@return a[2];"),
+    "scalar global": (OUTSIDE, "int a, b;", "b = 1; @(&a)[one] = 2;"),
+    "local overflow": (OUTSIDE, "", "char a[5]; @a[5] = 1;"),
+    "local underflow": (OUTSIDE, "", "int a[5]; @a[-one] = 1;"),
+    "local in a loop": (OUTSIDE, "", "int a[3]; for (int i = 0; i < 4; i++) @a[i] = 0;"),
+    "inlined overflow": (OUTSIDE, "static void f(int *p) { @p[2] = 1; }", "int a[2]; f(a);"),
+    "unused load": (OUTSIDE, "", "int *p = malloc(4); @int x = p[1]; (void)x;"),
+    "hoisted load": (OUTSIDE, "", "int *p = malloc(4), s = 0; for (int i = 0; i < 99; i++)"
+                                  "@s = s * 3 + p[1]; \n return s;"),
+    "vla": (OUTSIDE, "", "int a[one + 2]; @a[3] = 1;"),
+    "alloca": (OUTSIDE, "", "char *p = alloca(3); @p[3] = 1;"),
+    "heap overflow": (OUTSIDE, "", "char *p = malloc(7); @p[7] = 1; \n free(p);"),
+    "heap underflow": (OUTSIDE, "", "char *p = malloc(8); @p[-1] = 1; \n free(p);"),
+    "shrunk block": (OUTSIDE, "", "char *p = realloc(malloc(8), 2); @p[2] = 1;"),
+    "memcpy": (OUTSIDE, "", "char a[8], b[12] = {0}; @memcpy(a, b, 12);"),
+    "memcpy source": (OUTSIDE, "", "char a[99], b[3] = {0}; @memcpy(a, b, 3 + one);"),
+    "memset": (OUTSIDE, "", "@memset(malloc(70), 0, 71);"),
+    "strcpy": (OUTSIDE, "", "char a[4]; @strcpy(a, \"four\");"),
+    "sprintf": (OUTSIDE, "", "char a[4]; @sprintf(a, \"%d\", 1234);"),
+    "missing argument": (OUTSIDE, "int f(int n, ...) { va_list v; va_start(v, n); va_arg(v, int);"
+                                  "@return va_arg(v, int); }", "return f(1, 2);"),
+    "use after free": (DEAD, "", "int *p = malloc(4); *p = 1; free(p); @return *p;"),
+    "write after free": (DEAD, "", "int *p = malloc(4); free(p); @*p = 1;"),
+    "use after reuse": (DEAD, "", "int *p = malloc(4); free(p);"
+                                  "for (int i = 0; i < 33000; i++) free(malloc(4));"
+                                  "malloc(4); @*p = 1;"),
+    "use after return": (DEAD, "static int *f(void) { int x = 1; return &x; }", "@return *f();"),
+    "kept after return": (DEAD, "int *g; static void f(void) { int x; g = &x; }", "f(); @*g = 1;"),
+    "use after longjmp": (DEAD, "jmp_buf j; int *g; void f(void) { int x; g = &x; longjmp(j, 1); }",
+                          "if (!setjmp(j)) f(); @*g = 1;"),
+    "double free": (DEAD, "", "void *p = malloc(4); free(p); @free(p);"),
+    "interior free": (FREE, "", "char *p = malloc(8); @free(p + 4);"),
+    "free of a global": (FREE, "int g;", "@free(&g);"),
+    "free of a local": (FREE, "", "int x[99]; @free(x);"),
+    "realloc of a local": (FREE, "", "int x[99]; @return !realloc(x, 8);"),
+    "null": (NO_POINTER, "", "int *p = 0; @return *p;"),
+    "null call": (NO_POINTER, "", "void (*f)(void) = 0; @f();"),
+    "forged": (NO_POINTER, "int g;", "char s[12]; sprintf(s, \"%u\", (unsigned)&g);"
+                                     "@*(int *)strtoul(s, 0, 10) = 1;"),
+    "leap to a neighbour": (NO_POINTER, "char a[4], b[4];", "@a[one * (b - a)] = 1;"),
+    "byte-edited": (NO_POINTER, "int g[2];", "int *p = g; *(char *)&p ^= 4; @*p = 1;"),
+    "call through data": (NO_POINTER, "int g[2];", "@((void (*)(void))g)();"),
+    "read of code": (NO_POINTER, "void f(void) {}", "@return *(int *)f;"),
+    "string literal": ("BAD_ACCESS", "", "char *s = \"text\"; @s[0] = 'x';"),
+    "endless recursion": (STACK, "@int f(int n) { return f(n + 1) + 1; }", "return f(0);"),
+    "deep locals": (STACK, "@void f(int n) { char a[999]; if (n) f(n - 1); a[one] = 1; }",
+                    "f(99);"),
+    "huge vla": (STACK, "", "@int a[one << 30]; a[0] = 1;"),
+    "division": ("DIVISION_BY_ZERO", "", "@return 7 / (one - 1);"),
+    "assert": ("ABORT", "", "@assert(one == 2);"),
+}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("name", ERRORS)
+def test_error_traps(name, level, tmp_path):
+    trap, before, body = ERRORS[name]
+    text = f"{PRELUDE}{before}\nint main(void) {{\n{body}\nreturn 0; }}\n"
+    image = build(tmp_path, text.replace("@", "\n"), level, "-w")
+    for model in MODELS:
+        report = simulate(image, model).report
+        assert report.get("trap") == trap, model
+        assert report["source"]["line"] == text[:text.index("@")].count("\n") + 2, model
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_backtrace_names_each_call(level, tmp_path):
+    image = build(tmp_path, """#include <string.h>
+        volatile int size = 9;
+        static void clear(char *p) { memset(p, 0, size); }
+        __attribute__((noinline)) int descend(char *p, int n) {
+          if (n) return descend(p, n - 1) / size;
+          clear(p);
+          return 0;
+        }
+        int (*volatile start)(char *, int) = descend;
+        int main(void) { char a[8]; return start(a, 2); }""", level)
+    for model in MODELS:
+        done = simulate(image, model)
+        frames = [(f["function"], f["line"]) for f in done.report["backtrace"] if "line" in f]
+        assert frames == [("clear", 3), ("descend", 6), ("descend", 5), ("descend", 5),
+                          ("main", 10)]
+        assert b"main.c:3: trap: PTR_RANGE_OVER" in done.stderr
+        assert b"static void clear" in done.stderr and b"main at " in done.stderr
