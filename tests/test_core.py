@@ -119,3 +119,33 @@ def test_trace_and_waves(tmp_path):
     assert re.search(r"li R01, 5, 8 +R01 = 5/8 +\S+app.oas:1$", lines[0])
     waves = (tmp_path / "waves.vcd").read_text()
     assert " retired_pc " in waves and len(re.findall(r"^#\d+$", waves, re.M)) > 20
+
+
+FRAME = "(32, 32, 16, 16, 64);"
+ALL_WRITTEN = "".join(f"LIMM(32, R{n:02X}, {n});" for n in range(32))
+
+
+def test_a_frame_costs_only_what_its_function_writes(tmp_path):
+    def cycles(body):
+        return run(tmp_path, ALL_WRITTEN + repeat(1000, "CALL(f);") + "JMP(end);"
+                   f"f: ENTER{FRAME} {body} CALL(g); LEAVE{FRAME} RET();"
+                   f"g: ENTER{FRAME} LIMM(32, R05, 0); LEAVE{FRAME} RET(); end:").report["cycles"]
+    assert cycles("") < 45_000
+    assert cycles("LIMM(32, R01, 0); LIMM(32, R02, 0);") - cycles("") in range(5900, 6100)
+
+
+@pytest.mark.parametrize("body, rest", [
+    ("CALL(g);", "g: LIMM(32, R01, 9); RET();"),
+    ("CALL(g);", "g: ENTER(1, 32, 0, 0, 0); LIMM(32, R01, 9); LEAVE(1, 32, 0, 0, 0); RET();"),
+    ("CALL(g);", "g: ENTER(2, 2, 0, 0, 0); LEAVE(2, 2, 0, 0, 0); RET();"),
+    ("CALL(g);", f"g: ENTER{FRAME} LEAVE{FRAME} LIMM(32, R01, 9); RET();"),
+    ("CALL(g);", "g: CND(R03); JMP(h); RET(); h: LIMM(32, R01, 9); RET();"),
+    ("PLIMM(P05, g); PCP(P3F, P05); back:", "g: LIMM(32, R01, 9); JMP(back);"),
+    ("PLIMM(P30, g); JMP(h); back:",
+     "g: LIMM(32, R01, 9); JMP(back); h: RET();"),
+    ("JMP(g); back:", f"g: LEAVE{FRAME} ENTER{FRAME} LIMM(32, R01, 9); JMP(back);"),
+])
+def test_a_frame_restores_what_any_path_wrote(body, rest, tmp_path):
+    done = run(tmp_path, f"{ALL_WRITTEN} ENTER{FRAME} {body} LEAVE{FRAME} JMP(end); {rest} end:")
+    assert done.report["status"] == "exit"
+    assert done.report["registers"]["R01"] == {"value": 1, "bit": 32}

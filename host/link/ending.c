@@ -38,7 +38,7 @@ static void read_register(Channel *channel, int row, Outcome *outcome) {
     outcome->integers[number] = (IntegerState){bit ? (int32_t)value : 0, bit};
 }
 
-Ending ending_read(Channel *channel, Outcome *outcome) {
+Ending ending_read(Channel *channel, const Rom *rom, Outcome *outcome) {
   Ending ending = {.kind = channel_byte(channel)};
   ending.trap = trap_of(channel_byte(channel));
   channel_byte(channel);
@@ -50,6 +50,9 @@ Ending ending_read(Channel *channel, Outcome *outcome) {
   uint32_t stack_bytes = channel_word(channel);
   while (ending.stack_words < MIN(stack_bytes, sizeof ending.stack) / 4)
     ending.stack[ending.stack_words++] = channel_word(channel);
+  for (int number = 0; number < REGISTER_COUNT; number++)
+    if (rom->borrowed >> number & 1)
+      outcome->integers[number] = (IntegerState){0, 32};
   outcome->has_registers = !channel->error;
   return ending;
 }

@@ -89,10 +89,9 @@ int translate_comparison(Translator *t, const Instruction *in) {
     if (cnd->op == OP_CND && cnd->a == R3F && !r3f_outlives(t, next))
       return guarded(t, test, next);
   }
-  if (test.b_is_constant)
-    gen_constant(t, T1, test.b, 32);
+  int b = test.b_is_constant ? constant_row(t, test.b, T1) : test.b;
   int mask = in->bit == 32 ? result(in->dest) : T2;
-  GEN(t, N_SEQ + test.cond, mask, test.a, test.b_is_constant ? T1 : test.b, .detail = true);
+  GEN(t, N_SEQ + test.cond, mask, test.a, b, .detail = true);
   narrow(t, in->dest, mask, in->bit, FITS);
   return t->at;
 }

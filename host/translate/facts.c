@@ -4,10 +4,6 @@
 #include "program/word.h"
 #include <string.h>
 
-typedef struct {
-  uint64_t integers, pointers, floats;
-} Registers;
-
 static void find_operands(const Instruction *in, Registers *read, Registers *written) {
   *read = *written = (Registers){0};
   for (const Operand *const *each = opcode_info(in->op)->operands->wire; *each; each++) {
@@ -21,10 +17,14 @@ static void find_operands(const Instruction *in, Registers *read, Registers *wri
   }
 }
 
-int integer_written(const Instruction *in) {
+Registers registers_written(const Instruction *in) {
   Registers read, written;
   find_operands(in, &read, &written);
-  return written.integers ? in->dest : -1;
+  return written;
+}
+
+int integer_written(const Instruction *in) {
+  return registers_written(in).integers ? in->dest : -1;
 }
 
 int least_tag_written(const Instruction *in) {
@@ -85,21 +85,34 @@ static void note_writes(Facts *facts, const Instruction *in) {
   find_operands(in, &read, &written);
   facts->integers_written |= written.integers;
   facts->pointers_written |= written.pointers;
+  facts->integers_named |= is_word_instruction(in->op) ? UINT64_MAX : read.integers;
   facts->pointers_read |= read.pointers;
   facts->floats_named |= read.floats | written.floats;
   if (written.integers)
     facts->least_tag[in->dest] = MIN(facts->least_tag[in->dest], least_tag_written(in));
   if (in->op == OP_LEAVE && in->bit < 32) { // it may undefine any register that it restores
     memset(facts->least_tag, 0, in->frame.integers);
-    facts->integers_written |= (UINT64_C(1) << in->frame.integers) - 1;
+    facts->integers_written |= first_registers(in->frame.integers);
   }
 }
 
+// A loop is whatever lies between a label and a jump back to it.
+static bool *find_loops(const Program *program) {
+  bool *is_in_loop = g_new(bool, program_length(program));
+  for (int i = program_length(program) - 1, top = i + 1; i >= 0; i--) {
+    const Instruction *in = program_at(program, i);
+    top = instruction_jumps(in) ? MIN(top, program->label_at[in->label]) : top;
+    is_in_loop[i] = top <= i;
+  }
+  return is_in_loop;
+}
+
 Facts facts_gather(const Program *program) {
-  Facts facts = {.live = g_malloc0(program_length(program) + 1)};
+  Facts facts = {.live = g_malloc0(program_length(program) + 1), .is_in_loop = find_loops(program)};
   memset(facts.least_tag, 32, sizeof facts.least_tag);
   for (int i = 0; i < program_length(program); i++)
     note_writes(&facts, program_at(program, i));
+  facts.integers_named |= facts.integers_written;
   int at_labels = trace_liveness(program, facts.live, 0);
   if (at_labels)
     trace_liveness(program, facts.live, at_labels);
@@ -108,4 +121,5 @@ Facts facts_gather(const Program *program) {
 
 void facts_clear(Facts *facts) {
   g_free(facts->live);
+  g_free(facts->is_in_loop);
 }

@@ -1,13 +1,13 @@
 // ENTER, LEAVE and the allocation of arrays.
 //
-// A frame is, from the top of the stack: the number of its shape, the saved R and P registers, a
-// byte for the tag of each one that can be narrow, and the F registers. A register that the program
-// never writes is left out.
+// A frame is, from the top of the stack: its number, the saved R and P registers, a byte for the
+// tag of each one that can be narrow, and the F registers. A register that cannot change before the
+// LEAVE is left out.
 #include "translate/translator.h"
 
 #include <string.h>
 
-enum { LONGEST_INLINE = 3 }; // registers; a larger frame's code is shared
+enum { LONGEST_INLINE = 16 }; // bytes of a frame that many places may use
 
 typedef struct {
   FrameShape shape;
@@ -22,28 +22,39 @@ GArray *frames_new(void) {
   return g_array_new(false, false, sizeof(Frame));
 }
 
-static Frame lay_out(Translator *t, const Instruction *in) {
-  Frame frame = {.shape = in->frame, .bit = in->bit, .save = new_mark(t), .restore = new_mark(t)};
-  frame.integers = t->facts.integers_written & ((UINT64_C(1) << in->frame.integers) - 1);
-  frame.pointers =
-      t->facts.pointers_written & (((UINT64_C(1) << in->frame.pointers) - 1) | UINT64_C(1) << P30);
+static Frame lay_out(Translator *t, const Instruction *in, Registers saved) {
+  Frame frame = {in->frame,           in->bit,
+                 saved.integers,      saved.pointers,
+                 .save = new_mark(t), .restore = new_mark(t)};
+  frame.shape.floats = saved.floats ? frame.shape.floats : 0;
   for (int i = 0; i < in->frame.integers; i++)
-    frame.with_tags |= (uint64_t)(t->facts.least_tag[i] < 32) << i;
+    frame.with_tags |= saved.integers & (uint64_t)(t->facts.least_tag[i] < 32) << i;
   frame.words = __builtin_popcountll(frame.integers) + __builtin_popcountll(frame.pointers);
   frame.bytes = 4 + 4 * frame.words + (__builtin_popcountll(frame.with_tags) + 3) / 4 * 4;
-  frame.bytes += saved_float_bytes(t, in->frame);
-  frame.is_shared = frame.words + saved_float_bytes(t, in->frame) / 4 > LONGEST_INLINE;
+  frame.bytes += saved_float_bytes(t, frame.shape);
+  frame.is_shared = t->extents[t->at].owner == SHARED_FRAME && frame.bytes > LONGEST_INLINE;
   return frame;
 }
 
+// Frames of one shape that save the same registers have one number.
 static int frame_number(Translator *t, const Instruction *in) {
-  for (unsigned i = 0; i < t->frames->len; i++) {
-    const Frame *frame = &g_array_index(t->frames, Frame, i);
-    if (frame->bit == in->bit && !memcmp(&frame->shape, &in->frame, sizeof in->frame))
-      return (int)i;
+  Registers written = t->extents[t->at].written;
+  const struct {
+    Registers saved;
+    FrameShape shape;
+    int64_t bit;
+  } key = {{(in->bit < 32 ? UINT64_MAX : written.integers) & first_registers(in->frame.integers),
+            written.pointers & (first_registers(in->frame.pointers) | UINT64_C(1) << P30),
+            written.floats & first_registers(in->frame.floats)},
+           in->frame,
+           in->bit};
+  g_autoptr(GBytes) bytes = g_bytes_new(&key, sizeof key);
+  if (!g_hash_table_contains(t->frame_numbers, bytes)) {
+    Frame frame = lay_out(t, in, key.saved);
+    g_hash_table_insert(t->frame_numbers, g_bytes_ref(bytes), GINT_TO_POINTER(t->frames->len));
+    g_array_append_val(t->frames, frame);
   }
-  Frame frame = lay_out(t, in);
-  return (int)g_array_append_val(t->frames, frame)->len - 1;
+  return GPOINTER_TO_INT(g_hash_table_lookup(t->frame_numbers, bytes));
 }
 
 // A tag above the frame's width is saved as "undefined".

@@ -39,8 +39,7 @@ void gen_branch_on(Translator *t, int cond, int a, int32_t value, int scratch, M
     GEN(t, N_BEQI + cond, .a = a, .b = value, .imm = target, .detail = hint);
     return;
   }
-  gen_constant(t, scratch, value, 32);
-  gen_branch(t, cond, a, scratch, target, hint);
+  gen_branch(t, cond, a, constant_row(t, value, scratch), target, hint);
 }
 
 void gen_gate(Translator *t, const char *module, const char *name) {

@@ -15,6 +15,10 @@ bool is_constant(const Translator *t, int number, int bit) {
 }
 
 int source(Translator *t, int number, int scratch) {
+  int kept =
+      number == R3F && t->r3f_is_owed ? kept_constant(t, t->r3f_value, t->least_tag[R3F]) : -1;
+  if (kept >= 0)
+    return kept;
   if (number == R3F)
     settle_r3f(t);
   if (home_of(number) == number)

@@ -86,6 +86,7 @@ static void translate_code(Translator *t) {
   if (has_entry)
     gen_gate(t, "calls", "call_through");
   gen_frame_routines(t);
+  prepend_kept_constants(t);
 }
 
 static void add_word(Rom *rom, uint32_t word, int origin) {
@@ -175,6 +176,9 @@ Rom *translate(const Program *program, GError **error) {
       table_slot};
   g_autoptr(GArray) placed = array_of(sizeof(int));
   t.placed = placed;
+  g_autofree Extent *extents = t.extents = extents_find(program, &t.facts);
+  g_autoptr(GHashTable) frame_numbers = t.frame_numbers =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 
   start_data(&t);
   translate_code(&t);

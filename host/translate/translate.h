@@ -19,6 +19,7 @@ typedef struct {
   int program_start; // the words below this address are privileged
   int start, resume_stopped;      // the runtime's entries
   int label_address[LABEL_COUNT]; // in code or data; 0 for data that nothing names
+  uint64_t borrowed; // a bit for each R register that holds a constant of the translator
 } Rom;
 
 // Fails only if the program does not fit the core.

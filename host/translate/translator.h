@@ -2,9 +2,10 @@
 #pragma once
 
 #include "native/word.h"
+#include "outcome/outcome.h"
 #include "program/word.h"
 #include "target/runtime/layout.h"
-#include "translate/facts.h"
+#include "translate/extent.h"
 #include "translate/translate.h"
 
 enum { T0 = FIRST_TEMPORARY, T1, T2 };
@@ -44,6 +45,10 @@ typedef struct {
   bool has_words;
   int largest_frame; // that the word instructions use, in bytes
 
+  Extent *extents;
+  GHashTable *frame_numbers;
+  IntegerState kept[REGISTER_COUNT]; // the constants in the borrowed registers
+
   // What is known at this point. A constant for R3F is put there only if something needs it.
   uint8_t least_tag[REGISTER_COUNT];
   bool r3f_is_constant, r3f_is_owed;
@@ -70,6 +75,16 @@ void gen_gate(Translator *t, const char *module, const char *name);
 // Raises an OSE_TRAP_*, always or unless `a cond value`, where the value is small.
 void gen_trap(Translator *t, int trap);
 void gen_trap_unless(Translator *t, int cond, int a, int32_t value, int trap);
+
+// constants.c
+
+// A row that holds the constant from the start, or -1.
+int kept_constant(Translator *t, int32_t value, int bit);
+
+// Such a row, or else `scratch` once it is loaded.
+int constant_row(Translator *t, int32_t value, int scratch);
+
+void prepend_kept_constants(Translator *t);
 
 // operands.c: the program's integer registers. Each returns a row of the R bank.
 

@@ -1,0 +1,52 @@
+// A constant that a loop needs in a register is loaded once, at the start, into one that the
+// program never names. The host reports such a register as untouched.
+#include "translate/translator.h"
+
+#include "services/call.h"
+
+static int spare_register(const Translator *t) {
+  uint64_t calls = first_registers(CALL_REGISTERS) << R30;
+  uint64_t taken = t->facts.integers_named | calls | t->rom->borrowed;
+  for (int number = T0 - 1; number >= 0; number--)
+    if (!(taken >> number & 1))
+      return number;
+  return -1;
+}
+
+int kept_constant(Translator *t, int32_t value, int bit) {
+  for (int number = 0; number < T0; number++)
+    if (t->rom->borrowed >> number & 1 && t->kept[number].value == value &&
+        t->kept[number].bit == bit)
+      return number;
+  int number = t->at >= 0 && t->facts.is_in_loop[t->at] ? spare_register(t) : -1;
+  if (number >= 0) {
+    t->rom->borrowed |= UINT64_C(1) << number;
+    t->kept[number] = (IntegerState){value, bit};
+  }
+  return number;
+}
+
+int constant_row(Translator *t, int32_t value, int scratch) {
+  int kept = kept_constant(t, value, 32);
+  if (kept < 0)
+    gen_constant(t, scratch, value, 32);
+  return kept < 0 ? scratch : kept;
+}
+
+static void move_to_front(GArray *array, unsigned count) {
+  size_t size = g_array_get_element_size(array);
+  g_autofree void *tail = g_memdup2(array->data + (array->len - count) * size, count * size);
+  g_array_prepend_vals(g_array_set_size(array, array->len - count), tail, count);
+}
+
+void prepend_kept_constants(Translator *t) {
+  unsigned before = t->words->len;
+  for (int number = 0; number < T0; number++)
+    if (t->rom->borrowed >> number & 1)
+      gen_constant(t, number, t->kept[number].value, t->kept[number].bit);
+  unsigned count = t->words->len - before;
+  move_to_front(t->words, count);
+  move_to_front(t->origins, count);
+  for (unsigned i = 0; i < t->marks->len; i++)
+    g_array_index(t->marks, int, i) += (int)count;
+}
