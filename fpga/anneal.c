@@ -13,10 +13,11 @@
 
 enum { SIDE = 32, SLOTS = 8, MAX_CELLS = 6000, MAX_ARCS = 40000, MAX_MOVED = 256, NONE = -1 };
 enum { NOWHERE, FIXED, LOGIC }; // the other kinds of site are blocks
-enum { TILE_INPUTS = 32, ROUNDS = 3000, SWEEPS = 8 };
+enum { ROUNDS = 3000, SWEEPS = 8 };
+enum { TILE_INPUTS = 28 }; // a tile has 32 tracks, but routes slowly when they are all needed
 
 // Found by trial. The unit of cost is one tile of wire.
-static const float HOT = 12, COLD = 0.2F, TIMING_WEIGHT = 3000;
+static const float HOT = 12, COLD = 0.2F, TIMING_WEIGHT = 3000, CRITICAL_NS = 2.5F;
 static const float END_RATE = 0.02F, ARC_RATE = 0.05F;    // how fast weight shifts, per ns of slack
 static const float END_FLOOR = 1e-5F, ARC_FLOOR = 0.003F; // so that lost weight can come back
 
@@ -33,18 +34,20 @@ typedef struct {
 
 // From one signal to another, through a wire and the cell that it enters.
 typedef struct {
-  int from, to, driver, sink;
+  int from, to, driver, sink, rise;
   float fixed, scale, pull; // delay = fixed + scale * wire; pull keeps every wire short
   float delay, share, weight;
 } Arc;
 
 typedef struct {
-  int other, arc;
+  int other, arc, rise;
   float weight, pull;
 } Link;
 
 typedef struct {
   float arrival, flow, urgency, shares;
+  float slack, bonus; // what the fastest pin of its LUT saves
+  int latest;         // the input that should have that pin
   bool is_end;
 } Signal;
 
@@ -109,14 +112,18 @@ static void read_design(void) {
     *occupant(cell->site) = i;
   }
   signal_count = read_below(MAX_ARCS);
-  for (int i = 0; i < signal_count; i++)
-    signals[i] = (Signal){.is_end = read_below(2), .urgency = 1};
+  for (Signal *signal = signals; signal < signals + signal_count; signal++) {
+    signal->is_end = read_below(2);
+    signal->bonus = read_number();
+    signal->urgency = 1;
+  }
   arc_count = read_below(MAX_ARCS);
   for (Arc *arc = arcs; arc < arcs + arc_count; arc++) {
     arc->from = read_below(signal_count);
     arc->to = read_below(signal_count);
     arc->driver = read_below(cell_count);
     arc->sink = read_below(cell_count);
+    arc->rise = read_below(SIDE);
     arc->fixed = read_number();
     arc->scale = read_number();
     arc->pull = read_number();
@@ -130,23 +137,43 @@ static void link_cells(void) {
     cells[i].first_link = count;
     for (int n = 0; n < arc_count; n++)
       if (arcs[n].scale > 0 && (arcs[n].driver == i) != (arcs[n].sink == i))
-        links[count++] = (Link){arcs[n].driver + arcs[n].sink - i, n, 0, arcs[n].pull};
+        links[count++] = (Link){.other = arcs[n].driver + arcs[n].sink - i,
+                                .arc = n,
+                                .rise = arcs[n].driver == i ? arcs[n].rise : -arcs[n].rise,
+                                .pull = arcs[n].pull};
     cells[i].links = count - cells[i].first_link;
   }
 }
 
+// Times the arcs into one signal, which start at `first`. Returns the arc after them.
+static Arc *time_signal(Arc *first) {
+  Signal *to = &signals[first->to];
+  Arc *arc = first, *latest = first;
+  float last = 0, second = 0;
+  for (; arc < arcs + arc_count && arc->to == first->to; arc++) {
+    Site a = cells[arc->driver].site, b = cells[arc->sink].site;
+    arc->delay = arc->fixed + arc->scale * wire_ns[abs(b.x - a.x)][abs(b.y - a.y + arc->rise)];
+    float arrival = signals[arc->from].arrival + arc->delay;
+    second = fmaxf(second, fminf(last, arrival));
+    if (arrival > last) {
+      last = arrival;
+      latest = arc;
+    }
+  }
+  latest->delay -= to->bonus;
+  to->latest = latest->from;
+  to->arrival = fmaxf(last - to->bonus, second);
+  return arc;
+}
+
 // Returns the slowest path's delay.
 static float analyse(void) {
-  for (int i = 0; i < signal_count; i++)
-    signals[i].arrival = signals[i].flow = signals[i].shares = 0;
+  for (Arc *arc = arcs; arc < arcs + arc_count;)
+    arc = time_signal(arc);
   float slowest = 0;
-  for (Arc *arc = arcs; arc < arcs + arc_count; arc++) {
-    Site a = cells[arc->driver].site, b = cells[arc->sink].site;
-    arc->delay = arc->fixed + arc->scale * wire_ns[abs(a.x - b.x)][abs(a.y - b.y)];
-    Signal *to = &signals[arc->to];
-    to->arrival = fmaxf(to->arrival, signals[arc->from].arrival + arc->delay);
-    if (to->is_end)
-      slowest = fmaxf(slowest, to->arrival);
+  for (Signal *signal = signals; signal < signals + signal_count; signal++) {
+    signal->flow = signal->shares = 0;
+    slowest = fmaxf(slowest, signal->is_end ? signal->arrival : 0);
   }
   return slowest;
 }
@@ -186,7 +213,7 @@ static float cost_of(int index) {
   float cost = 0;
   for (int n = cell->first_link; n < cell->first_link + cell->links; n++) {
     Site other = cells[links[n].other].site;
-    int dx = abs(other.x - cell->site.x), dy = abs(other.y - cell->site.y);
+    int dx = abs(other.x - cell->site.x), dy = abs(other.y - cell->site.y + links[n].rise);
     cost += links[n].weight * wire_ns[dx][dy] + links[n].pull * (float)(dx + dy);
   }
   return cost;
@@ -295,6 +322,23 @@ static void sweep(float temperature, int reach) {
   }
 }
 
+// Each cell's site; then, for each signal on a slow path, its latest input.
+static void write_answer(void) {
+  for (int i = 0; i < cell_count; i++) {
+    cells[i].site = best[i];
+    printf("%d %d %d\n", best[i].x, best[i].y, best[i].z);
+  }
+  float slowest = analyse();
+  for (Signal *signal = signals; signal < signals + signal_count; signal++)
+    signal->slack = signal->is_end ? slowest - signal->arrival : INFINITY;
+  for (int n = arc_count - 1; n >= 0; n--) {
+    Signal *from = &signals[arcs[n].from], *to = &signals[arcs[n].to];
+    from->slack = fminf(from->slack, to->slack + to->arrival - arcs[n].delay - from->arrival);
+  }
+  for (Signal *signal = signals; signal < signals + signal_count; signal++)
+    printf("%d\n", signal->slack < CRITICAL_NS ? signal->latest : NONE);
+}
+
 int main(void) {
   random_state = (uint64_t)read_number();
   read_design();
@@ -311,7 +355,6 @@ int main(void) {
     for (int n = 0; n < SWEEPS; n++)
       sweep(HOT * powf(COLD / HOT, progress), 3 + (int)(8 * (1 - progress)));
   }
-  for (int i = 0; i < cell_count; i++)
-    printf("%d %d %d\n", best[i].x, best[i].y, best[i].z);
+  write_answer();
   return 0;
 }

@@ -1,21 +1,25 @@
 """nextpnr runs this between placing and routing. It describes the placed design to anneal.c,
-and moves the cells to where that puts them. route.py sets ANNEAL and ANNEAL_SEED.
+moves the cells to where that puts them, and gives the latest input of each critical LUT the
+fastest pin. route.py sets ANNEAL and ANNEAL_SEED.
 
 The delays here only guide the placement; timing.py judges the routed result.
 """
 import math
 import os
 import subprocess
+import tempfile
 from collections import defaultdict
 from graphlib import TopologicalSorter
 from typing import Any, Iterator, NamedTuple
 
+NEXTPNR = globals()
 SIDE = 32
 FIXED = 1
-KINDS = {"ICESTORM_LC": 2, "ICESTORM_RAM": 3, "ICESTORM_DSP": 4, "ICESTORM_SPRAM": 5}
+KINDS = {"ICESTORM_LC": 2, "ICESTORM_RAM": 3, "ICESTORM_DSP": 4, "ICESTORM_SPRAM": FIXED,
+         "SB_IO": FIXED}
 CLOCK_TO_OUTPUT_NS = {"ICESTORM_LC": 1.39, "ICESTORM_RAM": 1.18, "ICESTORM_DSP": 2.01,
                       "ICESTORM_SPRAM": 1.82}
-SETUP_NS = {"ICESTORM_DSP": 9.5, "ICESTORM_RAM": 0.5, "ICESTORM_SPRAM": 0.5}
+SETUP_NS = {"ICESTORM_DSP": 9.05, "ICESTORM_RAM": 0.5, "ICESTORM_SPRAM": 0.4}
 LUT_NS = {"I0": 1.28, "I1": 1.23, "I2": 1.2, "I3": 0.87}
 CARRY_NS = {"I1": 0.68, "I2": 0.61, "CIN": 0.28}
 
@@ -28,6 +32,7 @@ class Arc(NamedTuple):
     fixed_ns: float
     scale: float  # how much the wire's delay counts
     pull: float
+    rise: int  # a block is several tiles high, and its pins are not all in the lowest
 
 
 def wire_ns(dx: int, dy: int) -> float:
@@ -42,8 +47,7 @@ def wire_ns(dx: int, dy: int) -> float:
 def nets_of(cell: Any) -> dict[str, Any]:
     """The nets on a cell's pins, but for the clock."""
     return {pin: port.net for pin, port in cell.ports
-            if port.net and port.net.driver.cell
-            and port.net.driver.cell.type in (*KINDS, "SB_IO")}
+            if port.net and port.net.driver.cell and port.net.driver.cell.type in KINDS}
 
 
 def is_set(cell: Any, parameter: str) -> bool:
@@ -55,7 +59,24 @@ def lut_reads(cell: Any, pin: str) -> bool:
     return any(table[row] != table[row ^ bit] for row in range(16))
 
 
-def arcs_into(cell: Any) -> Iterator[Arc]:
+def can_swap_pins(cell: Any) -> bool:
+    pins = nets_of(cell)
+    return (cell.type == "ICESTORM_LC" and "O" in pins and not is_set(cell, "CARRY_ENABLE")
+            and all(net.driver.port != "COUT" for net in pins.values()))
+
+
+def output_of(cell: Any) -> str:
+    return f"end {cell.name}" if is_set(cell, "DFF_ENABLE") else str(cell.ports["O"].net.name)
+
+
+def pin_height(chip: Any, cell: Any, pin: str) -> int:
+    if cell.type in ("ICESTORM_LC", "SB_IO"):
+        return 0
+    row = chip.getBelPinWire(cell.bel, pin).split("/")[1]
+    return int(row[1:]) - int(chip.getBelLocation(cell.bel).y)
+
+
+def arcs_into(chip: Any, cell: Any) -> Iterator[Arc]:
     nets = nets_of(cell)
     for pin, net in nets.items():
         driver = net.driver.cell
@@ -72,14 +93,14 @@ def arcs_into(cell: Any) -> Iterator[Arc]:
         if pin in CARRY_NS and "COUT" in nets:
             targets[nets["COUT"].name] = CARRY_NS[pin]
         if pin in LUT_NS and "O" in nets and lut_reads(cell, pin):
-            registered = is_set(cell, "DFF_ENABLE")
-            targets[f"end {cell.name}" if registered else nets["O"].name] = LUT_NS[pin]
+            targets[output_of(cell)] = LUT_NS["I1" if can_swap_pins(cell) else pin]
         if pin not in LUT_NS and pin not in CARRY_NS:
             falling = is_set(cell, "NEG_CLK_W") and pin.startswith(("W", "MASK"))
             targets[f"end {cell.name} {pin}"] = SETUP_NS.get(cell.type, 0.3) + 10.4 * falling
+        rise = pin_height(chip, cell, pin) - pin_height(chip, driver, net.driver.port)
         for target, after in targets.items():
             yield Arc(net.name, target, driver.name, cell.name, before + after, scale,
-                      pull / len(targets))
+                      pull / len(targets), rise)
 
 
 def describe_cells(cells: dict[str, Any], sites: dict[str, str]) -> Iterator[str]:
@@ -94,42 +115,92 @@ def describe_cells(cells: dict[str, Any], sites: dict[str, str]) -> Iterator[str
         nets = nets_of(cell)
         shared = tuple(f"{pin} {nets[pin].name}" for pin in ("CEN", "SR") if pin in nets)
         control = is_set(cell, "DFF_ENABLE") and controls.setdefault(shared, len(controls) + 1)
-        yield (f"{sites[cell.bel]} {KINDS.get(cell.type, FIXED)} {control:d} "
+        yield (f"{sites[cell.bel]} {KINDS[cell.type]} {control:d} "
                f"{len(nets.keys() & LUT_NS)} {len(shared)} "
                f"{number.get(above.get(name, ''), -1)} {number.get(below.get(name, ''), -1)}")
 
 
-def describe_arcs(cells: dict[str, Any]) -> Iterator[str]:
+def describe_arcs(cells: dict[str, Any], arcs: list[Arc], order: dict[str, int]) -> Iterator[str]:
     number = {name: index for index, name in enumerate(cells)}
-    arcs = [arc for cell in cells.values() for arc in arcs_into(cell)]
-    sources = defaultdict(list)
-    for arc in arcs:
-        sources[arc.target].append(arc.source)
-    order = {name: index for index, name in enumerate(TopologicalSorter(sources).static_order())}
+    swappable = {output_of(cell) for cell in cells.values() if can_swap_pins(cell)}
     yield str(len(order))
-    yield from (str(int(name.startswith("end "))) for name in order)
+    for name in order:
+        yield f"{name.startswith('end '):d} {(name in swappable) * (LUT_NS['I1'] - LUT_NS['I3'])}"
     yield str(len(arcs))
     for arc in sorted(arcs, key=lambda arc: order[arc.target]):
         yield (f"{order[arc.source]} {order[arc.target]} {number[arc.driver]} {number[arc.sink]} "
-               f"{arc.fixed_ns:.2f} {arc.scale} {arc.pull:.3f}")
+               f"{arc.rise} {arc.fixed_ns:.2f} {arc.scale} {arc.pull:.3f}")
 
 
-def refine(chip: Any, strength: Any) -> None:
-    cells = {name: cell for name, cell in chip.cells if cell.type in KINDS or cell.type == "SB_IO"}
-    kinds = {bel: KINDS.get(chip.getBelType(bel), FIXED) for bel in chip.getBels()
-             if chip.getBelType(bel) in (*KINDS, "SB_IO")}
+def signal_order(arcs: list[Arc]) -> dict[str, int]:
+    sources = defaultdict(list)
+    for arc in arcs:
+        sources[arc.target].append(arc.source)
+    return {name: index for index, name in enumerate(TopologicalSorter(sources).static_order())}
+
+
+def use_fastest_pin(chip: Any, cell: Any, net: str) -> None:
+    nets = {pin: net.name for pin, net in nets_of(cell).items() if pin in LUT_NS}
+    pin = next(pin for pin in nets if nets[pin] == net)
+    for old in {pin, "I3"} & nets.keys():
+        chip.disconnectPort(cell.name, old)
+    chip.connectPort(net, cell.name, "I3")
+    if pin != "I3" and "I3" in nets:
+        chip.connectPort(nets["I3"], cell.name, pin)
+    table, both = str(cell.params["LUT_INIT"]), 8 | 1 << int(pin[1])
+    cell.setParam("LUT_INIT", "".join(table[row if row & both in (0, both) else row ^ both]
+                                      for row in range(16)))
+    # The router leaves I3 alone only in a cell with a carry. Nothing reads this one.
+    cell.setParam("CARRY_ENABLE", "1")
+
+
+def move(chip: Any, bels: dict[str, str]) -> None:
+    for name in bels:
+        chip.unbindBel(chip.cells[name].bel)
+    for name, bel in bels.items():
+        chip.bindBel(bel, chip.cells[name], NEXTPNR["STRENGTH_WEAK"])
+
+
+def place_sprams(chip: Any) -> None:
+    """The code memory in one corner, and the data memory in the other."""
+    bels = [bel for bel in chip.getBels() if chip.getBelType(bel) == "ICESTORM_SPRAM"]
+    names = sorted(name for name, cell in chip.cells if cell.type == "ICESTORM_SPRAM")
+    move(chip, dict(zip(names, bels)))
+
+
+def reread_parameters(chip: Any) -> None:
+    """nextpnr caches them, and looks again only after reading a netlist, even an empty one."""
+    for _, cell in chip.cells:
+        cell.unsetAttr("NEXTPNR_BEL")
+    with tempfile.NamedTemporaryFile("w") as empty:
+        print('{"modules": {"top": {"ports": {}, "cells": {}, "netnames": {}}}}', file=empty,
+              flush=True)
+        NEXTPNR["parse_json"](empty.name, chip)
+
+
+def refine(chip: Any) -> None:
+    place_sprams(chip)
+    cells = {name: cell for name, cell in chip.cells if cell.type in KINDS}
+    kinds = {bel: KINDS[kind] for bel in chip.getBels() if (kind := chip.getBelType(bel)) in KINDS}
     sites = {bel: "{0.x} {0.y} {0.z}".format(chip.getBelLocation(bel)) for bel in kinds}
+    arcs = [arc for cell in cells.values() for arc in arcs_into(chip, cell)]
+    order = signal_order(arcs)
     description = [os.environ["ANNEAL_SEED"],
                    *(f"{wire_ns(dx, dy):.2f}" for dx in range(SIDE) for dy in range(SIDE)),
                    str(len(sites)), *(f"{sites[bel]} {kind}" for bel, kind in kinds.items()),
-                   *describe_cells(cells, sites), *describe_arcs(cells)]
-    placed = subprocess.run([os.environ["ANNEAL"]], input="\n".join(description), text=True,
+                   *describe_cells(cells, sites), *describe_arcs(cells, arcs, order)]
+    answer = subprocess.run([os.environ["ANNEAL"]], input="\n".join(description), text=True,
                             stdout=subprocess.PIPE, check=True).stdout.splitlines()
+
+    names = list(order)
+    for cell in filter(can_swap_pins, cells.values()):
+        if output_of(cell) in order:
+            latest = int(answer[len(cells) + order[output_of(cell)]])
+            if latest >= 0:
+                use_fastest_pin(chip, cell, names[latest])
+    reread_parameters(chip)
     bels = {site: bel for bel, site in sites.items()}
-    for cell in cells.values():
-        chip.unbindBel(cell.bel)
-    for cell, site in zip(cells.values(), placed, strict=True):
-        chip.bindBel(bels[site], cell, strength)
+    move(chip, {name: bels[site] for name, site in zip(cells, answer)})
 
 
-refine(globals()["ctx"], globals()["STRENGTH_WEAK"])
+refine(NEXTPNR["ctx"])

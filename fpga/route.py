@@ -31,7 +31,8 @@ def route(options: argparse.Namespace, seed: int) -> dict[str, float]:
     done = subprocess.run(
         ["nextpnr-ice40", "--up5k", "--package", options.package, "--pcf", options.pins,
          "--json", options.netlist, "--seed", str(seed), "--asc", folder / "osecpu.asc",
-         "--sdf", folder / "osecpu.sdf", "--report", folder / "nextpnr.json",
+         "--sdf", folder / "osecpu.sdf", "--write", folder / "routed.json",
+         "--report", folder / "nextpnr.json",
          "--log", folder / "nextpnr.log", "--quiet", "--timing-allow-fail", "--no-promote-globals",
          "--pre-route", Path(__file__).with_name("refine.py")],
         env={**os.environ, "ANNEAL": options.anneal, "ANNEAL_SEED": str(seed)},

@@ -1,7 +1,9 @@
-"""Static timing from nextpnr's SDF file, with the DSP delays that nextpnr leaves out.
+"""Static timing from nextpnr's SDF file and the routed.json beside it, with what nextpnr leaves
+out: the DSPs, the memories' set-up times, and which pin of a LUT the router really used.
 
 Run alone, it lists the slowest path into each register: timing.py FILE.sdf [COUNT]
 """
+import json
 import re
 import sys
 from collections import defaultdict
@@ -14,6 +16,12 @@ from pathlib import Path
 # which bounds the set-up time of any register inside the block.
 DSP_OUTPUT_PS = 2010
 DSP_SETUP_PS = 9050
+# From the same file: the worst pin of a block RAM, and of an SPRAM that never sleeps.
+SETUP_PS = {"ICESTORM_DSP": DSP_SETUP_PS, "ICESTORM_RAM": 517, "ICESTORM_SPRAM": 404}
+# The router swaps a LUT's inputs as it likes, but nextpnr charges for the pin in the netlist.
+LUT_PS = (1284, 1231, 1205, 874)
+LUT_SETUP_PS = (1234, 1181, 1155, 824)
+CARRY_PS = (0, 675, 609, 0)
 
 Pin = tuple[str, str]
 
@@ -24,12 +32,23 @@ class TimedPath:
     steps: tuple[tuple[int, Pin], ...]
 
 
+def routed_pins(routed: Path) -> dict[Pin, int]:
+    """The physical input that carries each input of a LUT."""
+    (design,) = json.loads(routed.read_text())["modules"].values()
+    cells = {cell["attributes"]["NEXTPNR_BEL"]: name for name, cell in design["cells"].items()}
+    swap = re.compile(r"(X\d+/Y\d+)/[\d.]+lutff_(\d):in_(\d)\.->[^;]*in_(\d)_lut")
+    return {(cells.get(f"{tile}/lc{slot}", ""), f"I{logical}"): int(physical)
+            for net in design["netnames"].values()
+            for tile, slot, physical, logical in swap.findall(net["attributes"].get("ROUTING", ""))}
+
+
 class Netlist:
-    def __init__(self, sdf: str) -> None:
+    def __init__(self, sdf: Path) -> None:
+        self.physical = routed_pins(sdf.with_name("routed.json"))
         self.arcs: dict[Pin, list[tuple[Pin, int]]] = defaultdict(list)
         self.starts: dict[Pin, int] = {}
         self.ends: dict[Pin, tuple[int, bool]] = {}  # set-up time, on the falling edge
-        wires, *cells = sdf.replace("\\", "").split("(CELL\n")[1:]
+        wires, *cells = sdf.read_text().replace("\\", "").split("(CELL\n")[1:]
         for source, out, sink, pin, delay in re.findall(
                 r"INTERCONNECT (\S+)/(\S+) (\S+)/(\S+) \((\d+)", wires):
             self.arcs[sink, pin].append(((source, out), int(delay)))
@@ -38,14 +57,18 @@ class Netlist:
 
     def add_cell(self, cell: str) -> None:
         name = re.findall(r"INSTANCE (\S+)\)", cell)[0]
-        is_dsp = "ICESTORM_DSP" in cell
+        kind = re.findall(r'CELLTYPE "(\w+)"', cell)[0]
         for pin, out, delay in re.findall(r"IOPATH (\S+) (\S+) \((\d+)", cell):
             if pin in ("CLK", "RCLK", "CLOCK"):
-                self.starts[name, out] = DSP_OUTPUT_PS if is_dsp else int(delay)
-            else:
-                self.arcs[name, out].append(((name, pin), int(delay)))
+                self.starts[name, out] = DSP_OUTPUT_PS if kind == "ICESTORM_DSP" else int(delay)
+                continue
+            if (name, pin) in self.physical:
+                delay = (CARRY_PS if out == "COUT" else LUT_PS)[self.physical[name, pin]]
+            self.arcs[name, out].append(((name, pin), int(delay)))
         for pin, edge, setup in re.findall(r"SETUPHOLD \(\w+ (\S+)\) \((\w+) \S+ \((\d+)", cell):
-            self.ends[name, pin] = (DSP_SETUP_PS if is_dsp else int(setup), edge == "negedge")
+            if (name, pin) in self.physical:
+                setup = LUT_SETUP_PS[self.physical[name, pin]]
+            self.ends[name, pin] = (SETUP_PS.get(kind, int(setup)), edge == "negedge")
 
     def paths(self) -> list[TimedPath]:
         """The slowest path from a register to each register input, slowest first."""
@@ -66,7 +89,7 @@ class Netlist:
 
 
 def fmax_mhz(sdf: Path) -> float:
-    return 1e6 / Netlist(sdf.read_text()).paths()[0].period_ps
+    return 1e6 / Netlist(sdf).paths()[0].period_ps
 
 
 def signal(pin: Pin) -> str:
@@ -75,7 +98,7 @@ def signal(pin: Pin) -> str:
 
 def main() -> None:
     slowest: dict[str, TimedPath] = {}
-    for path in Netlist(Path(sys.argv[1]).read_text()).paths():
+    for path in Netlist(Path(sys.argv[1])).paths():
         slowest.setdefault(signal(path.steps[-1][1]), path)
     for path in list(slowest.values())[:int(sys.argv[2]) if sys.argv[2:] else 10]:
         shown = [step for step in path.steps[1:-1] if step[1][1] == "O"]

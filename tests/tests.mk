@@ -31,8 +31,8 @@ $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES))) ## Check format and style
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run host/prerequisites.sh
-	mypy --strict --cache-dir $(BUILD)/mypy tests/bench
-	flake8 --max-line-length 100 tests
+	mypy --strict --cache-dir $(BUILD)/mypy tests/bench fpga/*.py
+	flake8 --max-line-length 100 tests fpga
 
 format: ## Reformat the C sources
 	clang-format -i $(C_FILES)

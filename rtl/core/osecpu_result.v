@@ -37,7 +37,7 @@ module osecpu_result (
 
   reg m_high, m_quotient, m_remainder, m_tag, m_of_bounds, m_of_attributes, m_fault, m_mask;
 
-  wire [31:0] computed, read, not_product;
+  wire [31:0] computed, read, late;
   osecpu_cut #(32) cut_computed (m_alu | {m_shift_fill, m_set}, computed);
   osecpu_cut #(32) cut_early (computed | m_shifted | m_loaded | {24'd0, m_loaded_high}, m_early);
 
@@ -45,7 +45,7 @@ module osecpu_result (
       {32{m_high}} & high | {32{m_quotient}} & quotient | {32{m_remainder}} & remainder |
       {32{m_of_bounds}} & m_bounds | {32{m_of_attributes}} & m_attributes | m_port |
       {25'd0, {7{m_tag}} & m_a_tag} | {14'd0, {18{m_fault}} & fault} | {32{m_mask && m_set}}, read);
-  osecpu_cut #(32) cut_not_product (m_early | read | {m_load_fill, 8'd0}, not_product);
+  osecpu_cut #(32) cut_late (read | {m_load_fill, 8'd0}, late);
 
   always @(posedge clk) begin
     m_high          <= x_reads && x_argument[`OSE_READ_HIGH];
@@ -57,7 +57,7 @@ module osecpu_result (
     m_fault         <= x_gets_fault;
     m_mask          <= x_argument[`OSE_SET_MASK];
 
-    w_value <= m_multiplies ? m_product : not_product;
+    w_value <= m_multiplies ? m_product : m_early | late;
   end
 
 endmodule
