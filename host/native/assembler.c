@@ -1,7 +1,8 @@
 // statement = name ":" | "uses" module | "word" expression | mnemonic operand ("," operand)* | ";"
 //
 // Operands are registers (R00, P00, X00, K00) or C expressions, where HERE is the word's own
-// address. `li` takes any constant, and a backward branch is followed unless it says otherwise.
+// address. `li` takes any constant. A branch back within its module is followed, unless it says
+// otherwise.
 #include "native/assembler.h"
 
 #include "syntax/expression.h"
@@ -16,7 +17,7 @@ typedef struct {
   Parser parser; // first, so that a Parser * is an Assembler *
   NativeCode code;
   GPtrArray *modules; // their texts
-  int origin;
+  int origin, module_start;
   bool is_last_pass;
 } Assembler;
 
@@ -71,7 +72,7 @@ static bool take_operands(const Assembler *as, Native *native, Node **operands, 
     *native_member(native, slots[i]) = operands[i]->value;
   }
   if (slots[count] && slots[count - 1]->kind == SLOT_ADDRESS)
-    native->detail = native->imm <= here(as);
+    native->detail = native->imm >= as->module_start && native->imm <= here(as);
   return !slots[count] || slots[count]->kind == SLOT_DETAIL;
 }
 
@@ -125,6 +126,7 @@ static void pass(Assembler *as) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
     as->parser = (Parser){{.locate = locate, .error = &error}, nodes, .resolve = resolve};
+    as->module_start = here(as);
     scanner_start(&as->parser.scanner, as->modules->pdata[i]);
     while (as->parser.scanner.token.kind != TOKEN_END)
       statement(as);

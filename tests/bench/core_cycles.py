@@ -18,10 +18,13 @@ OPERATIONS = {
     "FMUL of doubles": "FMUL(64, F00, F01, F02);",
     "FDIV of doubles": "FDIV(64, F00, F01, F02);",
 }
+C_PAIR = """#include <stdlib.h>
+void *volatile kept;
+int main(void) { for (int i = 0; i < %d; i++) { %s } return 0; }"""
 
 
-def cycles(source: str) -> int:
-    return simulate(scratch("cycles.oas", source))[0]["cycles"]
+def cycles(source: str, name: str = "cycles.oas") -> int:
+    return simulate(scratch(name, source))[0]["cycles"]
 
 
 def looped(body: str) -> int:
@@ -32,5 +35,8 @@ def looped(body: str) -> int:
 def main() -> None:
     row("The sum of 0 to 10,000", f"{cycles(SUM):,}")
     empty = looped("")
+    pair, bare = (cycles(C_PAIR % (ROUNDS, body), "cycles.c")
+                  for body in ("void *p = malloc(16); kept = p; free(p);", "kept = 0;"))
+    row("C's malloc and free of 16 bytes", f"{(pair - bare) / ROUNDS:.0f}")
     for name, body in OPERATIONS.items():
         row(name, f"{(looped(body) - empty) / ROUNDS:.0f}")

@@ -3,8 +3,9 @@
 #include "heap.h"
 
         uses arrays
+        uses small_objects
 
-gate_object:
+any_object:
         move t3, R30
         li t2, OSE_TYPE_RAW
         li t11, HOME_HEAP
@@ -15,7 +16,7 @@ gate_object:
         move R30, t0
         leave site
 
-gate_free_object:
+free_any_object:
         move t0, R30
         li t11, HOME_HEAP
         call back2, free_raw
@@ -37,14 +38,14 @@ gate_size:
         get_tag t4, t0
         get_attributes t5, t0
         get_bounds t6, t0
-        bne t4, pointer_tag, gate_free_object, UNLIKELY
+        bne t4, pointer_tag, free_any_object, UNLIKELY
         xor t5, t5, t0
         srl t5, t5, FIELD_LOW(OSE_PTR_GENERATION)
-        bne t5, 0, gate_free_object, UNLIKELY
+        bne t5, 0, free_any_object, UNLIKELY
         sll t7, t0, 15
         add t7, t7, t6
         srl t7, t7, 17
-        bne t7, 0, gate_free_object, UNLIKELY
+        bne t7, 0, free_any_object, UNLIKELY
         add t6, t6, t0
         sub t6, zero, t6
         ADDRESS_OF(t6, t6)
