@@ -49,6 +49,8 @@ def test_separate_files_and_unused_code(tmp_path):
                                   "int unused(void) { return huge[absent()]; }"
                                   "int twice(int n) { return 2 * n; }")
     assert cc(tmp_path, "-c", "-Os", "-g", "-Wall", "-Imy folder", "a.c", "b.c").returncode == 0
+    assert cc(tmp_path, "-c", "-MMD", "-Imy folder", "a.c").returncode == 0
+    assert (tmp_path / "a.d").read_text() == "a.o: a.c my\\ folder/b.h\n"
     assert cc(tmp_path, "a.o", "b.o", "-lm").returncode == 0
     assert simulate(tmp_path / "app.bin", "vm").returncode == 42
     assert b"multiply defined" in cc(tmp_path, "a.o", "b.o", "b.c").stderr

@@ -41,10 +41,10 @@ static GPtrArray *take_cc_options(char **argv, Options *options) {
       g_ptr_array_add(rest, "-o");
       g_ptr_array_add(rest, value ? value : word + 2);
     } else if (IS_ANY(word, "-I*", "-D*", "-U*", "-O*", "-W*", "-w", "-std=*", "-ansi",
-                      "-pedantic*", "-i*", "-M*", "-P", "-dM", "-g0", "-f*signed-char", "-fwrapv",
-                      "-f*strict-aliasing", "-f*common", "-ffreestanding", "-fno-builtin*",
-                      "-f*inline*", "-f*unroll-loops", "-f*-sections", "-f*diagnostics*",
-                      "-f*omit-frame-pointer")) {
+                      "-pedantic*", "-i*", "-MD", "-MMD", "-MP", "-MF*", "-MT*", "-P", "-dM", "-g0",
+                      "-f*signed-char", "-fwrapv", "-f*strict-aliasing", "-f*common",
+                      "-ffreestanding", "-fno-builtin*", "-f*inline*", "-f*unroll-loops",
+                      "-f*-sections", "-f*diagnostics*", "-f*omit-frame-pointer")) {
       g_ptr_array_add(options->for_clang, word);
       if (value)
         g_ptr_array_add(options->for_clang, value);
@@ -61,27 +61,51 @@ static bool write_bytes(const char *path, GBytes *bytes, GError **error) {
   return bytes && file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
+static char *stem_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return dot && !strchr(dot, '/') ? g_strndup(path, dot - path) : g_strdup(path);
+}
+
 static char *output_name(const Options *options, const char *input, const char *suffix) {
   if (options->output)
     return g_strdup(g_str_equal(options->output, "-") ? "/dev/stdout" : options->output);
-  g_autofree char *stem = g_path_get_basename(input);
-  if (strrchr(stem, '.'))
-    *strrchr(stem, '.') = '\0';
+  g_autofree char *name = g_path_get_basename(input), *stem = stem_of(name);
   return suffix ? g_strconcat(stem, suffix, NULL) : g_strdup("/dev/stdout");
+}
+
+static gboolean matches(const void *word, const void *pattern) {
+  return g_pattern_match_simple(pattern, word);
+}
+
+static bool has_option(const Options *options, const char *pattern) {
+  return g_ptr_array_find_with_equal_func(options->for_clang, pattern, matches, NULL);
+}
+
+// clang writes to a temporary file, after which it must not name the dependencies.
+static GBytes *run_clang(const Options *options, const char *input, const char *output,
+                         GError **error) {
+  g_autofree char *stem = stem_of(output), *dependencies = g_strconcat(stem, ".d", NULL);
+  g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, NULL, true);
+  g_ptr_array_extend(words, options->for_clang, NULL, NULL);
+  if (has_option(options, "-M*D") && !has_option(options, "-MF*"))
+    g_ptr_array_add(words, "-MF"), g_ptr_array_add(words, dependencies);
+  if (has_option(options, "-M*D") && !has_option(options, "-MT*"))
+    g_ptr_array_add(words, "-MQ"), g_ptr_array_add(words, (char *)output);
+  return clang_run(input, options->preprocess ? "-E" : "-c", (char **)words->pdata, error);
 }
 
 static bool convert_each(const Options *options, GError **error) {
   for (char **input = options->inputs; *input; input++) {
     g_autofree char *output = output_name(options, *input, options->preprocess ? NULL : ".o");
-    g_autoptr(GBytes) bytes = clang_run(*input, options->preprocess ? "-E" : "-c",
-                                        (char **)options->for_clang->pdata, error);
+    g_autoptr(GBytes) bytes = run_clang(options, *input, output, error);
     if (!write_bytes(output, bytes, error))
       return false;
   }
   return true;
 }
 
-static bool add_input(Linker *linker, const Options *options, const char *path, GError **error) {
+static bool add_input(Linker *linker, const Options *options, const char *path, const char *output,
+                      GError **error) {
   if (IS_ANY(path, "*.oas", "*.ask")) {
     g_autoptr(GString) warnings = g_string_new(NULL);
     AssembleOptions assembly = {(char **)options->folders->pdata, (char **)options->defines->pdata,
@@ -93,7 +117,7 @@ static bool add_input(Linker *linker, const Options *options, const char *path, 
     return program;
   }
   g_autoptr(GBytes) bitcode = IS_ANY(path, "*.c", "*.i")
-                                  ? clang_run(path, "-c", (char **)options->for_clang->pdata, error)
+                                  ? run_clang(options, path, output, error)
                                   : file_read(path, LARGEST_OBJECT_FILE, error);
   return bitcode && linker_add_bitcode(linker, path, bitcode, error);
 }
@@ -120,13 +144,13 @@ static GBytes *make_program(Linker *linker, const Options *options, const char *
 
 static bool link_all(const Options *options, GError **error) {
   g_autoptr(Linker) linker = linker_new(options->inputs[0]);
-  for (char **input = options->inputs; *input; input++)
-    if (!add_input(linker, options, *input, error))
-      return false;
   g_autofree char *output = output_name(options, options->list ? options->inputs[0] : "app",
                                         options->list   ? ".oas"
                                         : options->join ? ".o"
                                                         : ".bin");
+  for (char **input = options->inputs; *input; input++)
+    if (!add_input(linker, options, *input, output, error))
+      return false;
   g_autoptr(GBytes) bytes =
       options->join ? linker_bitcode(linker) : make_program(linker, options, output, error);
   return write_bytes(output, bytes, error);

@@ -1,7 +1,7 @@
 #include "cc/graph/build.h"
 
 // A pointer survives only so far outside its object, so larger offsets keep their order.
-enum { NEAR = 1024 };
+enum { NEAR = 1024, DEEPEST_SUM = 4 };
 
 static uint32_t low_bits(int count) {
   return count >= 32 ? ~0U : (1U << count) - 1;
@@ -122,13 +122,34 @@ Node *build_offset(Graph *graph, Node *pointer, int32_t offset) {
   return node_add(graph, N_ADVANCE, 2, (Node *[]){pointer, node_constant_of(graph, offset)});
 }
 
+// Takes the constant terms out of a sum, and adds them to `offset`, times `scale`.
+static Node *without_constants(Graph *graph, Node *sum, int64_t scale, int64_t *offset, int depth) {
+  bool scales = has_constant(sum, N_SHL) || has_constant(sum, N_MUL);
+  if (depth == DEEPEST_SUM || !is_near(scale) ||
+      (!scales && sum->kind != N_ADD && sum->kind != N_SUB))
+    return sum;
+  Node *a = sum->in[0], *b = sum->in[1];
+  if (scales) {
+    a = without_constants(graph, a, scale * (int32_t)fold(sum->kind, 1, b->value), offset,
+                          depth + 1);
+  } else if (is_immediate(b)) {
+    *offset += scale * b->value;
+    return without_constants(graph, a, scale, offset, depth + 1);
+  } else {
+    a = without_constants(graph, a, scale, offset, depth + 1);
+    b = without_constants(graph, b, sum->kind == N_SUB ? -scale : scale, offset, depth + 1);
+  }
+  return a == sum->in[0] && b == sum->in[1] ? sum : build(graph, sum->kind, a, b);
+}
+
 // Small constants move outward, where an access can take them as its offset.
 Node *build_advance(Graph *graph, Node *pointer, Node *index, int32_t scale) {
   if (is_immediate(index) || !scale)
     return build_offset(graph, pointer, (int32_t)((uint32_t)index->value * scale));
-  if (has_constant(index, N_ADD) && is_near((int64_t)index->in[1]->value * scale))
-    return build_offset(graph, build_advance(graph, pointer, index->in[0], scale),
-                        index->in[1]->value * scale);
+  int64_t offset = 0;
+  Node *rest = without_constants(graph, index, scale, &offset, 0);
+  if (rest != index && is_near(offset))
+    return build_offset(graph, build_advance(graph, pointer, rest, scale), (int32_t)offset);
   if (has_constant(pointer, N_ADVANCE) && is_near(pointer->in[1]->value))
     return build_offset(graph, build_advance(graph, pointer->in[0], index, scale),
                         pointer->in[1]->value);
@@ -182,8 +203,19 @@ static Test constant_last(Graph *graph, Test test) {
   return (Test){test.condition ^ 1, test.b, build_with(graph, N_ADD, test.a, 1)};
 }
 
-Test test_for_branch(Graph *graph, Test test) {
+// Looks through a negated truth value.
+static Test plain_test(Graph *graph, Test test) {
   test = constant_last(graph, test);
+  if (test.condition > WORD_NE || !is_boolean(test.a) ||
+      !(is_number(test.b, 0) || is_number(test.b, 1)))
+    return test;
+  bool negates = has_constant(test.a, N_XOR) && is_number(test.a->in[1], 1);
+  return (Test){test.condition ^ test.b->value ^ negates, negates ? test.a->in[0] : test.a,
+                node_constant_of(graph, 0)};
+}
+
+Test test_for_branch(Graph *graph, Test test) {
+  test = plain_test(graph, test);
   if (test.condition <= WORD_NE && is_number(test.b, 0) && test.a->kind == N_AND &&
       is_number(test.a->in[1], 1))
     return (Test){WORD_PARITY, test.a->in[0], node_constant_of(graph, test.condition == WORD_EQ)};
@@ -191,7 +223,7 @@ Test test_for_branch(Graph *graph, Test test) {
 }
 
 Node *build_set(Graph *graph, Test test) {
-  test = constant_last(graph, test);
+  test = plain_test(graph, test);
   if (is_number(test.b, 0) && test.condition <= WORD_NE && is_boolean(test.a))
     return build_with(graph, N_XOR, test.a, test.condition == WORD_EQ);
   if (is_number(test.b, 0) && test.condition >= WORD_LTU)
@@ -205,7 +237,7 @@ Node *build_set(Graph *graph, Test test) {
 }
 
 static Node *build_mask(Graph *graph, Test test) {
-  test = constant_last(graph, test);
+  test = plain_test(graph, test);
   if (is_number(test.b, 0) && test.condition == WORD_LT)
     return build_with(graph, N_SAR, test.a, 31);
   if (is_number(test.b, 0) && test.condition <= WORD_NE && is_boolean(test.a))

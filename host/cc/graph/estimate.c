@@ -24,13 +24,22 @@ static bool enters_loop(const Block *from, const Block *block) {
   return false;
 }
 
+// On average a function calls itself less than once, so such a loop is a short one.
+static bool recurses(const Loop *loop) {
+  EACH (Block, block, loop->blocks)
+    if (block->recurses && (!loop->latch || dominates(block, loop->latch) || block->loop != loop))
+      return true;
+  return false;
+}
+
 // The odds of going to `to`, for what lies that way.
 static double odds_of_way(const Block *from, const Block *to) {
   if (is_doomed(to))
     return 1e-4;
-  if (from->loop && !loop_holds(from->loop, to))
-    return 0.1;
-  return enters_loop(from, to) ? 3 : 1;
+  double odds = enters_loop(from, to) ? 3 : 1;
+  for (const Loop *loop = from->loop; loop && !loop_holds(loop, to); loop = loop->parent)
+    odds *= recurses(loop) ? 1.2 : 0.1;
+  return odds;
 }
 
 // Values are seldom equal, and seldom negative.

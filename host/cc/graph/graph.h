@@ -79,6 +79,7 @@ struct Node {
   Kind kind;
   int32_t value;
   int mode, type;
+  const void *family; // accesses of different families never overlap; NULL may overlap any
   Node **in;
   int count;
   Callee callee;
@@ -94,7 +95,7 @@ struct Node {
 struct Block {
   GPtrArray *phis, *nodes, *predecessors, *successors;
   int label; // or -1 until it needs one
-  bool is_dispatched_to;
+  bool is_dispatched_to, recurses;
   double taken; // the probability of a branch's first successor; 0 until it is known
 
   // flow_analyse() fills these in.
@@ -157,6 +158,10 @@ static inline bool is_pure(const Node *node) {
 
 static inline bool is_call(const Node *node) {
   return node->kind == N_CALL || node->kind == N_SERVICE;
+}
+
+static inline bool stores(const Node *node) {
+  return node->kind == N_STORE || node->kind == N_PUT;
 }
 
 static inline bool has_result(const Node *node) {

@@ -13,6 +13,10 @@ double edge_probability(const Block *from, int index);
 // Shares equal nodes, hoists them out of loops, drops the unused ones and counts the uses.
 void tidy(Graph *graph);
 
+// `a` comes first. False unless both are accesses.
+bool may_overlap(const Node *a, const Node *b);
+void drop_overwritten_stores(Graph *graph);
+
 // Turns addresses that grow with a loop's counter into pointers that step.
 void reduce_inductions(Graph *graph);
 

@@ -50,43 +50,14 @@ static int latency(const Node *from, const Node *to) {
   return 0;
 }
 
-static bool stores(const Node *node) {
-  return node->kind == N_STORE || node->kind == N_PUT;
-}
-
 static bool loads(const Node *node) {
   return node->kind == N_LOAD || node->kind == N_GET || node->kind == N_ADDRESS;
 }
 
-static const Node *object_of(const Node *pointer) {
-  for (int depth = 0; depth < 8; depth++)
-    if (pointer->kind == N_ADVANCE)
-      pointer = pointer->in[0];
-    else if (pointer->kind == N_PHI && pointer->count == 2)
-      for (int i = 0; i < 2 && pointer->kind == N_PHI && pointer->count == 2; i++)
-        if (pointer->in[i]->kind == N_ADVANCE && pointer->in[i]->in[0] == pointer)
-          pointer = pointer->in[!i];
-  return pointer;
-}
-
-static bool overlap(const Node *a, const Node *b) {
-  return a->value < b->value + type_bits(b->type) / 8 &&
-         b->value < a->value + type_bits(a->type) / 8;
-}
-
+// Stores keep their order, since the first to fault is the one to report.
 static bool conflict(const Node *a, const Node *b) {
-  if (is_pure(a) || is_pure(b) || !(stores(a) || stores(b)) || !a->type || !b->type)
-    return false;
-  bool a_in_frame = a->kind == N_GET || a->kind == N_PUT,
-       b_in_frame = b->kind == N_GET || b->kind == N_PUT;
-  if (a_in_frame || b_in_frame)
-    return a_in_frame && b_in_frame && overlap(a, b);
-  if (stores(a) && stores(b)) // the first to fault is the one to report
-    return true;
-  if (a->in[0] == b->in[0] && !takes_index(a) && !takes_index(b))
-    return overlap(a, b);
-  const Node *first = object_of(a->in[0]), *second = object_of(b->in[0]);
-  return first->kind != N_ADDRESS || second->kind != N_ADDRESS || first->value == second->value;
+  return (a->kind == N_STORE && b->kind == N_STORE) ||
+         ((stores(a) || stores(b)) && may_overlap(a, b));
 }
 
 static void order(Run *run, int first, int second) {
@@ -110,7 +81,8 @@ static void order_updates(Run *run, const Loop *loop) {
 
 static int height_of(Run *run, int index) {
   if (!run->height[index]) {
-    int height = MAX(latency(run->nodes[index], run->follower), 1);
+    int height =
+        MAX(latency(run->nodes[index], run->follower), MAX(bubbles_after(run->nodes[index]), 1));
     for (int i = 0; i < run->count; i++)
       if (run->after[i] & only(index)) {
         int through = height_of(run, i) + MAX(latency(run->nodes[index], run->nodes[i]), 1);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // A function that cannot be entered twice may keep small locals for good, as globals.
-enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 2048, STATIC_OBJECTS = 48 };
+enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
 
 static Value new_local(Editor *editor, Value function, Type type) {
   LLVMPositionBuilderBefore(editor->builder, first_instruction(function));
@@ -272,7 +272,7 @@ void locals_place_rest(Editor *editor) {
         continue;
       if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size)) {
         frame_bytes += size;
-      } else if (has_attribute(function, "norecurse") && size <= LARGEST_STATIC &&
+      } else if (size <= LARGEST_STATIC && !recursion_reenters(function) &&
                  static_bytes + size <= STATIC_BYTES && static_objects++ < STATIC_OBJECTS) {
         static_bytes += size;
         make_static(editor, in, size);

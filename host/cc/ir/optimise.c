@@ -5,6 +5,8 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
+enum { LONGEST_UNROLLED = 64 }; // instructions
+
 // Common instructions are neither hoisted nor sunk, since they would lose their source lines.
 #define TIDY "simplifycfg<switch-range-to-icmp>"
 #define LOOPS                                                                                      \
@@ -17,9 +19,9 @@ static const char first_round[] =
     ",instcombine,tailcallelim,reassociate," LOOPS ",instsimplify," TIDY ")),deadargelim,globaldce";
 static const char second_round[] =
     "globalopt,function(sroa,gvn,sccp,bdce,instcombine,jump-threading,correlated-propagation,adce,"
-    "memcpyopt,dse," LOOPS ",lower-constant-intrinsics,"
+    "memcpyopt,dse,dfa-jump-threading," LOOPS ",lower-constant-intrinsics,"
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>,instcombine),"
-    "globaldce,constmerge,rpo-function-attrs";
+    "globaldce,constmerge";
 static const char with_loose_loads[] = "function(sroa,loop-mssa(licm),gvn)";
 static const char unrolling[] =
     "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>,instsimplify," TIDY
@@ -35,8 +37,13 @@ static void run(LLVMModuleRef module, const char *passes) {
 
 // LLVM takes these only through its command line, which is the whole process's.
 static void tune(void) {
-  static const char *const options[] = {"osecpu-cc", "-inlinedefault-threshold=350",
-                                        "-unroll-partial-threshold=72", "-unroll-max-count=4"};
+  static const char *const options[] = {"osecpu-cc",
+                                        "-inlinedefault-threshold=350",
+                                        "-unroll-partial-threshold=72",
+                                        "-unroll-max-count=4",
+                                        "-phi-node-folding-threshold=0",
+                                        "-two-entry-phi-node-folding-threshold=1",
+                                        "-speculate-one-expensive-inst=false"};
   static gsize done;
   if (g_once_init_enter(&done)) {
     LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
@@ -57,26 +64,46 @@ static void promote_variables(LLVMModuleRef module) {
     add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
 }
 
-static bool is_worth_unrolling(LLVMBasicBlockRef block) {
-  bool loops = false;
-  for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in)) {
-    LLVMOpcode opcode = opcode_of(in);
-    if ((opcode == LLVMCall && !g_str_has_prefix(called_name(in), "llvm.")) ||
-        is_memory_intrinsic(in) || kind_of(in) == LLVMFloatTypeKind ||
-        kind_of(in) == LLVMDoubleTypeKind)
-      return false;
-    for (unsigned i = 0; opcode == LLVMBr && i < LLVMGetNumSuccessors(in); i++)
-      loops |= LLVMGetSuccessor(in, i) == block;
-  }
-  return loops;
+static bool is_costly(Value in) {
+  return (opcode_of(in) == LLVMCall && !g_str_has_prefix(called_name(in), "llvm.")) ||
+         is_memory_intrinsic(in) || kind_of(in) == LLVMFloatTypeKind ||
+         kind_of(in) == LLVMDoubleTypeKind;
 }
 
-static void forbid_unrolling(const Editor *editor, Value branch) {
-  static const char never[] = "llvm.loop.unroll.disable";
+// The first block of the short, cheap loop that ends with this branch, or NULL.
+static LLVMBasicBlockRef short_loop_of(Value branch) {
+  int size = 0;
+  for (LLVMBasicBlockRef block = LLVMGetInstructionParent(branch); block;
+       block = LLVMGetPreviousBasicBlock(block)) {
+    for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in))
+      if (is_costly(in) || ++size > LONGEST_UNROLLED)
+        return NULL;
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+      if (LLVMGetSuccessor(branch, i) == block)
+        return block;
+  }
+  return NULL;
+}
+
+// Whether a variable passes its value on to another in each round. Two rounds need no such move.
+static bool rotates_values(LLVMBasicBlockRef block) {
+  for (Value phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
+       phi = LLVMGetNextInstruction(phi))
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+      Value from = LLVMIsAPHINode(LLVMGetIncomingValue(phi, i));
+      if (from && LLVMGetInstructionParent(from) == block)
+        return true;
+    }
+  return false;
+}
+
+static void set_unroll_count(const Editor *editor, Value branch, int count) {
+  static const char name[] = "llvm.loop.unroll.count";
   LLVMContextRef context = editor->context;
-  LLVMMetadataRef name = LLVMMDStringInContext2(context, never, strlen(never));
+  LLVMMetadataRef hint[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                            LLVMValueAsMetadata(word_constant(editor, count))};
   LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0),
-                             LLVMMDNodeInContext2(context, &name, 1)};
+                             LLVMMDNodeInContext2(context, hint, 2)};
   LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
   LLVMMetadataReplaceAllUsesWith(parts[0], loop);
   LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
@@ -86,10 +113,15 @@ static void forbid_unrolling(const Editor *editor, Value branch) {
 static void unroll_simple_loops(const Editor *editor) {
   run(editor->module, "function(" TIDY ")");
   EACH_FUNCTION (function, editor->module)
-    EACH_BLOCK (block, function)
-      if (LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block)) &&
-          (has_attribute(function, "optsize") || !is_worth_unrolling(block)))
-        forbid_unrolling(editor, LLVMGetBasicBlockTerminator(block));
+    EACH_BLOCK (block, function) {
+      Value branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+      LLVMBasicBlockRef first =
+          branch && !has_attribute(function, "optsize") ? short_loop_of(branch) : NULL;
+      if (first && rotates_values(first))
+        set_unroll_count(editor, branch, 2);
+      else if (branch && first != block)
+        set_unroll_count(editor, branch, 1);
+    }
   run(editor->module, unrolling);
 }
 

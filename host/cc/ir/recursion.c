@@ -103,3 +103,34 @@ void recursion_keep_endless(Editor *editor) {
       LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
   }
 }
+
+static bool reaches(Value from, Value goal, GHashTable *seen);
+
+static bool call_reaches(Value callee, Value goal, GHashTable *seen) {
+  if (LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee))
+    return callee == goal || reaches(callee, goal, seen);
+  if (LLVMIsAFunction(callee)) // assembly may call anything
+    return !g_str_has_prefix(name_of(callee), "__osecpu_") &&
+           !g_str_has_prefix(name_of(callee), "__helper_");
+  if (!g_hash_table_add(seen, NULL))
+    return false;
+  EACH_FUNCTION (function, LLVMGetGlobalParent(goal))
+    if ((is_address_taken(function) || LLVMGetLinkage(function) == LLVMExternalLinkage) &&
+        !g_str_has_prefix(name_of(function), "__start") && call_reaches(function, goal, seen))
+      return true;
+  return false;
+}
+
+static bool reaches(Value from, Value goal, GHashTable *seen) {
+  if (!g_hash_table_add(seen, from))
+    return false;
+  EACH_INSTRUCTION (in, from)
+    if (LLVMIsACallInst(in) && call_reaches(LLVMGetCalledValue(in), goal, seen))
+      return true;
+  return false;
+}
+
+bool recursion_reenters(Value function) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return reaches(function, function, seen);
+}

@@ -29,6 +29,8 @@ void lower_operations(Editor *editor);
 // recursion.c
 // Prepares small recursive functions to be inlined into themselves. Returns whether there were any.
 bool recursion_unfold(Editor *editor);
+// Whether the function may be called while it is running.
+bool recursion_reenters(Value function);
 // Keeps a recursion with no way out from becoming a loop, so that it exhausts the stack.
 void recursion_keep_endless(Editor *editor);
 

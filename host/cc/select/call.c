@@ -105,6 +105,7 @@ Words select_call(Selector *s, Value in) {
   }
   Node *call = node_add(s->graph, N_CALL, (int)inputs->len, (Node **)inputs->pdata);
   call->callee = LLVMIsAFunction(callee) ? symbol_of(s->unit, callee)->callee : s->unit->indirect;
+  s->graph->at->recurses |= callee == s->function;
   if (!LLVMIsAFunction(callee))
     call->callee.clobbers |= (Registers)1 << INDIRECT_TARGET;
   return results_of(s, call, words_in(s, LLVMTypeOf(in)));

@@ -1,8 +1,11 @@
 #include "cc/select/select.h"
 
+#include <string.h>
+
 typedef struct {
   Node *pointer; // or NULL for the frame
   int offset, alignment;
+  const void *family;
 } Address;
 
 Words select_address(Selector *s, Value gep) {
@@ -18,13 +21,23 @@ Words select_address(Selector *s, Value gep) {
   return one_word(pointer);
 }
 
+// The type that C's aliasing rules give the access. Those just under `char` exclude one another.
+static const void *family_of(const Selector *s, Value access) {
+  LLVMContextRef context = LLVMGetModuleContext(s->unit->module);
+  Value tag = LLVMGetMetadata(access, LLVMGetMDKindIDInContext(context, "tbaa", strlen("tbaa")));
+  Value type = tag ? operand_of(tag, 1) : NULL;
+  int depth = 0;
+  for (Value above = type; above && LLVMGetNumOperands(above) == 3; above = operand_of(above, 1))
+    depth++;
+  return depth == 2 ? type : NULL;
+}
+
 static Address address_of(Selector *s, Value access, Value pointer) {
   int64_t offset = 0;
   int local = GPOINTER_TO_INT(
       g_hash_table_lookup(s->locals, strip_offsets(s->unit->layout, pointer, &offset)));
-  int alignment = (int)MIN(LLVMGetAlignment(access), 4);
-  return local ? (Address){NULL, local + (int)offset, alignment}
-               : (Address){word_of(s, pointer), 0, alignment};
+  return (Address){local ? NULL : word_of(s, pointer), local ? local + (int)offset : 0,
+                   (int)MIN(LLVMGetAlignment(access), 4), family_of(s, access)};
 }
 
 static Address moved(Address address, int bytes) {
@@ -51,6 +64,7 @@ static Node *transfer(Selector *s, Address address, int bytes, bool is_signed, N
     node = node_add(s->graph, value ? N_PUT : N_GET, value ? 1 : 0, &value);
     node->value = address.offset;
   }
+  node->family = address.family;
   node->type = bytes == 4 ? TYPE_SINT32 : (bytes == 2 ? TYPE_SINT16 : TYPE_SINT8) + !is_signed;
   return known_extended(node, 8 * bytes, is_signed);
 }

@@ -82,6 +82,7 @@ static void compile_function(Unit *unit, Value function) {
     return;
   flow_analyse(graph);
   tidy(graph);
+  drop_overwritten_stores(graph);
   tidy(graph); // phis that the first round made equal
   reduce_inductions(graph);
   fit_operands(graph);
