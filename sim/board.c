@@ -1,15 +1,22 @@
 #include "sim/board.h"
 
-#include "sim/simulator.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BRIDGE_BYTES = 4096, SLICE_CYCLES = 4000, IDLE_MILLISECONDS = 100 };
+enum { IDLE_MILLISECONDS = 100 };
+
+typedef struct {
+  Simulator *simulator;
+  Port *cable;
+  int baud;
+  int master, slave;
+} Board;
 
 // A signal handler can reach nothing but a global.
 static volatile sig_atomic_t is_ending;
@@ -18,17 +25,42 @@ static void end_soon(int number) {
   is_ending = number;
 }
 
-// Like a real bridge, it drops what the host leaves unread.
-static void pump(Simulator *simulator, int master) {
+static struct termios settings_for(int baud) {
+  struct termios raw = {0};
+  cfmakeraw(&raw);
+  cfsetspeed(&raw, baud);
+  return raw;
+}
+
+static void follow_baud(const Board *board) {
+  struct termios set, right = settings_for(board->baud);
+  if (!tcgetattr(board->slave, &set))
+    board->cable->set_baud(board->cable,
+                           cfgetospeed(&set) == cfgetospeed(&right) ? board->baud : 0);
+}
+
+// The pseudo-terminal would hold more than a bridge does, so what is unread counts against that.
+static bool deliver(const Board *board, const uint8_t *bytes, ssize_t size) {
+  int unread = 0;
+  ioctl(board->slave, FIONREAD, &unread);
+  size = MIN(size, BRIDGE_BYTES - 1 - unread);
+  return size <= 0 || write(board->master, bytes, size) >= 0 || errno == EAGAIN;
+}
+
+static void pump(const Board *board) {
+  Port *cable = board->cable;
   uint8_t bytes[BRIDGE_BYTES];
   while (!is_ending) {
-    if (simulator_is_idle(simulator))
-      poll(&(struct pollfd){master, POLLIN, 0}, 1, IDLE_MILLISECONDS);
-    ssize_t size = read(master, bytes, sizeof bytes - simulator_unsent(simulator));
+    if (simulator_is_idle(board->simulator))
+      poll(&(struct pollfd){board->master, POLLIN, 0}, 1,
+           cable_is_carrying(cable) ? 1 : IDLE_MILLISECONDS);
+    size_t unsent = simulator_unsent(board->simulator);
+    ssize_t size = read(board->master, bytes, sizeof bytes - MIN(unsent, sizeof bytes));
+    follow_baud(board);
     if (size > 0)
-      simulator_send(simulator, bytes, size);
-    size = (ssize_t)simulator_run(simulator, SLICE_CYCLES, bytes, sizeof bytes);
-    if (size && write(master, bytes, size) < 0 && errno != EAGAIN)
+      cable->write(cable, bytes, size, NULL);
+    size = cable->read(cable, bytes, sizeof bytes, 1, NULL);
+    if (size && !deliver(board, bytes, size))
       return;
   }
 }
@@ -41,31 +73,55 @@ static bool make_link(const char *link, const char *target, GError **error) {
 }
 
 // The board keeps the port's other end open, so that its own end outlives each host.
-static bool serve(Simulator *simulator, const char *link, GError **error) {
-  int master, slave;
-  struct termios raw = {0};
-  cfmakeraw(&raw);
-  if (openpty(&master, &slave, NULL, &raw, NULL))
+static bool serve(Board *board, const char *link, GError **error) {
+  struct termios raw = settings_for(board->baud);
+  if (openpty(&board->master, &board->slave, NULL, &raw, NULL))
     return fail(error, link, "cannot make a pseudo-terminal: %s", g_strerror(errno));
-  fcntl(master, F_SETFL, O_NONBLOCK);
-  bool linked = make_link(link, ptsname(master), error);
+  fcntl(board->master, F_SETFL, O_NONBLOCK);
+  bool linked = make_link(link, ptsname(board->master), error);
   if (linked) {
-    pump(simulator, master);
+    pump(board);
     unlink(link);
   }
-  close(master);
-  close(slave);
+  close(board->master);
+  close(board->slave);
   return linked;
 }
 
-bool board_serve(const char *link, const RtlOptions *options, GError **error) {
-  Simulator *simulator = simulator_new(
+static bool board_start(Board *board, const RtlOptions *options, const CableOptions *cable,
+                        GError **error) {
+  board->simulator = simulator_new(
       &(SimulatorOptions){.uses_pins = true, .seed = options->seed, .waves = options->waves});
-  if (!simulator)
+  if (!board->simulator)
     return fail(error, options->waves, "cannot write: %s", g_strerror(errno));
+  board->cable = cable_new(board->simulator, cable);
+  board->baud = cable->baud ? cable->baud : BAUD;
+  return true;
+}
+
+static void board_clear(Board *board) {
+  g_clear_pointer(&board->cable, cable_free);
+  g_clear_pointer(&board->simulator, simulator_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Board, board_clear)
+
+bool board_serve(const char *link, const RtlOptions *options, const CableOptions *cable,
+                 GError **error) {
+  g_auto(Board) board = {0};
+  if (!board_start(&board, options, cable, error))
+    return false;
   for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
     sigaction(*number, &(struct sigaction){.sa_handler = end_soon}, NULL);
-  bool served = serve(simulator, link, error);
-  simulator_free(simulator);
-  return served;
+  return serve(&board, link, error);
+}
+
+bool board_run(const RtlOptions *options, const CableOptions *cable, const Program *program,
+               const Rom *rom, Services *services, Outcome *outcome, CableFigures *figures,
+               GError **error) {
+  g_auto(Board) board = {0};
+  if (!board_start(&board, options, cable, error))
+    return false;
+  bool ran = session_run(board.cable, program, rom, services, outcome, error);
+  *figures = cable_figures(board.cable);
+  return ran;
 }

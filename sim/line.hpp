@@ -11,7 +11,7 @@ class Line {
 public:
   void queue(const uint8_t *bytes, size_t size) { waiting.insert(waiting.end(), bytes, bytes + size); }
   size_t unsent() const { return waiting.size(); }
-  bool is_empty() const { return waiting.empty() && !send_timer; }
+  bool is_empty() const { return waiting.empty() && !send_timer && !sending; }
 
   // A byte to hand over whole, or -1. They come at the wire's pace, or sooner if the board waits.
   int next_byte(bool is_starved) {
@@ -21,23 +21,38 @@ public:
     return send_timer || waiting.empty() ? -1 : start_byte();
   }
 
+  // How fast the board's clock runs, as a multiple of what it should.
+  void set_skew(double ratio) { bit_time = static_cast<int>(CYCLES_PER_BIT * CYCLE * ratio); }
+
   // The level of the board's receive pin.
   int next_level() {
-    if (!send_timer && !waiting.empty())
-      sending = start_byte() << 1 | 1 << 9;
-    return !send_timer || (sending >> (CYCLES_PER_BYTE - send_timer--) / CYCLES_PER_BIT & 1);
+    if (!sending && waiting.empty())
+      return 1;
+    if (!sending) {
+      sending = waiting.front() << 1 | 1 << 9;
+      waiting.pop_front();
+    }
+    int level = sending & 1;
+    if ((send_phase += CYCLE) >= bit_time) {
+      send_phase -= bit_time;
+      sending >>= 1;
+    }
+    return level;
   }
 
   // Takes the level of the board's transmit pin. Returns the byte that it completes, or -1.
   int sample(int level) {
-    if (!receive_timer && level)
+    if (!bits_to_come && level)
       return -1;
-    if (++receive_timer % CYCLES_PER_BIT == CYCLES_PER_BIT / 2)
-      receiving = receiving >> 1 | level << 9;
-    if (receive_timer < CYCLES_PER_BYTE - CYCLES_PER_BIT / 2)
+    if (!bits_to_come) {
+      bits_to_come = 10;
+      receive_phase = bit_time / 2;
+    }
+    if ((receive_phase += CYCLE) < bit_time)
       return -1;
-    receive_timer = 0;
-    return receiving >> 1 & 0xFF;
+    receive_phase -= bit_time;
+    receiving = receiving >> 1 | level << 9;
+    return --bits_to_come || !level ? -1 : receiving >> 1 & 0xFF;
   }
 
 private:
@@ -48,6 +63,10 @@ private:
     return byte;
   }
 
+  static constexpr int CYCLE = 1 << 12; // the unit of bit_time and the phases
+
   std::deque<uint8_t> waiting;
-  int sending = 0, send_timer = 0, receiving = 0, receive_timer = 0;
+  int send_timer = 0;
+  int bit_time = CYCLES_PER_BIT * CYCLE;
+  int sending = 0, send_phase = 0, receiving = 0, receive_phase = 0, bits_to_come = 0;
 };

@@ -63,7 +63,7 @@ static void trace_word(void *context, const Retirement *word) {
 
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error) {
-  Machine machine = {{"the simulated core", machine_write, machine_read, machine_now},
+  Machine machine = {{"the simulated core", machine_write, machine_read, .now = machine_now},
                      NULL,
                      program,
                      rom,

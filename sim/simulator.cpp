@@ -144,6 +144,10 @@ bool simulator_is_idle(const Simulator *simulator) {
   return simulator->starved_for >= IDLE_CYCLES;
 }
 
+void simulator_skew(Simulator *simulator, double ratio) {
+  simulator->line.set_skew(ratio);
+}
+
 size_t simulator_unsent(const Simulator *simulator) {
   return simulator->line.unsent();
 }

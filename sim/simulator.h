@@ -42,6 +42,9 @@ size_t simulator_run(Simulator *simulator, uint64_t cycles, uint8_t *bytes, size
 // Whether the last run ended with the board doing nothing but wait for a byte.
 bool simulator_is_idle(const Simulator *simulator);
 
+// Makes the board's clock so many times as fast as it should be, as its serial pins show it.
+void simulator_skew(Simulator *simulator, double ratio);
+
 size_t simulator_unsent(const Simulator *simulator);
 uint64_t simulator_cycles(const Simulator *simulator);
 

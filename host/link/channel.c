@@ -5,7 +5,7 @@
 enum { HASH_BYTES = 4 };
 
 // In milliseconds
-enum { PATIENCE = 1000, CREDIT_PERIOD = 100 };
+enum { PATIENCE = 2000, CREDIT_PERIOD = 100, LONGEST_WRITE = 10000 };
 
 void channel_garbled(Channel *channel, const char *format, ...) {
   if (channel->error)
@@ -18,9 +18,19 @@ void channel_garbled(Channel *channel, const char *format, ...) {
   channel->is_garbled = true;
 }
 
+static void pass_time(Channel *channel, int most_milliseconds) {
+  int64_t now = channel->port->now(channel->port);
+  channel->time += MIN(now - channel->port_time, most_milliseconds * INT64_C(1000));
+  channel->port_time = now;
+  if (channel->attend)
+    channel->attend(channel->context);
+}
+
 static void write_bytes(Channel *channel, const uint8_t *bytes, size_t size) {
+  pass_time(channel, CREDIT_PERIOD);
   if (!channel->error)
     channel->port->write(channel->port, bytes, size, &channel->error);
+  pass_time(channel, LONGEST_WRITE);
 }
 
 void channel_write(Channel *channel, const GByteArray *bytes) {
@@ -36,18 +46,24 @@ void channel_send(Channel *channel, const Packet *packet) {
 void channel_restart(Channel *channel) {
   if (channel->is_garbled)
     g_clear_error(&channel->error);
-  *channel = (Channel){.port = channel->port, .error = channel->error, .hash = HASH_SEED};
+  channel->is_garbled = channel->gives_credit = false;
+  channel->hash = HASH_SEED;
+  channel->units = channel->units_credited = 0;
+  channel->raw_at = channel->raw_end = channel->payload_at = channel->payload_end = 0;
 }
 
-// Credit is repeated while the line is quiet, in case it was lost.
-static void give_credit(Channel *channel, int64_t now) {
+// Credit is repeated while the line is quiet, in case it was lost. A run of 0xFF would in time reset
+// the board, so that credit comes after the one before it.
+static void give_credit(Channel *channel) {
   bool is_due = channel->units != channel->units_credited ||
-                now - channel->credit_time >= CREDIT_PERIOD * INT64_C(1000);
+                channel->time - channel->credit_time >= CREDIT_PERIOD * INT64_C(1000);
   if (!channel->gives_credit || !is_due)
     return;
-  write_bytes(channel, &(uint8_t){CREDIT | channel->units}, 1);
+  uint8_t credits[] = {0xFE, CREDIT | channel->units};
+  size_t first = credits[1] != 0xFF;
+  write_bytes(channel, credits + first, sizeof credits - first);
   channel->units_credited = channel->units;
-  channel->credit_time = now;
+  channel->credit_time = channel->time;
 }
 
 static size_t frame_size(const Channel *channel, size_t at) {
@@ -91,27 +107,29 @@ static void receive(Channel *channel, int milliseconds) {
                                            sizeof channel->raw - channel->raw_end, milliseconds,
                                            &channel->error);
   channel->raw_end += MAX(size, 0);
+  channel->has_heard |= size > 0;
+  pass_time(channel, 2 * CREDIT_PERIOD);
 }
 
 bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
   if (channel_has_byte(channel))
     return !channel->error;
-  int64_t start = channel->port->now(channel->port), now = start;
+  pass_time(channel, CREDIT_PERIOD);
+  int64_t start = channel->time;
   while (!channel->error) {
     if (skips_noise ? find_frame(channel)
                     : is_whole(channel, channel->raw_at) && take_frame(channel, channel->raw_at))
       return true;
     // The board sends a frame without a pause, so one that has begun must end.
     bool has_begun = !skips_noise && channel->raw_at < channel->raw_end;
-    int left =
-        (has_begun ? MAX(milliseconds, PATIENCE) : milliseconds) - (int)((now - start) / 1000);
+    int left = (has_begun ? PATIENCE : milliseconds) - (int)((channel->time - start) / 1000);
     if (has_begun && (left <= 0 || is_whole(channel, channel->raw_at)))
-      channel_garbled(channel, "bytes from the board were lost or damaged; check the cable");
+      channel_garbled(channel, "bytes from the board were lost or damaged; check the cable, and "
+                               "that no other program reads the port");
     if (left <= 0)
       break;
-    give_credit(channel, now);
+    give_credit(channel);
     receive(channel, MIN(left, CREDIT_PERIOD));
-    now = channel->port->now(channel->port);
   }
   return false;
 }
@@ -119,7 +137,8 @@ bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
 uint8_t channel_peek(Channel *channel) {
   if (channel_wait(channel, PATIENCE, false))
     return channel->payload[channel->payload_at];
-  channel_garbled(channel, "the board fell silent in the middle of a message");
+  channel_garbled(channel, "the board fell silent in the middle of a message; check its cable and "
+ "its power");
   return 0;
 }
 

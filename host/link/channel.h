@@ -7,8 +7,14 @@
 
 typedef struct {
   Port *port;
+  void (*attend)(void *context); // called whenever time passes; it may fail the channel
+  void *context;
   GError *error;
   bool is_garbled; // the failure is the line's, so a reset may cure it
+
+  // In microseconds. `time` stands still while the host is held up, which is not the board's fault.
+  int64_t time, port_time;
+  bool has_heard; // any byte at all
 
   uint32_t hash;           // of the packets sent
   uint32_t units;          // of the frames taken

@@ -15,4 +15,12 @@ struct Port {
 
   // The board's own time, in microseconds, which time-outs are measured in.
   int64_t (*now)(Port *);
+
+  // A port may leave the rest as 0.
+  int baud;
+  bool insists_on_baud;               // a board that answers at another rate is an error
+  bool (*set_baud)(Port *, int baud); // false if the port has no such rate
+
+  // Follows a program's upload. However that ends, the last call has `done` equal to `total`.
+  void (*on_progress)(Port *, unsigned done, unsigned total);
 };

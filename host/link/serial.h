@@ -3,7 +3,9 @@
 
 #include "link/port.h"
 
-enum { BOARD_BAUD = 3000000 };
-
-Port *serial_open(const char *path, GError **error);
+// The path must outlive the port. Closing it restores the settings that it was found with.
+Port *serial_open(const char *path, int baud, GError **error);
 void serial_close(Port *port);
+
+// Sets the error for a port that another program has, and returns false.
+bool serial_in_use(const char *path, GError **error);

@@ -3,11 +3,12 @@
 #include "link/session.h"
 
 #include "link/ending.h"
+#include "link/points.h"
 #include "link/upload.h"
 #include "services/random.h"
 #include <string.h>
 
-enum { POLL_MILLISECONDS = 2 };
+enum { POLL_MILLISECONDS = 2, SECONDS_TO_STOP = 3 };
 
 typedef struct {
   Channel channel;
@@ -17,11 +18,16 @@ typedef struct {
   Outcome *outcome;
 
   Call call; // the last one
-  uint32_t site, colour_step;
+  uint32_t site;
+  Points points;
 
   bool host_ended;   // a system call has ended the run
   bool board_ran_on; // and the board was not waiting for it
-  bool stop_asked, board_ended;
+  bool started, stop_asked, board_ended;
+
+  bool wants_stop; // because of the timeout, a signal or the window
+  Outcome wanted;  // how the run ends then
+  int64_t wanted_time;
 } Session;
 
 static void end_here(Session *s, bool board_ran_on) {
@@ -107,17 +113,10 @@ static void read_call(Session *s, int header) {
 }
 
 static void read_points(Session *s, int header) {
-  IntegerState *integers = s->call.integers;
-  if ((uint16_t)integers[0].value != CALL_DRAW_POINT)
+  if ((uint16_t)s->call.integers[0].value != CALL_DRAW_POINT)
     channel_garbled(&s->channel, "the board sent points that follow no drawPoint");
-  for (int left = GET(POINT_COUNT, header); left >= 0; left--) {
-    uint32_t old = integers[R32 - R30].value, colour = old;
-    for (int byte = 0; header & MESSAGE_POINTS && byte < 3; byte++)
-      if (header >> byte & 1)
-        colour = (colour & ~(0xFFU << 8 * byte)) | (uint32_t)channel_byte(&s->channel) << 8 * byte;
-    s->colour_step = header & MESSAGE_POINTS ? colour - old : s->colour_step;
-    integers[R32 - R30].value = (int32_t)(old + s->colour_step);
-    integers[R33 - R30].value = (int32_t)((uint32_t)integers[R33 - R30].value + 1);
+  for (int i = 0; i < GET(POINT_COUNT, header); i++) {
+    points_read(&s->points, &s->channel, header, i, &s->call);
     serve_streamed(s);
   }
 }
@@ -169,10 +168,12 @@ static void read_ending(Session *s) {
 
 static void read_message(Session *s) {
   int header = channel_byte(&s->channel);
-  if (header & MESSAGE_POINTS || (header & MESSAGE_STEPS) == MESSAGE_STEPS)
+  if (is_points(header))
     read_points(s, header);
   else if (header & MESSAGE_CALL)
     read_call(s, header);
+  else if (header == MESSAGE_TURN)
+    s->points.go_down = !s->points.go_down;
   else if (header == MESSAGE_END)
     read_ending(s);
   else
@@ -182,10 +183,11 @@ static void read_message(Session *s) {
 // Resets the board and has the runtime report. It first sends any points that it was holding back,
 // if its count of units shows that the host has missed nothing.
 static void stop_board(Session *s) {
+  if (!s->host_ended)
+    *s->outcome = s->wanted;
   uint32_t units = s->channel.units + (s->board_ran_on ? CREDIT : 0);
   Packet go = {PACKET_GO, s->rom->resume_stopped, 1, {units}};
-  g_autoptr(GArray) packets = g_array_append_val(g_array_new(false, false, sizeof go), go);
-  s->stop_asked = upload(&s->channel, packets);
+  s->stop_asked = upload_entry(&s->channel, &go);
   s->channel.units = units;
 }
 
@@ -198,12 +200,34 @@ static Settings settings_of(const Services *services) {
                     {random.x, random.y, random.z, random.w}};
 }
 
+static bool is_interrupted(const Session *s) {
+  const volatile sig_atomic_t *interrupted = services_options(s->services)->interrupted;
+  return interrupted && *interrupted;
+}
+
+// Whatever a board sends or holds back, it cannot keep the host for long once the run is to stop.
+static void attend(void *session) {
+  Session *s = session;
+  Channel *channel = &s->channel;
+  if (!s->wants_stop) {
+    s->wants_stop = !services_poll(s->services, &s->wanted);
+    s->wanted_time = channel->time;
+  }
+  bool is_late = channel->time - s->wanted_time > SECONDS_TO_STOP * G_USEC_PER_SEC;
+  if (!is_late && (s->started || !is_interrupted(s)))
+    return;
+  g_clear_error(&channel->error);
+  channel->is_garbled = false;
+  fail(&channel->error, channel->port->name, "%s",
+       s->started ? "the board did not stop when it was asked to; unplug it and plug it in again"
+                  : "the timeout was reached before the program had been uploaded");
+}
+
 static void follow(Session *s) {
   Channel *channel = &s->channel;
   while (!s->board_ended && !channel->error) {
     bool is_ending = s->stop_asked || (s->host_ended && !s->board_ran_on);
-    if (!is_ending && (s->board_ran_on ||
-                       (!channel_has_byte(channel) && !services_poll(s->services, s->outcome))))
+    if (!is_ending && (s->board_ran_on || (s->wants_stop && !channel_has_byte(channel))))
       stop_board(s);
     else if (is_ending || channel_wait(channel, POLL_MILLISECONDS, false))
       read_message(s);
@@ -212,12 +236,18 @@ static void follow(Session *s) {
 
 bool session_run(Port *port, const Program *program, const Rom *rom, Services *services,
                  Outcome *outcome, GError **error) {
-  Session s = {{.port = port}, program, rom, services, .outcome = outcome};
+  const Outcome stopped = {.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
+  Session s = {{port, attend, .context = &s}, program, rom, services, outcome, .wanted = stopped};
   Settings settings = settings_of(services);
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
-  if (upload(&s.channel, packets)) {
-    *outcome = (Outcome){.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
+  s.started = upload_program(&s.channel, packets);
+  if (s.started) {
+    *outcome = stopped;
     follow(&s);
+  } else if (is_interrupted(&s)) {
+    *outcome = stopped;
+    outcome_stop(outcome, "interrupted before the program started");
+    g_clear_error(&s.channel.error);
   }
   outcome->has_registers &= !s.board_ran_on;
   if (outcome->status != STATUS_TRAP)

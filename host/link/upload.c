@@ -1,86 +1,98 @@
+// Packets go in batches, with a HELLO after each but the last. Its answer is the receipt, and the
+// host keeps enough batches on their way that it never waits for one.
 #include "link/upload.h"
 
-enum { MOST_FRUITLESS_TRIES = 8 };
+#include "link/handshake.h"
 
-// In milliseconds: for an answer, and for a kilobyte on the wire with time to spare.
-enum { ANSWER_TIME = 300, KILOBYTE_TIME = 10 };
+enum { MOST_FRUITLESS_TRIES = 12 };
 
-static void check_board(Channel *channel, uint32_t versions, uint32_t sizes) {
-  int protocol = versions >> 8 & 0xFF, revision = (int)(versions >> 16);
-  uint32_t code_words = (sizes & 0xFFFF) << 8, data_bytes = sizes >> 16 << 8;
-  if (protocol != PROTOCOL_VERSION || revision != OSE_REVISION)
-    fail(&channel->error, channel->port->name,
-         "the board has protocol %d and core revision %d, and these tools need %d and %d; "
-         "program it with their bitstream (make flash)",
-         protocol, revision, PROTOCOL_VERSION, OSE_REVISION);
-  else if (code_words != CODE_WORDS || data_bytes != DATA_BYTES)
-    fail(&channel->error, channel->port->name,
-         "the board has %u words of code and %u bytes of data, and these tools need %d and %d",
-         code_words, data_bytes, CODE_WORDS, DATA_BYTES);
+// In packets. The window is a tenth of a second at 3 Mbaud.
+enum { BATCH = 4, WINDOW = 64 };
+
+typedef struct {
+  Channel *channel;
+  const Packet *packets;
+  unsigned count;
+  unsigned done; // the board is known to have so many
+  bool shows_progress;
+} Upload;
+
+static void set_done(Upload *upload, unsigned done) {
+  Port *port = upload->channel->port;
+  upload->done = done;
+  if (upload->shows_progress && port->on_progress)
+    port->on_progress(port, done, upload->count);
 }
 
-// The answer repeats a random word, which tells it from the answer to an earlier try.
-static bool greet(Channel *channel) {
-  channel_restart(channel);
-  Packet hello = {PACKET_HELLO, .count = 1, .words = {g_random_int()}};
+static unsigned send_batch(const Upload *upload, unsigned first) {
+  Channel *channel = upload->channel;
+  unsigned end = MIN(first + BATCH, upload->count);
   g_autoptr(GByteArray) bytes = g_byte_array_new();
-  packet_append_reset(bytes);
-  packet_append(bytes, &(uint32_t){HASH_SEED}, &hello);
-  channel_write(channel, bytes);
-
-  int64_t deadline = channel->port->now(channel->port) + ANSWER_TIME * INT64_C(1000);
-  while (channel->port->now(channel->port) < deadline && channel_wait(channel, ANSWER_TIME, true)) {
-    if (channel->payload_end >= 16 && channel->payload[0] == MESSAGE_HELLO) {
-      uint32_t versions = channel_word(channel), echo = channel_word(channel);
-      channel_word(channel); // the clock
-      uint32_t sizes = channel_word(channel);
-      if (echo == hello.words[0]) {
-        check_board(channel, versions, sizes);
-        return !channel->error;
-      }
-    }
-    channel->payload_at = channel->payload_end;
-    channel->units = 0;
+  for (unsigned i = first; i < end; i++)
+    packet_append(bytes, &channel->hash, &upload->packets[i]);
+  if (end < upload->count) {
+    packet_append(bytes, &channel->hash, &(Packet){PACKET_HELLO, .count = 1, .words = {end}});
+    channel->hash = HASH_SEED;
   }
-  channel_garbled(channel, "no OSECPU answers here; check that this is the board's serial port, "
-                           "and that the board has the bitstream (make flash)");
-  return false;
+  channel_write(channel, bytes);
+  return end;
 }
 
-// Sends the packets from `first` on, and returns how many the board is known to have.
-static unsigned send_from(Channel *channel, const GArray *packets, unsigned first) {
-  g_autoptr(GByteArray) bytes = g_byte_array_new();
-  for (unsigned i = first; i < packets->len; i++)
-    packet_append(bytes, &channel->hash, &g_array_index(packets, Packet, i));
-  channel_write(channel, bytes);
-
-  bool answered =
-      channel_wait(channel, ANSWER_TIME + (int)bytes->len / 1024 * KILOBYTE_TIME, false);
-  int message = answered ? channel_byte(channel) : 0;
-  if (message == MESSAGE_STARTED)
-    return packets->len;
+static void send_rest(Upload *upload) {
+  Channel *channel = upload->channel;
+  unsigned sent = upload->done;
+  int message;
+  for (;; set_done(upload, upload->done + BATCH)) {
+    while (sent < upload->count && sent - upload->done < WINDOW)
+      sent = send_batch(upload, sent);
+    message = channel_byte(channel);
+    if (upload->done + BATCH >= upload->count || message != MESSAGE_HELLO ||
+        hello_read(channel).echo != upload->done + BATCH)
+      break;
+  }
+  if (message == MESSAGE_STARTED && upload->done + BATCH >= upload->count) {
+    set_done(upload, upload->count);
+    return;
+  }
   unsigned good = 0;
   for (int shift = 0; shift < 24 && message == MESSAGE_BAD_PACKET; shift += 8)
     good |= (unsigned)channel_byte(channel) << shift;
-  channel_garbled(channel, "the upload keeps being damaged on its way; check the cable");
-  // With no clear answer the program may have started, and changed its data.
-  return message == MESSAGE_BAD_PACKET && good < packets->len - first ? first + good : 0;
+  if (message == MESSAGE_BAD_PACKET && good <= BATCH && upload->done + good < upload->count)
+    set_done(upload, upload->done + good);
+  else if (sent == upload->count) // the program may have started, and changed its data
+    set_done(upload, 0);
+  channel_garbled(channel, "the upload keeps being damaged on its way; check the cable, and that "
+                           "no other program reads the port");
 }
 
-bool upload(Channel *channel, const GArray *packets) {
-  unsigned done = 0, most_done = 0;
-  for (int tries = 0; tries < MOST_FRUITLESS_TRIES; tries++) {
-    if (greet(channel))
-      done = send_from(channel, packets, done);
-    if (done == packets->len) {
-      channel->units = 0;
-      channel->gives_credit = true;
-      return true;
-    }
-    if (!channel->is_garbled)
+// The first handshake has been tried.
+static bool complete(Upload *upload) {
+  Channel *channel = upload->channel;
+  unsigned most_done = 0;
+  for (int tries = 1;; tries++) {
+    if (!channel->error)
+      send_rest(upload);
+    tries = upload->done > most_done ? 0 : tries;
+    most_done = MAX(upload->done, most_done);
+    if (!channel->is_garbled || tries == MOST_FRUITLESS_TRIES)
       break;
-    tries = done > most_done ? -1 : tries;
-    most_done = MAX(done, most_done);
+    handshake(channel);
   }
-  return false;
+  channel->units = 0;
+  channel->gives_credit = true;
+  return !channel->error;
+}
+
+bool upload_program(Channel *channel, const GArray *packets) {
+  Upload upload = {channel, &g_array_index(packets, Packet, 0), packets->len, 0, true};
+  if (!handshake_first(channel))
+    return false;
+  if (!complete(&upload))
+    set_done(&upload, upload.count);
+  return !channel->error;
+}
+
+bool upload_entry(Channel *channel, const Packet *go) {
+  handshake(channel);
+  return complete(&(Upload){channel, go, 1, 0, false});
 }

@@ -7,10 +7,24 @@
 typedef struct {
   char *model, *trace, *waves, *pty;
   int power_on_seed;
+  CableOptions cable;
+  bool stats;
 } SimOptions;
 
 static bool is_vm(const SimOptions *sim) {
   return !g_strcmp0(sim->model, "vm");
+}
+
+static bool run_over_cable(const SimOptions *sim, const Program *program, const Rom *rom,
+                           Services *services, Outcome *outcome, GError **error) {
+  CableFigures figures;
+  bool ran = board_run(&(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable, program,
+                       rom, services, outcome, &figures, error);
+  if (ran && sim->stats)
+    fprintf(stderr, "[started after %.1f ms, ran for %.1f ms; %zu bytes to the board, %zu back]\n",
+            (double)figures.started / 1000, (double)(figures.ended - figures.started) / 1000,
+            figures.to_board, figures.to_host);
+  return ran;
 }
 
 static bool run_on_model(void *context, const Program *program, Services *services,
@@ -19,6 +33,8 @@ static bool run_on_model(void *context, const Program *program, Services *servic
   g_autoptr(Rom) rom = is_vm(sim) ? NULL : translate(program, error);
   if (!is_vm(sim) && !rom)
     return false;
+  if (cable_is_asked_for(&sim->cable))
+    return run_over_cable(sim, program, rom, services, outcome, error);
   FILE *trace = sim->trace ? fopen(sim->trace, "w") : NULL;
   if (sim->trace && !trace)
     return fail(error, sim->trace, "cannot write: %s", g_strerror(errno));
@@ -35,17 +51,22 @@ static bool run_on_model(void *context, const Program *program, Services *servic
 
 static int serve_as_board(const SimOptions *sim) {
   g_autoptr(GError) error = NULL;
-  if (board_serve(sim->pty, &(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &error))
+  if (board_serve(sim->pty, &(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable, &error))
     return 0;
   command_report(error);
   return EXIT_NOT_RUN;
 }
 
 static int simulate(const RunOptions *options, SimOptions *sim) {
+  sim->stats = options->stats;
   if (sim->model && !is_vm(sim) && !g_str_equal(sim->model, "rtl"))
     command_misused("there is no model '%s'; the models are rtl and vm", sim->model);
   else if (is_vm(sim) && (sim->waves || sim->pty))
     command_misused("--waves and --pty need the model rtl");
+  else if (cable_complaint(&sim->cable))
+    command_misused("%s", cable_complaint(&sim->cable));
+  else if (cable_is_asked_for(&sim->cable) && (is_vm(sim) || sim->trace))
+    command_misused("a faulty cable needs the model rtl, and no --trace");
   else if (sim->power_on_seed < 1)
     command_misused("--power-on-seed takes a number from 1");
   else if (sim->pty && (options->program || sim->trace))
@@ -79,6 +100,7 @@ int main(int argc, char **argv) {
   g_autoptr(GOptionContext) command =
       command_new("PROGRAM [-- ARGUMENT...]",
                   "Runs an image, a source file or a .ose on a model of the processor.", entries);
+  g_option_context_add_group(command, cable_option_group(&sim.cable));
   g_auto(RunOptions) options = {0};
   int status =
       run_options_parse(&options, command, argc, argv) ? simulate(&options, &sim) : EXIT_NOT_RUN;

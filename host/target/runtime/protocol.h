@@ -45,10 +45,16 @@
 #define CALL_SITE 9       // it follows R30 to R38 as if it were one more
 #define WHOLE_VALUE (-128) // in place of a difference: a tag and four bytes follow
 
-// Up to 16 drawPoints, each to the right of the last
-#define MESSAGE_POINTS 0x80 // 1 count:4 bytes:3, then those bytes of each colour
-#define MESSAGE_STEPS 0x07  // 0 count:4 111; each colour changes as much as the last one did
+// Up to 15 drawPoints, each next to the last: the header has a kind and a count that is not 0.
 #define POINT_COUNT 6, 3
+#define POINT_KIND_BITS 0x87
+#define POINTS_BYTES 0x80 // with a bit for each byte of the colour that follows, for each point
+#define POINTS_STEPS 1    // each colour changes as much as it last did
+#define POINTS_BACK 2     // the first undoes the last change, and the others stay so
+#define POINTS_GREY 3     // a byte each
+#define POINTS_NEAR 4     // two bytes each: five bits of change for each byte of the colour
+#define NEAR_BIAS 0x101010
+#define MESSAGE_TURN 0x08 // points now go down if they went right, and the other way round
 
 #define ENDING_END_OF_CODE 0
 #define ENDING_TRAP 1
