@@ -142,8 +142,8 @@ GOptionGroup *cable_option_group(CableOptions *options) {
        "Delay every byte to the host, as USB does", "MS"},
       {"skew", 0, 0, G_OPTION_ARG_DOUBLE, &options->skew,
        "Run the board's clock fast, or below 0 slow", "PERCENT"},
-      {"baud", 0, 0, G_OPTION_ARG_INT, &options->baud,
-       "Make noise unless the host sets this rate", "RATE"},
+      {"baud", 0, 0, G_OPTION_ARG_INT, &options->baud, "Make noise unless the host sets this rate",
+       "RATE"},
       {0},
   };
   GOptionGroup *group = g_option_group_new("cable", "Faults of the simulated board's cable:",

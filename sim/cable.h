@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
   size_t to_board, to_host; // bytes
-  int64_t started, ended;     // microseconds, as the host saw the program
+  int64_t started, ended;   // microseconds, as the host saw the program
 } CableFigures;
 
 // The port's time is the board's, and it passes only in reads. A read with no room is a host that

@@ -52,8 +52,8 @@ void channel_restart(Channel *channel) {
   channel->raw_at = channel->raw_end = channel->payload_at = channel->payload_end = 0;
 }
 
-// Credit is repeated while the line is quiet, in case it was lost. A run of 0xFF would in time reset
-// the board, so that credit comes after the one before it.
+// Credit is repeated while the line is quiet, in case it was lost. A run of 0xFF would in time
+// reset the board, so that credit comes after the one before it.
 static void give_credit(Channel *channel) {
   bool is_due = channel->units != channel->units_credited ||
                 channel->time - channel->credit_time >= CREDIT_PERIOD * INT64_C(1000);
@@ -138,7 +138,7 @@ uint8_t channel_peek(Channel *channel) {
   if (channel_wait(channel, PATIENCE, false))
     return channel->payload[channel->payload_at];
   channel_garbled(channel, "the board fell silent in the middle of a message; check its cable and "
- "its power");
+                           "its power");
   return 0;
 }
 

@@ -12,7 +12,7 @@ static const struct {
   const char *vendor, *product;
   int flash; // the number of the interface that is wired to the flash
 } bridges[] = {
-    {"0403", "6010", 0},      // the iCEBreaker's FT2232H, which other devices have too
+    {"0403", "6010", 0},    // the iCEBreaker's FT2232H, which other devices have too
     {"1d50", "602b", NONE}, // the iCESugar's iCELink
 };
 

@@ -67,9 +67,9 @@ int main(int argc, char **argv) {
        "The rate that the bitstream was built for (default: find it)", "RATE"},
       {0},
   };
-  g_autoptr(GOptionContext) command = command_new(
-      "PROGRAM [PORT] [-- ARGUMENT...]",
-      "Stops the board, uploads a program, runs it and shows its output.", entries);
+  g_autoptr(GOptionContext) command =
+      command_new("PROGRAM [PORT] [-- ARGUMENT...]",
+                  "Stops the board, uploads a program, runs it and shows its output.", entries);
   g_auto(RunOptions) options = {0};
   if (!run_options_parse(&options, command, argc, argv))
     return EXIT_NOT_RUN;

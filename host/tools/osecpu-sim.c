@@ -51,7 +51,8 @@ static bool run_on_model(void *context, const Program *program, Services *servic
 
 static int serve_as_board(const SimOptions *sim) {
   g_autoptr(GError) error = NULL;
-  if (board_serve(sim->pty, &(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable, &error))
+  if (board_serve(sim->pty, &(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable,
+                  &error))
     return 0;
   command_report(error);
   return EXIT_NOT_RUN;

@@ -38,9 +38,8 @@ next_point:
 
 // Most points of a sprite come this way.
         add t1, points_header, PUT(POINT_COUNT, 1)
-        and t0, t1, PUT(POINT_COUNT, -1)
-        beq points_kind, POINTS_BACK, HERE + 3, UNLIKELY
         add t4, points_kind, -POINTS_BYTES
+        and t0, t1, PUT(POINT_COUNT, -1)
         bne t4, 0, same_colour, UNLIKELY
         beq t0, 0, same_colour, UNLIKELY
         move points_header, t1
@@ -119,6 +118,8 @@ new_points:
         or points_header, points_kind, PUT(POINT_COUNT, 1)
         move points_at, frame_end
         PUT_BYTE(points_header)
+        bne kind, POINTS_BACK, put_colour, LIKELY
+        or points_kind, going, POINTS_BYTES // points of the same colour extend it
 put_colour:
         bltu kind, POINTS_GREY, call_buffered
         beq kind, POINTS_GREY, put_last_byte

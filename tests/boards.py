@@ -1,0 +1,57 @@
+"""Simulated boards behind pseudo-terminals, and osecpu-load."""
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import time
+
+from tools import BUILD
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@contextlib.contextmanager
+def board_at(port, *options):
+    with subprocess.Popen([BUILD / "bin/osecpu-sim", "--pty", port, *options]) as board:
+        try:
+            wait_for(port.exists)
+            yield board
+        finally:
+            board.kill()
+
+
+@contextlib.contextmanager
+def start(folder, program, port, *options, name="test.oas", environment=None, **streams):
+    """Starts a program on a port, or on the rtl model if that is "rtl". It sees no real device."""
+    (folder / name).write_bytes(program if isinstance(program, bytes) else program.encode())
+    command = ([BUILD / "bin/osecpu-sim", name] if port == "rtl" else
+               [BUILD / "bin/osecpu-load", name, *([port] if port else [])])
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(
+            [*command, "--report", "report", *([] if environment else ["--headless"]), *options],
+            cwd=folder, env=(environment or os.environ) | {"OSECPU_DEVICE_ROOT": str(folder)},
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **pipes | streams) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def finish(folder, process, typed=b""):
+    """Waits for the end, and adds `output`, `errors` and `report` to the process."""
+    process.output, errors = process.communicate(typed, timeout=120)
+    process.errors = (errors or b"").decode()
+    process.report = json.loads((folder / "report").read_text())
+    return process
+
+
+def load(folder, program, port, *options, typed=b"", **more):
+    with start(folder, program, port, *options, **more) as process:
+        return finish(folder, process, typed)

@@ -1,0 +1,108 @@
+"""A running program's link to the host, into the simulator and over a pseudo-terminal."""
+import random
+import re
+import signal
+
+import pytest
+from boards import board_at, finish, load, start, wait_for
+from programs import call, keep, read_ppm, values
+from test_conformance import CASES
+from test_window import COLOUR, OPEN, pytestmark as window_marks, screen  # noqa: F401
+from tools import simulate
+
+ASKA = '#include "osecpu_ask.h"\nInt32s c:R00, x:R01, y:R02, a:R03, b:R04;\n'
+
+
+@pytest.fixture(scope="module")
+def board(tmp_path_factory):
+    port = tmp_path_factory.mktemp("board") / "tty"
+    with board_at(port):
+        yield port
+
+
+@pytest.fixture(params=["rtl", "board"])
+def port(request):
+    return "rtl" if request.param == "rtl" else request.getfixturevalue("board")
+
+
+@pytest.mark.parametrize("case", CASES[::40], ids=lambda case: case["name"])
+def test_conformance_on_the_board(case, board, tmp_path):
+    report = load(tmp_path, bytes.fromhex(case["ose"]), board, name="case.ose").report
+    wanted = case["expect"]
+    assert (report["status"], report.get("trap")) == (wanted["status"], wanted.get("trap"))
+    assert {name: report["registers"][name] for name in wanted["registers"]} == wanted["registers"]
+
+
+@pytest.mark.parametrize("timeout", [True, False], ids=["timeout", "ctrl-c"])
+def test_a_stop_leaves_the_picture_complete(timeout, port, tmp_path):
+    source = ASKA + r"""api_openWin(9, 1); api_putString("go\n");
+        for (x = 0; x != 9; x++) { api_drawPoint(MODE_COL24, 0x123456, x, 0); }
+        for (;;) { a = 5; }"""
+    options = ["--frame", "a.ppm"] + ["--timeout", "2"] * timeout
+    with start(tmp_path, source, port, *options, name="test.ask") as process:
+        assert process.stdout.readline() == b"go\n"
+        if not timeout:
+            process.send_signal(signal.SIGINT)
+        finish(tmp_path, process)
+    assert (process.returncode, process.report["status"]) == (0 if timeout else 130, "stopped")
+    assert read_ppm(tmp_path / "a.ppm") == [[0x123456] * 9] and values(process, 4)[3] == 5
+
+
+def test_a_refused_point_is_reported_at_its_own_line(port, tmp_path):
+    source = ASKA + r"""api_openWin(9, 1);
+        for (x = 0; x != 20; x++) { api_drawPoint(MODE_COL24, 255, x, 0); }
+        api_putString("later\n"); for (;;) { a = 5; }"""
+    done = load(tmp_path, source, port, "--frame", "a.ppm", name="test.ask")
+    assert (done.report["trap"], done.report["source"]["line"]) == ("API_ERROR", 4)
+    assert (done.output, read_ppm(tmp_path / "a.ppm")) == (b"", [[255] * 9])
+
+
+def test_files(port, tmp_path):
+    contents = b"\xff" * 1500 + random.Random(1).randbytes(3501)
+    (tmp_path / "in").write_bytes(contents)
+    source = ASKA + "junkApi_fileRead(a, P01, 1); junkApi_fileWrite(2, a, P01);"
+    assert load(tmp_path, source, port, "--", "in", "out", name="test.ask").returncode == 0
+    assert (tmp_path / "out").read_bytes() == contents
+
+
+def test_typed_input(port, tmp_path):
+    source = "".join(call("inkey", 2) + keep(number) for number in range(3))
+    assert values(load(tmp_path, source, port, typed=b"a\xff"), 3) == [97, 255, -1]
+
+
+@window_marks[1]
+def test_the_keys_of_the_window(screen, board, tmp_path):  # noqa: F811
+    source = OPEN + call("sleep", 1, 1) + call("inkey", 0) + keep(0) + call("exit", 0)
+    with start(tmp_path, source, board, environment=screen.environment) as process:
+        wait_for(lambda: screen.shows(COLOUR))
+        screen.press("a")
+        assert values(finish(tmp_path, process), 1) == [97]
+
+
+ROWS, COLUMNS = ("y", "x"), ("x", "y")
+
+
+@pytest.mark.parametrize("colour, order, most_bytes", [
+    ("c = 77;", ROWS, 0.25),
+    ("c = x * 0x10203 + y;", ROWS, 0.3),
+    ("c = x * 0x10203 + y;", COLUMNS, 0.3),
+    ("c = (x ^ y) * 0x10101;", ROWS, 1.4),
+    ("c = ((x + y) / 9 & 1) * 0xC03070;", ROWS, 0.5),
+    ("c = ((x + y) / 9 & 1) * 0xC03070;", COLUMNS, 0.5),
+    ("c = x * x / 17 * 0x10000; c += (x + y) * 7 / 4 * 0x100; c += 255 - x * y / 17;", ROWS, 2.5),
+    ("api_rand(c, 0xFFFF); c <<= 8;", ROWS, 2.5),
+    ("api_rand(c, 0xFFFFFF);", COLUMNS, 3.3),
+    ("api_rand(a, 24); api_rand(b, 0xFFFFFF); c ^= b >> a;", ROWS, 3),
+])
+def test_bytes_for_a_point(colour, order, most_bytes, tmp_path):
+    loops = "".join(f"for ({name} = 0; {name} != 64; {name}++) {{" for name in order)
+    program = tmp_path / "test.ask"
+    sent = []
+    for drawing in "", f"{loops} {colour} api_drawPoint(MODE_COL24, c, x, y); }} }}":
+        program.write_text(ASKA + "api_openWin(64, 64);" + drawing)
+        done = simulate(program, "rtl", "--seed", 1, "--latency", 1, "--stats", "--frame",
+                        tmp_path / "got.ppm")
+        sent.append(int(re.search(rb"(\d+) back", done.stderr)[1]))
+    simulate(program, "vm", "--seed", 1, "--frame", tmp_path / "right.ppm")
+    assert (tmp_path / "got.ppm").read_bytes() == (tmp_path / "right.ppm").read_bytes()
+    assert (sent[1] - sent[0]) / 64 / 64 <= most_bytes
