@@ -200,7 +200,8 @@ def test_a_host_that_is_suspended_loses_nothing(port):
 @pytest.mark.parametrize("words, cause", [
     (["osecpu-load"], "no program"), (["osecpu-load", "p", "q", "r"], "after --"),
     (["osecpu-load", "p", "q", "--baud", "300"], "--baud"),
-    (["osecpu-sim", "p", "--drop", "2"], "0 to 1"), (["osecpu-sim", "p", "--skew", "nan"], "--skew"),
+    (["osecpu-sim", "p", "--drop", "2"], "0 to 1"),
+    (["osecpu-sim", "p", "--skew", "nan"], "--skew"),
     (["osecpu-sim", "p", "--latency", "1", "--model", "vm"], "model rtl"),
 ])
 def test_bad_usage(words, cause):

@@ -242,7 +242,9 @@ bool session_run(Port *port, const Program *program, const Rom *rom, Services *s
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
   s.started = upload_program(&s.channel, packets);
   if (s.started) {
-    *outcome = stopped;
+    *outcome = s.wanted = stopped;
+    s.wants_stop = false;
+    services_restart_timeout(services);
     follow(&s);
   } else if (is_interrupted(&s)) {
     *outcome = stopped;

@@ -42,6 +42,10 @@ void services_free(Services *services) {
   g_free(services);
 }
 
+void services_restart_timeout(Services *services) {
+  services->started = g_get_monotonic_time();
+}
+
 static void refresh(Services *services) {
   if (services->window && services->drawn_since_refresh)
     window_refresh(services->window);

@@ -24,6 +24,9 @@ Services *services_new(const ServicesOptions *options);
 void services_free(Services *services);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)
 
+// For a machine that takes time to get the program going.
+void services_restart_timeout(Services *services);
+
 // Serves a call and fills in the reply. If the call ends the run instead, it sets the outcome's
 // status, exit code, trap and detail, and returns false.
 bool services_call(Services *services, const Call *call, Reply *reply, Outcome *outcome);

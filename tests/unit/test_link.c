@@ -107,7 +107,8 @@ static int tear_down(void **state) {
 // The error, or the trap's message, or nothing.
 static char *run(const Program *program, Mock *mock) {
   g_autoptr(Rom) rom = translate(program, NULL);
-  g_autoptr(GByteArray) said = mock->said = g_byte_array_new();
+  g_autoptr(GByteArray) said = g_byte_array_new();
+  mock->said = said;
   g_autoptr(Services) services = services_new(&(ServicesOptions){
       .arguments = (char *[]){NULL}, .headless = true, .interrupted = &mock->interrupted});
   g_autoptr(GError) error = NULL;

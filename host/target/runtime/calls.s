@@ -17,8 +17,8 @@ gate_call:
         li file_shift, 1
 start_call:
         move t0, R30
-        or t0, t0, t0, NEEDS(16)
         li busy, 1
+        or t0, t0, t0, NEEDS(16)
         sll number, t0, 16
         srl number, number, 16
         bne number, stop_call, not_stopping, LIKELY
