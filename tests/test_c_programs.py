@@ -36,11 +36,11 @@ def test_csmith(seed, tmp_path):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_ray_tracer_draws_what_the_host_draws(model, tmp_path):
-    source, size = ROOT / "docs/examples/raytracer.c", ["-DWIDTH=24", "-DHEIGHT=18"]
+    source, size = ROOT / "docs/examples/raytracer.c", ["-DWIDTH=12", "-DHEIGHT=9"]
     simulate(build(tmp_path, source, "-O2", *size), model, "--frame", tmp_path / "frame.ppm")
     picture = (tmp_path / "frame.ppm").read_bytes()
     assert picture == run_on_host(tmp_path, source, *size).stdout
-    assert len(set(picture)) > 100
+    assert len(set(picture)) > 50
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -46,8 +46,9 @@ ERRORS = {
                                   "@return va_arg(v, int); }", "return f(1, 2);"),
     "use after free": (DEAD, "", "int *p = malloc(4); *p = 1; free(p); @return *p;"),
     "write after free": (DEAD, "", "int *p = malloc(4); free(p); @*p = 1;"),
-    "use after reuse": (DEAD, "", "int *p = malloc(4); free(p);"
-                                  "for (int i = 0; i < 33000; i++) free(malloc(4));"
+    "use after reuse": (DEAD, "", "int *p = malloc(4);"
+                                  "while (malloc(0)) {} free(p);"
+                                  "for (int i = 0; i < 70; i++) free(malloc(4));"
                                   "malloc(4); @*p = 1;"),
     "use after return": (DEAD, "static int *f(void) { int x = 1; return &x; }", "@return *f();"),
     "kept after return": (DEAD, "int *g; static void f(void) { int x; g = &x; }", "f(); @*g = 1;"),

@@ -53,6 +53,7 @@ static const Operand number = {OPERAND_SIGNED, "constant", FIELD(constant)},
                      offset = {OPERAND_SIGNED, "offset", FIELD(constant)},
                      size = {OPERAND_NUMBER, "size", FIELD(constant), .limit = LARGEST_OBJECT + 1},
                      position = {OPERAND_NUMBER, "position", FIELD(mode), .limit = LARGEST_OBJECT},
+                     alignment = {OPERAND_NUMBER, "alignment", FIELD(opt), .limit = 13},
                      read_only = {OPERAND_NUMBER, "read-only flag", FIELD(mode), .limit = 2},
                      shift = {OPERAND_NUMBER, "shift", FIELD(mode), .limit = 3},
                      order = {OPERAND_NUMBER, "condition", FIELD(mode), .limit = WORD_PARITY},
@@ -86,7 +87,7 @@ static const OperandLists
   w_callr     = SAME(&r_result, &r_a, &size),
   w_jump      = SAME(&r_a),
   w_runtime   = SAME(&service),
-  w_object    = SAME(&size, &read_only),
+  w_object    = SAME(&size, &read_only, &alignment),
   w_init      = SAME(&position, &number),
   w_link      = SAME(&position, &label, &number);
 

@@ -79,6 +79,7 @@ static uint32_t place_array(Translator *t, const Instruction *data) {
 static uint32_t place_object(Translator *t, const Instruction *object) {
   int label = FIRST_DATA_LABEL + (int)t->table->len;
   uint32_t attributes = OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, object->mode);
+  t->data_bytes += -t->data_bytes % (1U << object->opt);
   return POINTER(label, DATA_BASE + reserve(t, label, attributes, object->constant));
 }
 

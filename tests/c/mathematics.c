@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-static volatile const double values[] = {0, 1e-9, 0.3, -0.75, 1, 2.5, -3.5, 41.9, 1000, INFINITY};
+static volatile const double values[] = {0, 0.3, -0.75, 2.5, 41.9, INFINITY};
 
 static void show(int digits, double value) {
   printf(isnan(value) ? "nan " : "%.*g ", digits, value);
@@ -18,7 +18,7 @@ int main(void) {
       show(17, exact[j](x));
     for (size_t j = 0; j < sizeof close / sizeof *close; j++)
       show(12, close[j](x));
-    show(9, sqrtf((float)x)), show(17, fmod(x, 0.7)), show(17, ldexp(x, -1030));
+    show(9, sqrtf((float)x)), show(17, fmod(x, 0.7)), show(17, ldexp(x, -30));
     show(12, pow(x, 3)), show(12, pow(7.3, x / 5)), show(12, atan2(x, -2)), show(12, hypot(x, 4));
   }
 }

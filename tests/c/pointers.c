@@ -94,6 +94,9 @@ int main(void) {
     printf("%s ", at->text);
   const char **member = &((Two *)bsearch(&two, list, count, sizeof *list, by_text))->text;
   printf("%d\n", ((Two *)((char *)member - offsetof(Two, text)))->key);
+  static _Alignas(64) char wide[3];
+  _Alignas(32) char near[5], *volatile both[] = {wide, near};
+  printf("%d %d\n", (int)((uintptr_t)both[0] % 64), (int)((uintptr_t)both[1] % 32));
   int sum = 0;
   for (int i = -100000 * one; i < 3; i += 1 + (i < -9) * 9)
     sum += i >= 0 ? block[i] : 0;

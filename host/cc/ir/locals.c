@@ -9,7 +9,9 @@ enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJ
 static Value new_local(Editor *editor, Value function, Type type) {
   LLVMPositionBuilderBefore(editor->builder, first_instruction(function));
   LLVMSetCurrentDebugLocation2(editor->builder, NULL);
-  return LLVMBuildAlloca(editor->builder, type, "");
+  Value local = LLVMBuildAlloca(editor->builder, type, "");
+  LLVMSetAlignment(local, 4);
+  return local;
 }
 
 static unsigned by_value_kind(void) {
@@ -184,12 +186,29 @@ static void take_first_line(Editor *editor, Value from) {
     LLVMSetCurrentDebugLocation2(editor->builder, LLVMInstructionGetDebugLoc(from));
 }
 
+// clang would like 8 bytes for a double, and 16 for alloca().
+static bool is_aligned_by_request(const Editor *editor, Value local) {
+  Type type = LLVMGetAllocatedType(local);
+  bool is_alloca = type == LLVMInt8TypeInContext(editor->context) &&
+                   operand_of(local, 0) != word_constant(editor, 1);
+  return LLVMGetAlignment(local) >
+         (is_alloca ? 16 : MAX(LLVMPreferredAlignmentOfType(editor->layout, type), 4));
+}
+
 static void make_object(Editor *editor, Value local) {
+  LLVMBuilderRef builder = editor->builder;
   edit_before(editor, local);
   take_first_line(editor, local);
-  Value object =
-      edit_call(editor, "__osecpu_local", editor->pointer, 1, (Value[]){bytes_of(editor, local)});
+  int64_t padding = MAX(LLVMGetAlignment(local), 4) - 4;
+  Value bytes = LLVMBuildAdd(builder, bytes_of(editor, local), word_constant(editor, padding), "");
+  Value object = edit_call(editor, "__osecpu_local", editor->pointer, 1, &bytes);
   add_attribute(LLVMGetCalledValue(object), LLVMAttributeReturnIndex, "noalias", 0);
+  if (padding) {
+    Value below = LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, object, editor->word, ""), "");
+    Value skipped = LLVMBuildAnd(builder, below, word_constant(editor, padding), "");
+    object =
+        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(editor->context), object, &skipped, 1, "");
+  }
   edit_replace(local, object);
 }
 
@@ -223,7 +242,7 @@ static void place_escaping(Editor *editor, Value function) {
       g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
       // clang puts declared locals first; one after a mark is a variable-length array.
       bool is_fixed = object_size(editor->layout, in) >= 0 && !varies;
-      if (is_fixed && !escapes(in, function, seen))
+      if (is_fixed && LLVMGetAlignment(in) <= 4 && !escapes(in, function, seen))
         continue;
       varies |= !is_fixed;
       count++;
@@ -239,6 +258,13 @@ static void place_escaping(Editor *editor, Value function) {
                             : word_constant(editor, -count));
 }
 
+void locals_align_to_words(Editor *editor) {
+  EACH_FUNCTION (function, editor->module)
+    EACH_INSTRUCTION (in, function)
+      if (LLVMIsAAllocaInst(in) && !is_aligned_by_request(editor, in))
+        LLVMSetAlignment(in, 4);
+}
+
 void locals_place_escaping(Editor *editor) {
   EACH_FUNCTION (function, editor->module)
     place_escaping(editor, function);
@@ -249,6 +275,7 @@ static void make_static(Editor *editor, Value local, int64_t size) {
   Value global = LLVMAddGlobal(editor->module, type, "local");
   LLVMSetInitializer(global, LLVMConstNull(type));
   LLVMSetLinkage(global, LLVMInternalLinkage);
+  LLVMSetAlignment(global, 4);
   edit_replace(local, global);
 }
 
@@ -270,6 +297,7 @@ void locals_place_rest(Editor *editor) {
       int64_t size = object_size(editor->layout, in);
       if (size < 0)
         continue;
+      LLVMSetAlignment(in, 4);
       if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size)) {
         frame_bytes += size;
       } else if (size <= LARGEST_STATIC && !recursion_reenters(function) &&

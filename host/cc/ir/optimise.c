@@ -137,6 +137,7 @@ void optimise(LLVMModuleRef module, bool for_size) {
     if (g_str_has_prefix(name_of(function), "__osecpu_"))
       add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
   }
+  locals_align_to_words(&editor);
   locals_copy_by_value(&editor);
   recursion_keep_endless(&editor);
   guard_all(&editor);

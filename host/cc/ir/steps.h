@@ -15,6 +15,8 @@ void guard_remove(Editor *editor);
 
 // locals.c: gives locals their own objects.
 
+// Unless the source asks for more.
+void locals_align_to_words(Editor *editor);
 void locals_copy_by_value(Editor *editor);
 // Those that may outlive their function, or have no fixed size.
 void locals_place_escaping(Editor *editor);

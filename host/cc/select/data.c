@@ -74,10 +74,12 @@ static void fill(const Filling *f, Value value, uint64_t offset) {
   }
 }
 
-static void add_object(Listing *listing, int label, const Word *words, int size,
-                       bool is_read_only) {
+static void add_object(Listing *listing, int label, const Word *words, int size, bool is_read_only,
+                       Value global) {
+  int alignment = global ? g_bit_nth_msf(LLVMGetAlignment(global) | 1, -1) : 0;
   lines_add(listing->data, (Instruction){OP_LB, .label = label, .opt = 1}, (Origin){0});
-  lines_add(listing->data, (Instruction){OP_WOBJECT, .mode = is_read_only, .constant = size},
+  lines_add(listing->data,
+            (Instruction){OP_WOBJECT, .mode = is_read_only, .constant = size, .opt = alignment},
             (Origin){0});
   for (int i = 0; 4 * i < size; i++)
     if (words[i].label || words[i].value)
@@ -93,7 +95,7 @@ int select_table(Unit *unit, const int *labels, int count) {
   for (int i = 0; i < count; i++)
     words[i].label = labels[i] + 1;
   int label = listing_label(unit->listing, NULL);
-  add_object(unit->listing, label, words, 4 * count, true);
+  add_object(unit->listing, label, words, 4 * count, true, NULL);
   return label;
 }
 
@@ -137,8 +139,8 @@ void select_data(Unit *unit) {
       g_autofree Word *words = g_new0(Word, size / 4 + 1);
       fill(&(Filling){unit, global, words}, LLVMGetInitializer(global), 0);
       add_object(unit->listing, symbol->callee.label, words, (int)size,
-                 LLVMIsGlobalConstant(global));
+                 LLVMIsGlobalConstant(global), global);
     }
   }
-  add_object(unit->listing, shared_label, shared, shared_size, false);
+  add_object(unit->listing, shared_label, shared, shared_size, false, NULL);
 }
