@@ -112,8 +112,9 @@ static int stacked_bytes(const Node *call) {
 
 // How far the frame base moves for a call.
 static int frame_for(const Homes *homes, const Node *call) {
-  bool is_needed = stacked_bytes(call) || clobbers(call, homes->link.reg) ||
-                   (call->callee.uses_frame && homes->frame_bytes > 4);
+  bool is_needed =
+      stacked_bytes(call) || clobbers(call, homes->link.reg) ||
+      (call->callee.uses_frame && (homes->frame_bytes > 4 || homes->link.is_saved_early));
   return call->kind == N_CALL && is_needed ? homes->frame_bytes + stacked_bytes(call) : 0;
 }
 
