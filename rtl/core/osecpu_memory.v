@@ -39,7 +39,10 @@ module osecpu_memory (
     input  wire        tag_read
 );
 
-  reg [18:0] x_offset;
+  wire [18:0] scaled_index = {19{d_scale[0]}} & {{2{d_index[16]}}, d_index} |
+                             {19{d_scale[1]}} & {d_index[16], d_index, 1'b0} |
+                             {19{d_scale[2]}} & {d_index, 2'b00};
+  reg  [18:0] x_offset;
 
   wire [19:0] address = {3'd0, x_base} + {x_offset[18], x_offset};
   assign x_address = address[16:0];
@@ -58,9 +61,7 @@ module osecpu_memory (
   reg [1:0] m_second_from;
 
   always @(posedge clk) begin
-    x_offset <= {19{d_scale[0]}} & {{2{d_index[16]}}, d_index} |
-                {19{d_scale[1]}} & {d_index[16], d_index, 1'b0} |
-                {19{d_scale[2]}} & {d_index, 2'b00} | {{8{d_offset[10]}}, d_offset};
+    x_offset <= (d_scale == 3'd0 ? 19'd0 : scaled_index) | {{8{d_offset[10]}}, d_offset};
 
     m_last_byte  <= {address[16:2], address[1:0] | within_word};
     m_wrapped    <= |address[19:17] || index_too_large;
@@ -70,14 +71,17 @@ module osecpu_memory (
     m_holds_port <= x_valid && x_stores;
     m_b          <= is_word ? x_b : is_half ? {2{x_b[15:0]}} : {4{x_b[7:0]}};
     data_lanes   <= {4{is_word}} | first_lane | last_lane;
+    m_byte       <= !within_word[0];
 
-    m_low_from    <= {4{x_loads}} & first_lane;
-    m_second_from <= {2{x_loads && within_word[0]}} & {address[1], !address[1]};
-    m_word        <= x_loads && is_word;
-    m_byte        <= !within_word[0];
-    m_sign_from   <= {4{x_loads && x_signed && !is_word}} & last_lane;
-    m_mark_from   <= {4{x_loads && x_strict && !is_word}} & last_lane;
-    m_check_tag   <= x_loads && x_strict && is_word;
+    {m_low_from, m_second_from, m_word, m_sign_from, m_mark_from, m_check_tag} <= 16'd0;
+    if (x_loads) begin
+      m_low_from    <= first_lane;
+      m_second_from <= {2{within_word[0]}} & {address[1], !address[1]};
+      m_word        <= is_word;
+      m_sign_from   <= {4{x_signed && !is_word}} & last_lane;
+      m_mark_from   <= {4{x_strict && !is_word}} & last_lane;
+      m_check_tag   <= x_strict && is_word;
+    end
   end
 
   assign data_address     = m_holds_port ? m_last_byte[15:2] : address[15:2];

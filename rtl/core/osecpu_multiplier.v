@@ -65,7 +65,7 @@ module osecpu_multiplier (
   // product is exact in 33 bits, and fits if bits 32 and 31 agree.
   // X compares the nibbles that face each other, and M the rest.
   wire [31:0] a_bits = x_a ^ {32{x_a[31]}};
-  wire [31:0] b_bits = smeared(x_b ^ {32{x_b[31]}});
+  wire [31:0] b_bits = x_b ^ {32{x_b[31]}};
 
   reg [31:0] m_clashes, m_a_nibbles, m_b_beyond;  // one bit for each nibble
   reg        m_checks, m_bit32_terms;
@@ -79,14 +79,14 @@ module osecpu_multiplier (
   assign m_far_too_large = m_checks && |(m_clashes | m_a_nibbles & m_b_beyond);
 
   always @(posedge clk) begin
-    m_multiplies  <= x_multiplies;
-    m_checks      <= x_multiplies && x_check_range;
+    m_multiplies <= x_multiplies;
+    m_checks     <= x_multiplies && x_check_range;
     if (x_multiplies) begin
-      m_clashes   <= smeared(a_bits & reversed(b_bits)) & NIBBLES;
-      m_a_nibbles <= smeared(a_bits) & NIBBLES;
-      m_b_beyond  <= reversed(below(b_bits & NIBBLES)) >> 3;
+      m_clashes     <= smeared(a_bits & reversed(smeared(b_bits))) & NIBBLES;
+      m_a_nibbles   <= smeared(a_bits) & NIBBLES;
+      m_b_beyond    <= reversed(below(smeared(b_bits) & NIBBLES)) >> 3;
+      m_bit32_terms <= x_a[16] & x_b[16] ^ x_a[31] & x_b[0] ^ x_a[0] & x_b[31];
     end
-    m_bit32_terms <= x_a[16] & x_b[16] ^ x_a[31] & x_b[0] ^ x_a[0] & x_b[31];
 
     w_too_large  <= checks && (bit32_without_carry ^ middle[16]) != middle[15];
     w_upper      <= {1'b0, low_high[31:16]} + {1'b0, high_low[31:16]} + {16'd0, carries[15]};

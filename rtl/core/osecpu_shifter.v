@@ -20,10 +20,14 @@ module osecpu_shifter (
   wire [4:0] turn;
   osecpu_cut #(5) cut_turn (x_count ^ {5{x_shift_left}} & below, turn);
 
-  wire [31:0] by1 = turn[0] ? {x_a[0], x_a[31:1]} : x_a;
-  wire [31:0] by2 = turn[1] ? {by1[1:0], by1[31:2]} : by1;
-  wire [31:0] by4 = turn[2] ? {by2[3:0], by2[31:4]} : by2;
-  wire [31:0] by8 = turn[3] ? {by4[7:0], by4[31:8]} : by4;
+  function [31:0] rotated(input [31:0] bits, input [3:0] by);
+    begin
+      rotated = by[0] ? {bits[0], bits[31:1]} : bits;
+      rotated = by[1] ? {rotated[1:0], rotated[31:2]} : rotated;
+      rotated = by[2] ? {rotated[3:0], rotated[31:4]} : rotated;
+      rotated = by[3] ? {rotated[7:0], rotated[31:8]} : rotated;
+    end
+  endfunction
 
   // A right shift keeps the bits that did not wrap round, and a left shift those that did.
   wire [31:0] unwrapped = {32{1'b1}} >> turn;
@@ -33,7 +37,7 @@ module osecpu_shifter (
   reg        m_swap, m_negative;
 
   always @(posedge clk) begin
-    m_rotated  <= by8;
+    if (x_shifts) m_rotated <= rotated(x_a, turn[3:0]);
     m_swap     <= turn[4];
     m_kept     <= x_shifts ? unwrapped ^ {32{keeps_wrapped}} : 32'd0;
     m_negative <= x_shifts && x_shift_signed && x_a[31];

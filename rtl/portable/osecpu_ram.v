@@ -14,10 +14,13 @@ module osecpu_ram (
 
   reg [31:0] words[0:16383];
 
-  wire [31:0] mask = {{8{lanes[3]}}, {8{lanes[2]}}, {8{lanes[1]}}, {8{lanes[0]}}};
+  function [31:0] merged(input [31:0] old);
+    merged = {lanes[3] ? value[31:24] : old[31:24], lanes[2] ? value[23:16] : old[23:16],
+              lanes[1] ? value[15:8] : old[15:8], lanes[0] ? value[7:0] : old[7:0]};
+  endfunction
 
   always @(posedge clk) begin
-    if (write) words[address] <= value & mask | words[address] & ~mask;
+    if (write) words[address] <= merged(words[address]);
     read <= write ? 32'bx : words[address];
   end
 
