@@ -33,7 +33,7 @@ __attribute__((noinline)) static void mix(uint64_t value) {
   for (int i = 0; i < COUNT; i++) {                                                                \
     Type a = (Type)values[i];                                                                      \
     BY(2), BY(3), BY(7), BY(10), BY(-8), BY(-13), BY(641), BY(0x7FFFFFFF);                         \
-    mix(a >> 3), mix(a < 0), mix(a > 31), mix(a == (Type)0x80), mix(a & 1 ? 5 : 9);                \
+    mix(a >> 3), mix(a < 1), mix(a > 31), mix(a == (Type)0x80), mix(a & 1 ? 5 : 9);                \
     mix((uint64_t)(int64_t)((double)a / 4)), mix((uint64_t)(int64_t)((float)a / 4));               \
     for (int j = 0; j < COUNT; j += 2) {                                                           \
       Type b = (Type)values[j + i % 2];                                                            \

@@ -81,7 +81,8 @@ OPAQUE static void descend(int depth, int *count) {
   here[0] = *kept = ++*count;
   if (!depth)
     longjmp(escape, here[0]);
-  descend(depth - 1, count);
+  if (three)
+    descend(depth - 1, count);
   puts("not reached");
 }
 

@@ -28,7 +28,7 @@ typedef union {
 static volatile int one = 1;
 static const char *const words[] = {"pear", "fig", "apple", "plum", "lime", "date",
                                     "kiwi", "yam", "nut",   "oat",  "pea",  "rye"};
-static const char *middle = "left right" + 5;
+static const char *middle = &"left right"[5];
 
 OPAQUE static One pass_one(One value) {
   return value;

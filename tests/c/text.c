@@ -21,7 +21,8 @@ static void format(void) {
     for (size_t j = 0; j < sizeof values / sizeof *values; j += 1 + (j == 7 && i % 4))
       printf(reals[i], values[j]), putchar(' ');
   char cut[6];
-  int length = snprintf(cut, sizeof cut, "%s%%%c", "abcd", 'e');
+  volatile size_t room = sizeof cut;
+  int length = snprintf(cut, room, "%s%%%c", "abcd", 'e');
   printf("%d %s %*.*s|%-3c|%lld %llu \x1B\x01\n", length, cut, 6, 2, "xyz", 'q', LLONG_MIN,
          ULLONG_MAX);
 }
@@ -55,7 +56,7 @@ static void strings(void) {
   for (char *word = strtok(text, ",; "); word; word = strtok(NULL, ",; "))
     printf("%d%d%d ", strcmp(word, "three") > 0, strncmp(word, "tw", 2) == 0,
            memcmp(word, "p", 1) < 0);
-  puts(strncat(strncpy(padded, "ab", sizeof padded), "cdefg", 3));
+  puts(strncat(strncpy(padded, "ab", sizeof padded), "cd", 3));
   unsigned sum = 0;
   for (int c = EOF; c < 256; c++)
     sum = sum * 7 + !isalnum(c) + 2 * !ispunct(c) + 4 * !isspace(c) + 8 * !isxdigit(c) +

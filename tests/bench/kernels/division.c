@@ -7,7 +7,7 @@ static int common_divisor(int a, int b) {
 
 static unsigned power(unsigned base, unsigned exponent, unsigned modulus) {
   unsigned result = 1;
-  for (; exponent; exponent /= 2, base = base * base % modulus)
+  for (; exponent && modulus; exponent /= 2, base = base * base % modulus)
     if (exponent & 1)
       result = result * base % modulus;
   return result;

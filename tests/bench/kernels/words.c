@@ -2,6 +2,8 @@
 #include "random.h"
 #include <string.h>
 
+// NOLINTBEGIN(clang-analyzer-security.insecureAPI.strcpy): these are what is measured
+
 static struct {
   char text[12];
   int count;
@@ -30,3 +32,4 @@ int main(void) {
   }
   return (int)(sum >> 1);
 }
+// NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)
