@@ -109,14 +109,16 @@ def describe_cells(cells: dict[str, Any], sites: dict[str, str]) -> Iterator[str
              for pin, net in nets_of(cell).items()
              if net.driver.port == "COUT" and pin != "COUT"}
     above = {lower: upper for upper, lower in below.items()}
-    controls: dict[tuple[str, ...], int] = {}
+    controls: dict[frozenset[object], int] = {}
     yield str(len(cells))
     for name, cell in cells.items():
         nets = nets_of(cell)
-        shared = tuple(f"{pin} {nets[pin].name}" for pin in ("CEN", "SR") if pin in nets)
-        control = is_set(cell, "DFF_ENABLE") and controls.setdefault(shared, len(controls) + 1)
+        shared = (is_set(cell, "NEG_CLK"), *(f"{pin} {port.net.name}" for pin, port in cell.ports
+                                             if pin in ("CLK", "CEN", "SR") and port.net))
+        control = is_set(cell, "DFF_ENABLE") and controls.setdefault(frozenset(shared),
+                                                                     len(controls) + 1)
         yield (f"{sites[cell.bel]} {KINDS[cell.type]} {control:d} "
-               f"{len(nets.keys() & LUT_NS)} {len(shared)} "
+               f"{len(nets.keys() & LUT_NS)} {len(nets.keys() & {'CLK', 'CEN', 'SR'})} "
                f"{number.get(above.get(name, ''), -1)} {number.get(below.get(name, ''), -1)}")
 
 
