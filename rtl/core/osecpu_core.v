@@ -273,7 +273,8 @@ module osecpu_core (
       .m_too_narrow(m_too_narrow), .m_undefined(m_undefined),
       .m_out_of_range(m_out_of_range || m_far_too_large), .m_illegal(m_illegal), .m_live(m_live),
       .w_product_too_large(w_product_too_large), .w_bad_pointer(w_bad_pointer),
-      .w_pointer_trap(w_pointer_trap), .w_pc(w_pc), .w_fault(w_fault), .w_clean(w_clean), .fault(fault)
+      .w_pointer_trap(w_pointer_trap), .w_pc(w_pc), .w_fault(w_fault), .w_clean(w_clean),
+      .fault(fault)
   );
 
 endmodule
