@@ -27,3 +27,6 @@ $(BITS)/osecpu.bin: $(BITS)/netlist.json fpga/$(BOARD)/pins.pcf $(wildcard fpga/
 	@python3 fpga/route.py --package $(PACKAGE) --pins fpga/$(BOARD)/pins.pcf \
 	  --oscillator $(OSCILLATOR_MHZ) --clock $(CLOCK_KHZ) --anneal $(BUILD)/anneal $<
 	@icepack $(@D)/osecpu.asc $@
+
+include fpga/flash.mk
+include sim/bitstream/bitstream.mk

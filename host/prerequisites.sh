@@ -48,7 +48,8 @@ groups_for() {
   case $1 in
   help | clean | setup) ;;
   format) echo lint ;;
-  bitstream* | flash) echo tools python fpga ;;
+  bitstream-test) echo tools c python fpga tests ;;
+  bitstream | flash) echo tools python fpga ;;
   bench) echo tools python c ;;
   regress | test | lint) echo tools window c systemc python fpga tests lint ;;
   c | systemc) echo "$1" ;;

@@ -90,10 +90,9 @@ static bool serve(Board *board, const char *link, GError **error) {
 
 static bool board_start(Board *board, const RtlOptions *options, const CableOptions *cable,
                         GError **error) {
-  board->simulator = simulator_new(
-      &(SimulatorOptions){.uses_pins = true, .seed = options->seed, .waves = options->waves});
+  board->simulator = rtl_start(options, (SimulatorOptions){.uses_pins = true}, error);
   if (!board->simulator)
-    return fail(error, options->waves, "cannot write: %s", g_strerror(errno));
+    return false;
   board->cable = cable_new(board->simulator, cable);
   board->baud = cable->baud ? cable->baud : BAUD;
   return true;

@@ -1,6 +1,7 @@
 // The host's end of the serial line, a cycle at a time.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 
@@ -9,20 +10,29 @@ constexpr int CYCLES_PER_BYTE = 10 * CYCLES_PER_BIT;
 
 class Line {
 public:
-  void queue(const uint8_t *bytes, size_t size) { waiting.insert(waiting.end(), bytes, bytes + size); }
-  size_t unsent() const { return waiting.size(); }
-  bool is_empty() const { return waiting.empty() && !send_timer && !sending; }
+  void queue(const uint8_t *bytes, size_t size) {
+    waiting.insert(waiting.end(), bytes, bytes + size);
+  }
+  size_t unsent() const {
+    return waiting.size();
+  }
+  bool is_empty() const {
+    return waiting.empty() && !send_timer && !sending;
+  }
 
   // A byte to hand over whole, or -1. They come at the wire's pace, or sooner if the board waits.
   int next_byte(bool is_starved) {
     constexpr int CYCLES_TO_REACH_QUEUE = 4;
     if (send_timer)
-      send_timer = is_starved && send_timer < CYCLES_PER_BYTE - CYCLES_TO_REACH_QUEUE ? 0 : send_timer - 1;
+      send_timer =
+          is_starved && send_timer < CYCLES_PER_BYTE - CYCLES_TO_REACH_QUEUE ? 0 : send_timer - 1;
     return send_timer || waiting.empty() ? -1 : start_byte();
   }
 
   // How fast the board's clock runs, as a multiple of what it should.
-  void set_skew(double ratio) { bit_time = static_cast<int>(CYCLES_PER_BIT * CYCLE * ratio); }
+  void set_skew(double ratio) {
+    bit_time = static_cast<int>(CYCLES_PER_BIT * CYCLE * ratio);
+  }
 
   // The level of the board's receive pin.
   int next_level() {

@@ -61,6 +61,17 @@ static void trace_word(void *context, const Retirement *word) {
   fputc('\n', machine->trace);
 }
 
+Simulator *rtl_start(const RtlOptions *options, SimulatorOptions more, GError **error) {
+  more.seed = options->seed;
+  more.waves = options->waves;
+  more.panel = options->panel;
+  more.flash = options->flash ? g_bytes_get_data(options->flash, &more.flash_size) : NULL;
+  Simulator *simulator = simulator_new(&more);
+  if (!simulator)
+    fail(error, options->waves, "cannot write: %s", g_strerror(errno));
+  return simulator;
+}
+
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error) {
   Machine machine = {{"the simulated core", machine_write, machine_read, .now = machine_now},
@@ -69,10 +80,12 @@ bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, 
                      rom,
                      options->trace,
                      UINT64_MAX};
-  machine.simulator = simulator_new(&(SimulatorOptions){
-      false, options->seed, options->waves, options->trace ? trace_word : NULL, &machine});
+  machine.simulator = rtl_start(
+      options,
+      (SimulatorOptions){.on_retire = options->trace ? trace_word : NULL, .context = &machine},
+      error);
   if (!machine.simulator)
-    return fail(error, options->waves, "cannot write: %s", g_strerror(errno));
+    return false;
   bool ran = session_run(&machine.port, program, rom, services, outcome, error);
   simulator_free(machine.simulator);
   return ran;

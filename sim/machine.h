@@ -2,13 +2,19 @@
 #pragma once
 
 #include "link/session.h"
+#include "sim/simulator.h"
 #include <stdio.h>
 
 typedef struct {
   int seed; // of what the chip holds at power-on; not 0
   const char *waves;
-  FILE *trace; // gets a line for each of the program's words that retires; or NULL
+  FILE *trace;   // gets a line for each of the program's words that retires; or NULL
+  Panel *panel;  // or NULL
+  GBytes *flash; // or NULL
 } RtlOptions;
+
+// Powers a board up. `more` has the options that RtlOptions lacks.
+Simulator *rtl_start(const RtlOptions *options, SimulatorOptions more, GError **error);
 
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error);

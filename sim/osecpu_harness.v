@@ -2,6 +2,7 @@
 // The system as the simulator drives it: through the UART's pins, or, for speed, in whole bytes.
 
 `default_nettype none
+`include "osecpu_encoding.vh"
 
 module osecpu_harness #(
     parameter CLOCK_KHZ = 48000,
@@ -18,6 +19,8 @@ module osecpu_harness #(
     output wire        tx_valid,
     output wire [7:0]  tx_byte,
 
+    output wire        changed,         // one of the outputs from here to bus_cycle has
+    output reg         program_starts,
     output wire        flash_select,
     output wire        flash_clock,
     output wire        flash_out,
@@ -30,6 +33,15 @@ module osecpu_harness #(
     output wire [15:0] pmod_out,
     output wire [15:0] pmod_drives,
 
+    output wire        bus_cycle,
+    output wire        bus_writes,
+    output wire [12:0] bus_address,
+    output wire [31:0] bus_written,
+    input  wire        uses_bus,        // the simulator answers, in the peripherals' place
+    input  wire [31:0] bus_read,
+    input  wire        bus_ack,
+    input  wire        bus_err,
+
     output wire        starved,
     output wire        retired,
     output wire        retired_writes,
@@ -39,20 +51,32 @@ module osecpu_harness #(
     output wire [31:0] retired_value
 );
 
-  wire [31:0] wb_written, wb_read;
-  wire [12:0] wb_adr;
-  wire        wb_rst, wb_cyc, wb_we, wb_ack, wb_err;
+  wire [31:0] own_read;
+  wire        reset, own_ack, own_err;
   wire [7:0]  uart_byte;
   wire        uart_valid, uart_busy, to_terminal;
 
   // Registered, so that no logic hangs on an input and has to be evaluated twice a cycle.
-  reg [7:0] rx_byte;
-  reg       rx_valid, paced;
+  reg [31:0] other_read;
+  reg [7:0]  rx_byte;
+  reg        rx_valid, paced, other_bus, other_ack, other_err;
+
+  wire [45:0] watched = {program_starts, flash_select, flash_clock, flash_out, trapped, leds,
+                         pmod_out, pmod_drives, bus_cycle};
+  reg  [45:0] last_watched;
+  assign changed = watched != last_watched;
 
   always @(posedge clk) begin
     paced    <= uses_pins;
     rx_valid <= paced ? uart_valid : byte_in_valid;
     rx_byte  <= paced ? uart_byte : byte_in;
+
+    other_bus      <= uses_bus;
+    other_read     <= bus_read;
+    other_ack      <= bus_ack;
+    other_err      <= bus_err;
+    program_starts <= system.written[`OSE_PORT_CLOCK_LOW];
+    last_watched   <= watched;
   end
 
   osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) uart (
@@ -67,16 +91,17 @@ module osecpu_harness #(
       .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),
       .flash_in(flash_in), .trapped(trapped), .leds(leds), .buttons(buttons), .pmod_in(pmod_in),
       .pmod_out(pmod_out), .pmod_drives(pmod_drives),
-      .wb_rst_o(wb_rst), .wb_cyc_o(wb_cyc), .wb_we_o(wb_we), .wb_adr_o(wb_adr),
-      .wb_dat_o(wb_written), .wb_dat_i(wb_read), .wb_ack_i(wb_ack), .wb_err_i(wb_err),
+      .wb_rst_o(reset), .wb_cyc_o(bus_cycle), .wb_we_o(bus_writes), .wb_adr_o(bus_address),
+      .wb_dat_o(bus_written), .wb_dat_i(other_bus ? other_read : own_read),
+      .wb_ack_i(other_bus ? other_ack : own_ack), .wb_err_i(other_bus ? other_err : own_err),
       .starved(starved), .retired(retired),
       .retired_writes(retired_writes), .retired_pc(retired_pc), .retired_row(retired_row),
       .retired_tag(retired_tag), .retired_value(retired_value)
   );
 
   osecpu_peripherals peripherals (
-      .clk_i(clk), .rst_i(wb_rst), .cyc_i(wb_cyc), .stb_i(wb_cyc), .we_i(wb_we), .adr_i(wb_adr),
-      .dat_i(wb_written), .dat_o(wb_read), .ack_o(wb_ack), .err_o(wb_err)
+      .clk_i(clk), .rst_i(reset), .cyc_i(bus_cycle), .stb_i(bus_cycle), .we_i(bus_writes),
+      .adr_i(bus_address), .dat_i(bus_written), .dat_o(own_read), .ack_o(own_ack), .err_o(own_err)
   );
 
 endmodule

@@ -41,16 +41,23 @@ $(MODELS)/verilated%o: $(VERILATOR_ROOT_DIR)/include/verilated%cpp
 	@echo "  CXX     $(<F)"
 	@$(CXX) $(CXX_FLAGS) -w -O1 -c $< -o $@
 
-$(BUILD)/obj/sim/simulator.o: sim/simulator.cpp $(wildcard sim/*.h*) \
-                              $(MODELS)/Vfast.joined.cpp $(MODELS)/Vwaves.joined.cpp
+SIM_HEADERS := $(wildcard sim/*.h* sim/systemc/*.h sim/systemc/example/*.h) host/services/panel.h \
+               $(addprefix host/target/runtime/,flash.h protocol.h) $(GENERATED)/encoding.h
+
+$(BUILD)/obj/%.o: %.cpp $(SIM_HEADERS) $(GENERATED)/clock
 	@mkdir -p $(@D)
 	@echo "  CXX     $<"
 	@$(CXX) $(CXX_FLAGS) $(CXXFLAGS) -c $< -o $@
 
+$(BUILD)/obj/sim/verilated.o: $(MODELS)/Vfast.joined.cpp $(MODELS)/Vwaves.joined.cpp
+
 SIM_LIBRARY := $(BUILD)/libosecpu-sim.a
 SIM_FLAGS   := -lstdc++ -pthread
-$(SIM_LIBRARY): $(patsubst %,$(MODELS)/%.o,verilated verilated_threads verilated_vcd_c Vfast Vwaves) \
-                $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)) $(BUILD)/obj/sim/simulator.o
+VERILATED   := $(patsubst %,$(MODELS)/%.o,verilated verilated_threads verilated_vcd_c Vfast Vwaves) \
+               $(BUILD)/obj/sim/verilated.o
+
+# A program that is linked with another model first leaves this library's model.o out.
+$(SIM_LIBRARY): $(VERILATED) $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard sim/*.c sim/*.cpp)))
 	@rm -f $@ && $(AR) qcs $@ $^
 
 $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)): $(GENERATED)/clock
@@ -65,5 +72,7 @@ SIM ?= rtl
 
 .PHONY: sim
 sim: export OSECPU_APP = $(value APP)
-sim: $(BUILD)/bin/osecpu-sim $(SHIPPED) ## Run APP=file on SIM=rtl or vm; WAVES=1 writes build/waves.vcd
+sim: $(BUILD)/bin/osecpu-sim $(SHIPPED) ## Run APP=file on SIM=rtl, vm or systemc; WAVES=1 writes build/waves.vcd
 	@$< --model $(SIM) --stats $(if $(filter-out 0,$(WAVES)),--waves $(BUILD)/waves.vcd) "$$OSECPU_APP"
+
+include sim/systemc/systemc.mk

@@ -9,6 +9,11 @@
 extern "C" {
 #endif
 
+#include "services/panel.h"
+
+// "rtl", "systemc" or "bitstream": what this program was linked with.
+extern const char simulator_model[];
+
 // A word that has left the pipeline without a fault.
 typedef struct {
   uint64_t cycle;
@@ -18,12 +23,15 @@ typedef struct {
   uint32_t value;
 } Retirement;
 
-typedef struct {
+typedef struct SimulatorOptions {
   bool uses_pins;    // send bits to the UART, rather than bytes to the system behind it
   int seed;          // of what memories and flip-flops hold at power-on; not 0
   const char *waves; // a VCD file that starts when the first program does, or NULL
   void (*on_retire)(void *context, const Retirement *); // or NULL
   void *context;
+  Panel *panel;         // or NULL
+  const uint8_t *flash; // what the flash holds from FLASH_OFFSET on
+  size_t flash_size;
 } SimulatorOptions;
 
 typedef struct Simulator Simulator;

@@ -5,6 +5,10 @@ SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
 C_FILES    := $(shell find host sim fpga tests -name '*.[ch]' -not -path 'host/target/*')
+CXX_FILES  := $(shell find sim -name '*.[ch]pp')
+
+# clang-tidy would need a bitstream to read the bitstream's model.
+TIDIED := $(filter %.c %.cpp,$(C_FILES) $(filter-out sim/bitstream/%,$(CXX_FILES)))
 
 $(BUILD)/sanitized/obj/%.o: %.c | $(GENERATED)/encoding.h
 	@mkdir -p $(@D)
@@ -27,15 +31,31 @@ $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	@echo "  TIDY    $<"
 	@clang-tidy --quiet $< -- $(C_FLAGS) >$@ 2>&1 || { cat $@; false; }
 
+$(BUILD)/lint/%.tidy: %.cpp $(SIM_HEADERS) .clang-tidy | $(BUILD)/obj/sim/verilated.o
+	@mkdir -p $(@D)
+	@echo "  TIDY    $<"
+	@clang-tidy --quiet $< -- $(CXX_FLAGS) -Isim/systemc >$@ 2>&1 || { cat $@; false; }
+
+LINT_RTL = @echo "  LINT    $1"; $(VERILATOR) --lint-only $(filter rtl/%,$(RTL)) $2
+
+.PHONY: lint-rtl
+lint-rtl: $(RTL_FILES) $(BOARDS:%=lint-board-%)
+	$(call LINT_RTL,the harness,$(SIMULATED) fpga/osecpu_peripherals.v --top-module osecpu_harness)
+	$(call LINT_RTL,the example,$(SIMULATED) docs/examples/crc32.v --top-module osecpu_harness)
+
+lint-board-%: $(RTL_FILES)
+	$(call LINT_RTL,$*,$(ON_CELLS) $(wildcard rtl/ice40/*.v) fpga/osecpu_peripherals.v \
+	  fpga/$*/osecpu_board.v --top-module osecpu_board)
+
 .PHONY: lint format test regress bench
-lint: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES))) ## Check format and style
-	clang-format --dry-run -Werror $(C_FILES)
+lint: lint-rtl $(patsubst %,$(BUILD)/lint/%.tidy,$(basename $(TIDIED))) ## Check format and style
+	clang-format --dry-run -Werror $(C_FILES) $(CXX_FILES)
 	shellcheck .ci/run host/prerequisites.sh
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench fpga/*.py
 	flake8 --max-line-length 100 tests fpga
 
 format: ## Reformat the C sources
-	clang-format -i $(C_FILES)
+	clang-format -i $(C_FILES) $(CXX_FILES)
 
 test: tools $(UNIT_TESTS) ## Run the tests; K=word chooses some
 	BUILD=$(BUILD) $(PYTEST) -q -p no:cacheprovider -n auto $(if $(K),-k '$(K)') tests

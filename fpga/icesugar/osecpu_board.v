@@ -41,6 +41,7 @@ module osecpu_board #(
 
   osecpu_pins #(.COUNT(16)) pmod_pins (.pins(pmod), .levels(pmod_out), .drives(pmod_drives));
 
+  /* verilator lint_off PINMISSING */
   SB_PLL40_PAD #(
       .FEEDBACK_PATH("SIMPLE"), .DIVR(DIVR[3:0]), .DIVF(DIVF[6:0]), .DIVQ(DIVQ[2:0]),
       .FILTER_RANGE(FILTER_RANGE[2:0])
@@ -48,6 +49,7 @@ module osecpu_board #(
       .PACKAGEPIN(oscillator), .PLLOUTGLOBAL(clk), .LOCK(clock_steady), .RESETB(1'b1),
       .BYPASS(1'b0)
   );
+  /* verilator lint_on PINMISSING */
 
   osecpu_soc #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) soc (
       .clk(clk), .clock_steady(clock_steady), .rx(rx), .tx(tx), .flash_select(flash_select),

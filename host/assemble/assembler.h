@@ -127,6 +127,7 @@ int pool_text(Assembler *as, const Node *text); // returns a label
 Node *next_item(Assembler *as); // of a list, past its "(": NULL once it has taken the ")"
 void assemble_data(Assembler *as);
 void assemble_data_fill(Assembler *as);
+void assemble_device(Assembler *as);
 void assemble_array(Assembler *as);
 
 // An element of an array that is known only at run time.

@@ -228,7 +228,7 @@ bool assemble_instruction(Assembler *as, Token name) {
       {"PREFIX", assemble_prefix},      {"PREFIX_2F", assemble_prefix},
       {"LB0", assemble_inferred_label}, {"REM", assemble_remark},
       {"DATA", assemble_data},          {"DATA_FILL", assemble_data_fill},
-      {"ARRAY", assemble_array},
+      {"ARRAY", assemble_array},        {"DEVICE", assemble_device},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
     if (token_is(name, others[i].name)) {

@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "link/packet.h"
 #include "ose/ose.h"
+#include "target/runtime/flash.h"
 #include <string.h>
 
 static GBytes *write_ose(const Program *program, GError **error) {
@@ -42,9 +43,22 @@ static GBytes *write_c(const Program *program, GError **error) {
   return g_string_free_to_bytes(g_string_append(text, "\n};\n"));
 }
 
+GBytes *image_for_flash(const Program *program, GError **error) {
+  g_autoptr(GBytes) packets = image_boot_stream(program, error);
+  if (!packets)
+    return NULL;
+  uint32_t signature = GUINT32_TO_BE(FLASH_SIGNATURE);
+  GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (uint8_t *)&signature, 4);
+  g_byte_array_append(bytes, g_bytes_get_data(packets, NULL), g_bytes_get_size(packets));
+  return g_byte_array_free_to_bytes(bytes);
+}
+
 const OutputFormat *output_format(const char *name, const char *path) {
-  static const OutputFormat formats[] = {
-      {"bin", image_write}, {"ose", write_ose}, {"hex", write_hex}, {"c", write_c}};
+  static const OutputFormat formats[] = {{"bin", image_write},
+                                         {"ose", write_ose},
+                                         {"hex", write_hex},
+                                         {"c", write_c},
+                                         {"flash", image_for_flash}};
   const char *dot = strrchr(path, '.'), *wanted = name ? name : dot ? dot + 1 : "";
   for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
     if (g_str_equal(formats[i].name, wanted))

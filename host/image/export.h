@@ -8,7 +8,10 @@ typedef struct {
   GBytes *(*write)(const Program *verified, GError **error);
 } OutputFormat;
 
-#define OUTPUT_FORMAT_NAMES "bin, ose, hex or c"
+#define OUTPUT_FORMAT_NAMES "bin, ose, hex, c or flash"
+
+// What a board's flash must hold, from FLASH_OFFSET on, to run the program at power-on.
+GBytes *image_for_flash(const Program *verified, GError **error);
 
 // The format of that name, or NULL. With no name, it is chosen by the file's ending, or else bin.
 const OutputFormat *output_format(const char *name, const char *path);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 GBytes *image_boot_stream(const Program *program, GError **error) {
-  g_autoptr(Rom) rom = translate(program, error);
+  g_autoptr(Rom) rom = translate_alone(program, error);
   if (!rom)
     return NULL;
   Random random = random_seeded(0);

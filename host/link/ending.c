@@ -18,8 +18,9 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
     return (PointerState){.kind = POINTER_CODE};
   int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_LABEL_MINUS_BASE, bounds) * 4);
   int64_t end = GET(OSE_PTR_ADDRESS, -bounds), address = GET(OSE_PTR_ADDRESS, pointer);
-  return (PointerState){POINTER_DATA, type_of_code(code), (address - base) / size,
-                        (end - base) / size};
+  // A device's base and end are exchanged.
+  return (PointerState){POINTER_DATA, type_of_code(code), (address - MIN(base, end)) / size,
+                        ABS(end - base) / size};
 }
 
 static void read_register(Channel *channel, int row, Outcome *outcome) {

@@ -1,8 +1,9 @@
-// statement = name ":" | "uses" module | "word" expression | mnemonic operand ("," operand)* | ";"
+// statement = name ":" | "uses" module | "replaces" name | "word" expression
+//           | mnemonic operand ("," operand)* | ";"
 //
 // Operands are registers (R00, P00, X00, K00) or C expressions, where HERE is the word's own
 // address. `li` takes any constant. A branch back within its module is followed, unless it says
-// otherwise.
+// otherwise. `replaces` turns the word at another module's label into a jump to here.
 #include "native/assembler.h"
 
 #include "syntax/expression.h"
@@ -14,9 +15,14 @@ static const struct {
 };
 
 typedef struct {
+  int address, target;
+} Patch;
+
+typedef struct {
   Parser parser; // first, so that a Parser * is an Assembler *
   NativeCode code;
   GPtrArray *modules; // their texts
+  GArray *patches;    // Patch
   int origin, module_start;
   bool is_last_pass;
 } Assembler;
@@ -113,6 +119,9 @@ static void statement(Assembler *as) {
   } else if (token_is(name, "uses")) {
     Token module = scanner_expect(scanner, TOKEN_NAME, "a module");
     use_module(as, module.text, module.length);
+  } else if (token_is(name, "replaces")) {
+    Patch patch = {node_constant(&as->parser, parse_argument(&as->parser)), here(as)};
+    g_array_append_vals(as->patches, &patch, as->is_last_pass);
   } else if (token_is(name, "word")) {
     emit(as, node_constant(&as->parser, parse_argument(&as->parser)));
   } else {
@@ -137,15 +146,22 @@ static void pass(Assembler *as) {
 
 NativeCode native_assemble(const char *const *modules, int origin) {
   g_autoptr(GPtrArray) texts = g_ptr_array_new();
+  g_autoptr(GArray) patches = g_array_new(false, false, sizeof(Patch));
   Assembler as = {.code = {g_array_new(false, false, sizeof(uint32_t)),
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)},
                   .modules = texts,
+                  .patches = patches,
                   .origin = origin};
   for (; *modules; modules++)
     use_module(&as, *modules, strlen(*modules));
   pass(&as);
   as.is_last_pass = true;
   pass(&as);
+  for (unsigned i = 0; i < patches->len; i++) {
+    Patch patch = g_array_index(patches, Patch, i);
+    g_array_index(as.code.words, uint32_t, patch.address - origin) =
+        native_encode((Native){N_JUMP, .imm = patch.target});
+  }
   return as.code;
 }
 

@@ -20,6 +20,8 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_MALLOC_ERROR] = "the heap is full, or the type or count is invalid",
     [TRAP_MFREE_ERROR] = "this is not the start of a heap array of that type and count",
     [TRAP_ALLOC_PTRCTRL_ERR] = "there are too many arrays",
+    [TRAP_BUS_TIMEOUT] = "no peripheral answered at this address",
+    [TRAP_BUS_ERROR] = "the peripheral refused the access",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
 };

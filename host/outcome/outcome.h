@@ -18,6 +18,8 @@
   X(MALLOC_ERROR)                                                                                  \
   X(MFREE_ERROR)                                                                                   \
   X(ALLOC_PTRCTRL_ERR)                                                                             \
+  X(BUS_TIMEOUT)                                                                                   \
+  X(BUS_ERROR)                                                                                     \
   X(ILLEGAL_WORD)                                                                                  \
   X(ABORT)
 

@@ -1,5 +1,6 @@
 #include "program/verify.h"
 
+#include "program/device.h"
 #include "program/opcode.h"
 #include "program/print.h"
 #include "program/word.h"
@@ -166,6 +167,20 @@ static bool check_initialiser(const Check *check) {
          reject(check, "WINIT and WLINK must follow a WOBJECT");
 }
 
+static bool check_device(const Check *check) {
+  const Program *program = check->program;
+  const Device *device = device_of_remark(check->instruction);
+  if (!device)
+    return reject(check, "there is no such device; there are " DEVICE_NAMES);
+  int next = MIN(check->index + 1, program_length(program) - 1);
+  const Instruction *in = program_at(program, next);
+  int bytes = device_bytes(program, next);
+  return ((in->op == OP_DATA ? in->type == TYPE_SINT32 : in->op == OP_WOBJECT) && bytes > 0 &&
+          bytes % 4 == 0 && bytes <= 4 * device->words && !is_initialiser_at(program, next + 1)) ||
+         reject(check, "the device %s takes from 1 to %d words of SINT32", device->name,
+                device->words);
+}
+
 static bool check_word_access(const Check *check) {
   int type = check->instruction->type;
   return (type >= TYPE_SINT8 && type <= TYPE_UINT32) ||
@@ -182,6 +197,7 @@ static bool check_instruction(const Check *check) {
   switch (instruction->op) {
   case OP_LB: return define_label(check);
   case OP_CND: return check_condition(check);
+  case OP_REM: return instruction->value != REMARK_DEVICE || check_device(check);
   case OP_DATA: return check_data(check);
   case OP_WLOAD ... OP_WPUT: return check_word_access(check);
   case OP_WOBJECT: return check_object(check);

@@ -8,6 +8,7 @@
 #include "services/window.h"
 #include <errno.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 // In microseconds. A program that sleeps more often than UNASKED_REFRESH shows only whole frames.
@@ -22,6 +23,8 @@ struct Services {
   Canvas canvas;
   Window *window;
   Random random;
+  Panel panel;
+  int64_t time_offset; // from the processor time used, to services_time()
   uint64_t stop_calls_seen;
   bool drawn_since_refresh, leave_at_once, output_is_exact;
   int64_t started, next_tick, next_refresh;
@@ -33,6 +36,7 @@ Services *services_new(const ServicesOptions *options) {
   services->options.headless |= !window_is_possible();
   services->random = random_seeded(options->seed);
   services->started = g_get_monotonic_time();
+  services->time_offset = -clock();
   return services;
 }
 
@@ -95,6 +99,7 @@ static bool serve_sleep(Services *services, Request *request) {
     return false;
   if (milliseconds == -1)
     return outcome_exit(request->outcome, 0);
+  services->time_offset += milliseconds * INT64_C(1000);
   if (services->options.headless)
     return true;
   int64_t start = g_get_monotonic_time(), period = milliseconds * INT64_C(1000);
@@ -228,6 +233,15 @@ void services_linger(Services *services, const Outcome *outcome) {
 
 const ServicesOptions *services_options(const Services *services) {
   return &services->options;
+}
+
+Panel *services_panel(Services *services) {
+  return &services->panel;
+}
+
+int64_t services_time(const Services *services) {
+  G_STATIC_ASSERT(CLOCKS_PER_SEC == G_USEC_PER_SEC);
+  return clock() + services->time_offset;
 }
 
 const Canvas *services_canvas(const Services *services) {

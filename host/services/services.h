@@ -3,6 +3,7 @@
 
 #include "services/call.h"
 #include "services/canvas.h"
+#include "services/panel.h"
 #include <signal.h>
 
 // What the pointers point to must outlive the services.
@@ -43,6 +44,11 @@ bool services_finish(Services *services, const Outcome *outcome, GError **error)
 void services_linger(Services *services, const Outcome *outcome);
 
 const ServicesOptions *services_options(const Services *services);
+
+// For a model's devices. The time is the microseconds spent computing, plus all sleeps, so that a
+// busy host makes the program miss nothing.
+Panel *services_panel(Services *services);
+int64_t services_time(const Services *services);
 
 // The picture, or NULL if nothing was drawn.
 const Canvas *services_canvas(const Services *services);

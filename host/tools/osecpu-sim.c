@@ -1,11 +1,19 @@
 // osecpu-sim: runs a program on a model of the processor, or stands in for a board.
+#include "base/file.h"
+#include "program/device.h"
 #include "run/run.h"
+#include "sim/alone.h"
 #include "sim/board.h"
 #include "vm/vm.h"
 #include <errno.h>
+#include <unistd.h>
+
+enum { LARGEST_FLASH_FILE = 1 << 20 };
 
 typedef struct {
-  char *model, *trace, *waves, *pty;
+  char *model, *trace, *waves, *pty, *flash;
+  char **inputs;
+  gboolean alone;
   int power_on_seed;
   CableOptions cable;
   bool stats;
@@ -15,11 +23,15 @@ static bool is_vm(const SimOptions *sim) {
   return !g_strcmp0(sim->model, "vm");
 }
 
+static RtlOptions rtl_options(const SimOptions *sim, Panel *panel) {
+  return (RtlOptions){.seed = sim->power_on_seed, .waves = sim->waves, .panel = panel};
+}
+
 static bool run_over_cable(const SimOptions *sim, const Program *program, const Rom *rom,
                            Services *services, Outcome *outcome, GError **error) {
   CableFigures figures;
-  bool ran = board_run(&(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable, program,
-                       rom, services, outcome, &figures, error);
+  RtlOptions rtl = rtl_options(sim, services_panel(services));
+  bool ran = board_run(&rtl, &sim->cable, program, rom, services, outcome, &figures, error);
   if (ran && sim->stats)
     fprintf(stderr, "[started after %.1f ms, ran for %.1f ms; %zu bytes to the board, %zu back]\n",
             (double)figures.started / 1000, (double)(figures.ended - figures.started) / 1000,
@@ -30,18 +42,21 @@ static bool run_over_cable(const SimOptions *sim, const Program *program, const 
 static bool run_on_model(void *context, const Program *program, Services *services,
                          Outcome *outcome, GError **error) {
   const SimOptions *sim = context;
+  RtlOptions rtl = rtl_options(sim, services_panel(services));
+  *rtl.panel = (Panel){.script = sim->inputs, .takes_keys = names_device(program, "buttons")};
+  if (sim->alone)
+    return alone_run(&rtl, program, services, outcome, error);
   g_autoptr(Rom) rom = is_vm(sim) ? NULL : translate(program, error);
   if (!is_vm(sim) && !rom)
     return false;
   if (cable_is_asked_for(&sim->cable))
     return run_over_cable(sim, program, rom, services, outcome, error);
-  FILE *trace = sim->trace ? fopen(sim->trace, "w") : NULL;
+  FILE *trace = rtl.trace = sim->trace ? fopen(sim->trace, "w") : NULL;
   if (sim->trace && !trace)
     return fail(error, sim->trace, "cannot write: %s", g_strerror(errno));
   bool ran = true;
   if (rom)
-    ran = rtl_run(&(RtlOptions){sim->power_on_seed, sim->waves, trace}, program, rom, services,
-                  outcome, error);
+    ran = rtl_run(&rtl, program, rom, services, outcome, error);
   else
     vm_run(program, services, trace, outcome);
   if (trace && (ferror(trace) | fclose(trace)) && ran)
@@ -51,17 +66,53 @@ static bool run_on_model(void *context, const Program *program, Services *servic
 
 static int serve_as_board(const SimOptions *sim) {
   g_autoptr(GError) error = NULL;
-  if (board_serve(sim->pty, &(RtlOptions){sim->power_on_seed, sim->waves, NULL}, &sim->cable,
-                  &error))
+  g_autoptr(GBytes) flash = sim->flash ? file_read(sim->flash, LARGEST_FLASH_FILE, &error) : NULL;
+  Panel panel = {.script = sim->inputs, .takes_keys = true};
+  RtlOptions rtl = rtl_options(sim, &panel);
+  rtl.flash = flash;
+  if (!error && board_serve(sim->pty, &rtl, &sim->cable, &error))
     return 0;
   command_report(error);
   return EXIT_NOT_RUN;
 }
 
-static int simulate(const RunOptions *options, SimOptions *sim) {
+// SystemC takes a while to load, so its model is a program of its own.
+static void become_systemc(char **argv) {
+  g_autofree char *path = file_tool("osecpu-sim-systemc");
+  execv(path, argv);
+  g_autoptr(GError) error = NULL;
+  fail(&error, path, "cannot run: %s; install libsystemc-dev, and run make again",
+       g_strerror(errno));
+  command_report(error);
+}
+
+static const char *board_complaint(const RunOptions *options, const SimOptions *sim) {
+  if (g_str_equal(simulator_model, "systemc") && (sim->pty || cable_is_asked_for(&sim->cable)))
+    return "--pty and a faulty cable need the model rtl";
+  if (g_str_equal(simulator_model, "bitstream") && (sim->waves || sim->trace))
+    return "a bitstream shows only its pins, so it has no --waves and no --trace";
+  if (sim->alone && (is_vm(sim) || sim->pty || sim->trace || cable_is_asked_for(&sim->cable)))
+    return "--alone does not go with the model vm, --pty, --trace or a faulty cable";
+  if (sim->alone && (*options->arguments || options->stop_call))
+    return "--alone has no host, so it takes no arguments for the program and no --stop-after";
+  return sim->flash && !sim->pty
+             ? "--flash goes with --pty; to run a program from the flash, use --alone"
+             : NULL;
+}
+
+static int simulate(const RunOptions *options, SimOptions *sim, char **argv) {
   sim->stats = options->stats;
-  if (sim->model && !is_vm(sim) && !g_str_equal(sim->model, "rtl"))
-    command_misused("there is no model '%s'; the models are rtl and vm", sim->model);
+  bool is_other_model = sim->model && !is_vm(sim) && !g_str_equal(sim->model, simulator_model);
+  if (is_other_model && g_str_equal(sim->model, "systemc"))
+    become_systemc(argv);
+  else if (is_other_model)
+    command_misused("there is no model '%s'; the models are rtl, vm and systemc", sim->model);
+  else if (board_complaint(options, sim))
+    command_misused("%s", board_complaint(options, sim));
+  else if (panel_bad_entry(sim->inputs))
+    command_misused(
+        "--input takes buttons, pmod0 or pmod1, then =VALUE and perhaps @MILLISECONDS, not '%s'",
+        panel_bad_entry(sim->inputs));
   else if (is_vm(sim) && (sim->waves || sim->pty))
     command_misused("--waves and --pty need the model rtl");
   else if (cable_complaint(&sim->cable))
@@ -88,12 +139,18 @@ int main(int argc, char **argv) {
   SimOptions sim = {.power_on_seed = 1};
   const GOptionEntry entries[] = {
       {"model", 0, 0, G_OPTION_ARG_STRING, &sim.model,
-       "What runs it: rtl, the Verilog core (default), or vm, the interpreter", "MODEL"},
+       "What runs it: rtl, the Verilog core (default); vm, the interpreter; or systemc", "MODEL"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, &sim.trace,
        "Write a line for each executed instruction", "FILE"},
       {"waves", 0, 0, G_OPTION_ARG_FILENAME, &sim.waves, "Write the core's signals as VCD", "FILE"},
       {"pty", 0, 0, G_OPTION_ARG_FILENAME, &sim.pty,
        "Be a board for osecpu-load, with LINK leading to its serial port", "LINK"},
+      {"flash", 0, 0, G_OPTION_ARG_FILENAME, &sim.flash,
+       "With --pty: the board's flash holds this file of osecpu-as", "FILE"},
+      {"alone", 0, 0, G_OPTION_ARG_NONE, &sim.alone,
+       "Boot the program from the flash, with no host", NULL},
+      {"input", 0, 0, G_OPTION_ARG_STRING_ARRAY, &sim.inputs,
+       "Set buttons, pmod0 or pmod1 at a time, as in buttons=1@2.5", "NAME=VALUE[@MS]"},
       {"power-on-seed", 0, 0, G_OPTION_ARG_INT, &sim.power_on_seed,
        "Seed the random bits that the chip starts with (default 1)", "N"},
       {0},
@@ -103,11 +160,13 @@ int main(int argc, char **argv) {
                   "Runs an image, a source file or a .ose on a model of the processor.", entries);
   g_option_context_add_group(command, cable_option_group(&sim.cable));
   g_auto(RunOptions) options = {0};
-  int status =
-      run_options_parse(&options, command, argc, argv) ? simulate(&options, &sim) : EXIT_NOT_RUN;
+  int status = run_options_parse(&options, command, argc, argv) ? simulate(&options, &sim, argv)
+                                                                : EXIT_NOT_RUN;
   g_free(sim.model);
   g_free(sim.trace);
   g_free(sim.waves);
   g_free(sim.pty);
+  g_free(sim.flash);
+  g_strfreev(sim.inputs);
   return status;
 }

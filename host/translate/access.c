@@ -56,7 +56,10 @@ static void load(Translator *t, const Instruction *in, Address from) {
   bool may_be_too_large = in->type == TYPE_UINT32 && !wraps;
   int bit = is_quiet ? MIN(in->bit, bits_of(in)) : in->bit;
   int value = bit == 32 && !is_quiet && !may_be_too_large ? result(in->dest) : T2;
-  if (from.index < 0)
+  if (may_reach_device(t, in))
+    gen_device_access(t,
+                      (Native){N_TYPED_LOAD, value, from.base, .detail = access_of(in, is_quiet)});
+  else if (from.index < 0)
     GEN(t, N_TYPED_LOAD, value, from.base, .imm = from.offset, .detail = access_of(in, is_quiet));
   else
     GEN(t, N_TYPED_LOAD_AT, value, from.base, from.index, .detail = access_of(in, is_quiet));
@@ -117,7 +120,9 @@ static void store(Translator *t, const Instruction *in, Address to) {
       gen_excess(t, in, value);
     }
   }
-  GEN(t, N_TYPED_STORE, .a = to.base, .b = value, .imm = to.offset, .detail = access_of(in, false));
+  Native word = {N_TYPED_STORE, .a = to.base, .b = value, .imm = to.offset,
+                 .detail = access_of(in, false)};
+  (may_reach_device(t, in) ? gen_device_access : gen)(t, word);
   if (in->prefixes || holds_all)
     return;
   if (is_signed)
@@ -132,8 +137,9 @@ static void store(Translator *t, const Instruction *in, Address to) {
 // uses the result, and have no check of its own that comes before the PADD's.
 static int absorber(const Translator *t, const Instruction *padd) {
   int next = next_effective(t->program, t->at);
-  if (padd->dest != P3F || padd->pointer == P3F || is_conditional(t->program, t->at) ||
-      next == program_length(t->program) || t->facts.live[next + 1] & LIVE_P3F)
+  if (padd->dest != P3F || may_reach_device(t, padd) || padd->pointer == P3F ||
+      is_conditional(t->program, t->at) || next == program_length(t->program) ||
+      t->facts.live[next + 1] & LIVE_P3F)
     return -1;
   const Instruction *in = program_at(t->program, next);
   bool can_store = in->op == OP_SMEM && !in->prefixes && has_short_offset(t, padd);

@@ -3,6 +3,7 @@
 // loads one from that table.
 #include "translate/translator.h"
 
+#include "program/device.h"
 #include "program/word.h"
 #include <string.h>
 
@@ -88,7 +89,9 @@ static int slot_of(Translator *t, int label) {
   int at = MAX(t->program->data_at[label], t->program->object_at[label]);
   if (!t->table_slot[at]) {
     const Instruction *in = program_at(t->program, at);
-    uint32_t pointer = in->op == OP_DATA ? place_array(t, in) : place_object(t, in);
+    uint32_t pointer = device_at(t->program, at) ? place_device(t, at)
+                       : in->op == OP_DATA       ? place_array(t, in)
+                                                 : place_object(t, in);
     t->table_slot[at] = (int)g_array_append_val(t->table, pointer)->len;
     g_array_append_val(t->placed, at);
   }

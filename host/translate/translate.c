@@ -3,6 +3,7 @@
 #include "translate/translator.h"
 
 #include "native/assembler.h"
+#include "program/device.h"
 #include <string.h>
 
 static void forget_what_is_known(Translator *t) {
@@ -95,9 +96,10 @@ static void add_word(Rom *rom, uint32_t word, int origin) {
 }
 
 static void link_runtime(Translator *t) {
-  const char *modules[OSE_GATES + 2] = {"start"};
+  const char *modules[OSE_GATES + 3] = {"start"};
   for (unsigned i = 0; i < t->gates->len; i++)
     modules[i + 1] = g_array_index(t->gates, Gate, i).module;
+  modules[t->gates->len + 1] = t->stands_alone ? "alone" : NULL;
   g_auto(NativeCode) runtime = native_assemble(modules, RUNTIME_START);
 
   for (unsigned i = 0; i < OSE_GATES; i++) {
@@ -158,7 +160,7 @@ static GArray *array_of(size_t size) {
   return g_array_new(false, true, size);
 }
 
-Rom *translate(const Program *program, GError **error) {
+static Rom *translate_for(const Program *program, bool stands_alone, GError **error) {
   g_autoptr(Rom) rom = g_new(Rom, 1);
   *rom = (Rom){.code = array_of(sizeof(uint32_t)),
                .origins = array_of(sizeof(int)),
@@ -179,8 +181,12 @@ Rom *translate(const Program *program, GError **error) {
   g_autofree Extent *extents = t.extents = extents_find(program, &t.facts);
   g_autoptr(GHashTable) frame_numbers = t.frame_numbers =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+  t.has_devices = names_device(program, NULL);
+  t.stands_alone = stands_alone;
 
   start_data(&t);
+  if (stands_alone)
+    place_phrases(&t);
   translate_code(&t);
   facts_clear(&t.facts);
   link_runtime(&t);
@@ -190,6 +196,14 @@ Rom *translate(const Program *program, GError **error) {
   link_program(&t);
   link_labels(&t);
   return g_steal_pointer(&rom);
+}
+
+Rom *translate(const Program *program, GError **error) {
+  return translate_for(program, false, error);
+}
+
+Rom *translate_alone(const Program *program, GError **error) {
+  return translate_for(program, true, error);
 }
 
 void rom_free(Rom *rom) {

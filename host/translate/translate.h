@@ -24,6 +24,10 @@ typedef struct {
 
 // Fails only if the program does not fit the core.
 Rom *translate(const Program *program, GError **error);
+
+// Likewise, for a board with no host: the core itself prints, sleeps and reports the end.
+Rom *translate_alone(const Program *program, GError **error);
+
 void rom_free(Rom *rom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rom, rom_free)
 

@@ -42,7 +42,7 @@ typedef struct {
   int *table_slot; // for each DATA or WOBJECT, its index in `table` plus 1, or 0
   size_t data_bytes;
   GArray *placed; // int: the instruction for each entry of `table`
-  bool has_words;
+  bool has_words, has_devices, stands_alone;
   int largest_frame; // that the word instructions use, in bytes
 
   Extent *extents;
@@ -154,6 +154,20 @@ void gen_float_service(Translator *t, Service service);
 int saved_float_bytes(const Translator *t, FrameShape shape);
 void transfer_floats(Translator *t, FrameShape shape, int offset, bool saves);
 void narrow_restored_floats(Translator *t, FrameShape shape);
+
+// devices.c
+
+// Makes the label of the device at this instruction, and returns a pointer to it.
+uint32_t place_device(Translator *t, int at);
+bool may_reach_device(const Translator *t, const Instruction *in);
+
+// Makes the access, or its bus cycle if the pointer is a device's. It spoils the temporaries.
+void gen_device_access(Translator *t, Native access);
+void gen_volatile_service(Translator *t, bool stores);
+
+// alone.c
+
+void place_phrases(Translator *t);
 
 // data.c
 

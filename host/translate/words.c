@@ -117,6 +117,8 @@ static void gen_service(Translator *t, Service service) {
   }
   if (service == SERVICE_UNWIND)
     GEN(t, N_ADVANCE, STACK, STACK, .b = R30);
+  else if (service == SERVICE_LOAD || service == SERVICE_STORE)
+    gen_volatile_service(t, service == SERVICE_STORE);
   else if (service == SERVICE_ABORT)
     gen_trap(t, OSE_TRAP_ABORT);
   else if (gates[service].name)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/array.h"
+#include "vm/devices.h"
 #include "vm/integer.h"
 
 INLINE bool set_pointer(Machine *m, const Step *step) {
@@ -41,10 +42,19 @@ INLINE bool check_access(Machine *m, const Pointer *pointer, int type, int64_t c
   return true;
 }
 
+static inline bool access_device(Machine *m, const Step *step, bool stores) {
+  const Pointer *pointer = &m->pointers[step->pointer];
+  int at = pointer->array && !(step->prefixes & PREFIX_2) ? pointer->array->device_at : 0;
+  int64_t offset = 4 * CLAMP(pointer->index, -1, INT32_MAX);
+  int32_t value = m->integers[step->a].value;
+  return stores ? devices_store(m, at, offset, value)
+                : devices_load(m, at, offset, &value) && set_result(m, step, value, step->bit);
+}
+
 INLINE bool load(Machine *m, const Step *step) {
   const Pointer *pointer = &m->pointers[step->pointer];
   if (!check_access(m, pointer, step->value, 1))
-    return false;
+    return access_device(m, step, false);
   const Array *array = pointer->array;
   if (G_UNLIKELY(!array->defined[pointer->index])) {
     REQUIRE(step->prefixes & PREFIX_1, BAD_BITS);
@@ -60,7 +70,7 @@ INLINE bool store(Machine *m, const Step *step) {
   const IntegerState *source = &m->integers[step->a];
   REQUIRE(source->bit >= step->bit || step->prefixes & PREFIX_2, BAD_BITS);
   if (!check_access(m, pointer, step->value, 1))
-    return false;
+    return access_device(m, step, true);
   Array *array = pointer->array;
   REQUIRE(array->home != HOME_FILE, BAD_ACCESS);
   int64_t cut = type_is_signed(array->type) ? sign_extend(source->value, array->bits)

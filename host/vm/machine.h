@@ -20,6 +20,7 @@ struct Array {
   bool *defined;
   int type, bits; // of an element
   Home home;
+  int device_at, device_words; // the index of a device's DATA, or 0
   Array *next_free;
 };
 
@@ -60,6 +61,7 @@ typedef struct {
   const Step *steps;
   const Program *program;
   Services *services;
+  int64_t timer_start;
   Outcome *outcome;
 } Machine;
 

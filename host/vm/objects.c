@@ -1,5 +1,6 @@
 #include "vm/objects.h"
 
+#include "program/device.h"
 #include "program/word.h"
 #include <string.h>
 
@@ -70,6 +71,10 @@ void object_free(Objects *objects, Object *object) {
 
 static void initialise(Objects *objects, Object *object, const Program *program, int at) {
   object->read_only = program_at(program, at)->mode;
+  if (device_at(program, at)) {
+    object->device_at = at;
+    object->size = 0;
+  }
   while (is_initialiser_at(program, ++at)) {
     const Instruction *in = program_at(program, at);
     IntegerState word = word_integer(in->constant);

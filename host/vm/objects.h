@@ -24,6 +24,7 @@ typedef struct {
   uint32_t name; // the generation and slot, as a pointer holds them
   ObjectKind kind;
   bool read_only;
+  int device_at; // the index of a device's WOBJECT, or 0
 } Object;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "outcome/backtrace.h"
 #include "program/opcode.h"
+#include "vm/devices.h"
 #include "vm/word.h"
 #include <math.h>
 
@@ -124,6 +125,8 @@ bool runtime_serve(Machine *m, Service service, uint64_t executed) {
   Objects *objects = &m->objects;
   switch (service) {
   case SERVICE_SYSTEM: return call_system(m);
+  case SERVICE_LOAD:
+  case SERVICE_STORE: return devices_serve(m, service == SERVICE_STORE);
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
   case SERVICE_CYCLES: return give(m, executed, 2);
   case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);

@@ -10,7 +10,8 @@ PointerState pointer_state(const Pointer *pointer) {
     return (PointerState){.kind = pointer->type == TYPE_UNSET ? POINTER_UNSET : POINTER_CODE};
   if (pointer_is_dead(pointer))
     return (PointerState){.kind = POINTER_DEAD};
-  return (PointerState){POINTER_DATA, pointer->type, pointer->index, pointer->array->count};
+  return (PointerState){POINTER_DATA, pointer->type, pointer->index,
+                        pointer->array->count + pointer->array->device_words};
 }
 
 static void describe_register(GString *line, const Machine *m, OperandKind kind, int number) {

@@ -1,5 +1,6 @@
 #include "vm/vm.h"
 
+#include "program/device.h"
 #include "vm/access.h"
 #include "vm/real.h"
 #include "vm/runtime.h"
@@ -18,6 +19,12 @@ static Array *load_data(Machine *m, const Instruction *data) {
   for (unsigned i = 0; i < data->items->len; i++)
     array_set(array, i, g_array_index(data->items, int32_t, i));
   memset(array->defined, true, data->items->len);
+  int at = (int)(data - program_at(m->program, 0));
+  if (device_at(m->program, at)) {
+    array->device_at = at;
+    array->device_words = (int)array->count;
+    array->count = 0;
+  }
   return array;
 }
 

@@ -29,6 +29,10 @@
 `define OSE_BUS_BUSY  0:0
 `define OSE_BUS_ERROR 1:1
 
+// More traps that the runtime raises
+`define OSE_TRAP_BUS_TIMEOUT 5'd24
+`define OSE_TRAP_BUS_ERROR   5'd25
+
 // The built-in devices. A PMOD has its levels, its outputs and its directions.
 `define OSE_AT_PMOD0   4'd0
 `define OSE_AT_LEDS    4'd3

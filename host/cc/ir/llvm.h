@@ -41,6 +41,12 @@ static inline const char *name_of(Value value) {
   return LLVMGetValueName2(value, &(size_t){0});
 }
 
+// What OSE_DEVICE named, if it declared this global; otherwise NULL.
+static inline const char *device_name_of(Value global) {
+  bool is_device = LLVMIsAGlobalVariable(global) && g_str_has_prefix(name_of(global), "device.");
+  return is_device ? name_of(global) + sizeof "device" : NULL;
+}
+
 static inline bool has_one_use(Value value) {
   return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
 }

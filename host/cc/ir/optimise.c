@@ -138,6 +138,7 @@ void optimise(LLVMModuleRef module, bool for_size) {
       add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
   }
   locals_align_to_words(&editor);
+  devices_route_accesses(&editor);
   locals_copy_by_value(&editor);
   recursion_keep_endless(&editor);
   guard_all(&editor);

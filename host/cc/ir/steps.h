@@ -25,6 +25,9 @@ void locals_pack_arguments(Editor *editor);
 // All others that cannot lie in the frame.
 void locals_place_rest(Editor *editor);
 
+// devices.c: sends the accesses that may be of a device through the runtime.
+void devices_route_accesses(Editor *editor);
+
 // lower.c: rewrites what selection has no rule for, partly as calls of the library's helpers.
 void lower_operations(Editor *editor);
 

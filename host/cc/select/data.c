@@ -2,6 +2,7 @@
 #include "cc/select/select.h"
 
 #include "cc/emit/listing.h"
+#include "program/device.h"
 #include "program/opcode.h"
 
 enum { SHARED_BYTES = 1024, LARGEST_SHARER = 64 };
@@ -99,8 +100,29 @@ int select_table(Unit *unit, const int *labels, int count) {
   return label;
 }
 
+static void add_device(Unit *unit, Value global) {
+  const Device *device = device_named(device_name_of(global));
+  Type type = LLVMGlobalGetValueType(global);
+  uint64_t size = LLVMTypeIsSized(type) ? LLVMABISizeOfType(unit->layout, type) : 0;
+  if (!device) {
+    fail_near(unit->error, global, "there is no device '%s'; there are " DEVICE_NAMES,
+              device_name_of(global));
+    return;
+  }
+  if (!size || size % 4 || size / 4 > (uint64_t)device->words || !LLVMIsDeclaration(global)) {
+    fail_near(unit->error, global, "the device %s must be extern, and from 1 to %d whole words",
+              device->name, device->words);
+    return;
+  }
+  int label = symbol_of(unit, global)->callee.label;
+  lines_add(unit->listing->data, (Instruction){OP_LB, .label = label, .opt = 1}, (Origin){0});
+  lines_add(unit->listing->data, device_remark(device), (Origin){0});
+  lines_add(unit->listing->data, (Instruction){OP_WOBJECT, .constant = (int)size}, (Origin){0});
+}
+
 static bool is_wanted(Value global) {
-  return !LLVMIsDeclaration(global) && !g_str_has_prefix(name_of(global), "llvm.");
+  return !LLVMIsDeclaration(global) && !device_name_of(global) &&
+         !g_str_has_prefix(name_of(global), "llvm.");
 }
 
 // Returns the size of the shared object.
@@ -124,6 +146,8 @@ void select_data(Unit *unit) {
   int shared_label = listing_label(unit->listing, "variables");
   int shared_size = choose_sharers(unit, shared_label);
   EACH_GLOBAL (global, unit->module) {
+    if (device_name_of(global))
+      add_device(unit, global);
     if (!is_wanted(global))
       continue;
     const Symbol *symbol = symbol_of(unit, global);

@@ -25,7 +25,7 @@ Symbol *symbol_of(Unit *unit, Value global) {
   bool is_shared = known && LLVMGetLinkage(global) == LLVMExternalLinkage;
   symbol->callee.label = is_shared ? known - 1 : listing_label(unit->listing, name_of(global));
   symbol->callee.returns_twice = LLVMIsAFunction(global) && has_attribute(global, "returns_twice");
-  if (LLVMIsDeclaration(global) && !known) {
+  if (LLVMIsDeclaration(global) && !known && !device_name_of(global)) {
     Value user = first_instruction_using(global);
     fail_near(unit->error, user ? user : global, "undefined reference to '%s'", name_of(global));
   }

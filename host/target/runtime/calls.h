@@ -10,6 +10,7 @@
 #define PUT_STRING 0x01
 #define DRAW_POINT 0x02
 #define DRAW_STRING 0x06
+#define EXIT 0x08
 #define SLEEP 0x09
 #define INKEY 0x0D
 #define OPEN_WIN 0x10

@@ -32,6 +32,13 @@
 #define AT_RANDOM (AT_SETTINGS + 8)
 #define RUNTIME_BYTES (AT_RANDOM + 16)
 
+// With no host, where the text of the endings is, and the numbers of its phrases; see alone.c.
+#define AT_PHRASES (AT_REPLY + 36)
+#define PHRASE_EXIT 32
+#define PHRASE_TRAP 33
+#define PHRASE_AT 34
+#define PHRASE_END 35
+
 #define LOADER_BYTES 512 // at the end: the loader's buffers, and later the stack
 
 #define LABEL_SLOTS 1024
@@ -46,6 +53,9 @@
 // An F register is its value, low word first, and how many words that has.
 #define FLOAT_WORDS 8
 #define FLOAT_BYTES 12
+
+#define DEVICE_GENERATION 31 // no other live label has it
+#define BUS_TIMEOUT_BITS 16  // of the cycles that a peripheral may take
 
 #define POINTER(label, address) (PUT(OSE_PTR_LABEL, label) | (address))
 #define BOUNDS(base, end) (0x20000 - (end) - (UNSIGNED(base) << 15))

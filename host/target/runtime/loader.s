@@ -1,6 +1,9 @@
 // The loader, which the bitstream holds and every reset restores. It stores packets until one says
 // "go". A reset leaves the other code, the data and the program's registers as they were, so an
 // upload can be resumed, and a stopped program can be asked for its state.
+//
+// At power-on, and only then, the packets come from the flash, if it has any.
+#include "flash.h"
 #include "kernel.h"
 
 // Its own frames and counts leave the runtime's alone.
@@ -14,6 +17,8 @@
 #define payload_end t8
 #define word_at t7
 #define address t6
+#define from_flash t5
+#define flash_bits t4
 
         jump loader
         jump RUNTIME_START
@@ -35,6 +40,9 @@ loader:
         advance frame_end, FRAME_START, 1
         advance buffer, FRAME_START, 32
         li units_sent, 0
+        in from_flash, OSE_PORT_FLASH
+        and from_flash, from_flash, PUT(OSE_FLASH_COLD, 1)
+        bne from_flash, 0, open_flash
 restart_count:
         li hash_in, HASH_SEED
         li good_packets, -1
@@ -114,15 +122,21 @@ clear_rows:
 
 // The payload's first word goes along in t1.
 go:
+        li t0, PUT(OSE_FLASH_TERMINAL, 1)
+        beq from_flash, 0, HERE + 3
+        out OSE_PORT_FLASH, t0
+        jump start_program
         li t0, MESSAGE_STARTED
         PUT_BYTE(t0)
         call back0, send_frame
+start_program:
         lw t1, buffer, 0
         set_tag address, address, pointer_tag
         jump address
 
 // The bytes that follow cannot be trusted to be packets, so only a reset ends this.
 bad_packet:
+        bne from_flash, 0, bad_flash
         sll t0, good_packets, 8
         or t0, t0, MESSAGE_BAD_PACKET
         call back0, put_word
@@ -131,6 +145,50 @@ discard:
         WAIT_FOR_BYTE(w1)
         out OSE_PORT_RECEIVE, w1
         jump discard
+
+// The FPGA puts the flash to sleep after configuring itself. Waking takes it 3 microseconds; this
+// waits for 1,500 cycles or more.
+open_flash:
+        out OSE_PORT_FLASH, zero
+        li w1, FLASH_WAKE << 24
+        li flash_bits, 8
+        call back2, exchange_bits
+        out OSE_PORT_FLASH, zero
+        li t0, 750
+        add t0, t0, -1
+        bne t0, 0, HERE - 1
+        li w1, FLASH_READ << 24 | FLASH_OFFSET
+        li flash_bits, 64
+        call back2, exchange_bits
+        li t0, FLASH_SIGNATURE
+        xor t0, t0, w1
+        beq t0, 0, restart_count
+        srl t0, t0, 16
+        bne t0, 0, close_flash          // it holds no program at all
+bad_flash:
+        out OSE_PORT_LAMP, zero
+close_flash:
+        out OSE_PORT_FLASH, zero
+        li from_flash, 0
+        jump restart_count
+
+get_flash_byte:
+        li w1, 0
+        li flash_bits, 8
+        link back2, got_byte
+// Shifts so many bits out of the top of w1, and as many in at its bottom. Spoils w0.
+exchange_bits:
+        srl w0, w1, 31
+        sll w1, w1, 1
+        or w0, w0, PUT(OSE_FLASH_SELECT, 1)
+        out OSE_PORT_FLASH, w0
+        add flash_bits, flash_bits, -1
+        or w0, w0, PUT(OSE_FLASH_CLOCK, 1)
+        out OSE_PORT_FLASH, w0
+        in w0, OSE_PORT_FLASH
+        or w1, w1, w0
+        bne flash_bits, 0, exchange_bits
+        jump back2
 
 #include "rows.h"
 #include "wire.h"

@@ -5,8 +5,12 @@
 get_word:
         li w2, 4
 get_byte:
+#ifdef from_flash
+        bne from_flash, 0, get_flash_byte, UNLIKELY
+#endif
         WAIT_FOR_BYTE(w1)
         out OSE_PORT_RECEIVE, w1
+got_byte:
         xor hash_in, hash_in, w1
         mul hash_in, hash_in, prime
         srl t0, t0, 8

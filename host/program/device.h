@@ -1,0 +1,29 @@
+// The devices that a program can be given. A remark with a device's name makes the DATA or WOBJECT
+// behind it that device's registers. See docs/peripherals.md.
+#pragma once
+
+#include "program/program.h"
+
+enum { REMARK_DEVICE = 0x110 }; // numbers: the name's characters
+
+typedef struct {
+  const char *name;
+  int address, words; // on the bus, as OSE_PORT_BUS takes it
+  bool read_only;
+} Device;
+
+#define DEVICE_NAMES "leds, buttons, pmod0, pmod1, timer and wishbone0 to wishbone7"
+
+// Each of these gives NULL if there is no such device.
+const Device *device_named(const char *name);
+const Device *device_of_remark(const Instruction *in);
+
+// The device that the DATA or WOBJECT at this index stands for; and how many bytes of it.
+const Device *device_at(const Program *program, int index);
+int device_bytes(const Program *program, int index);
+
+// Whether the program is given that device; or, with no name, any.
+bool names_device(const Program *program, const char *name);
+
+// The caller owns its `items`.
+Instruction device_remark(const Device *device);

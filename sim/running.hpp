@@ -1,0 +1,164 @@
+// Clocks a Verilated model that has the ports of osecpu_harness.
+#pragma once
+
+#include "sim/flash.hpp"
+#include "sim/simulator.hpp"
+#include "target/runtime/layout.h"
+#include <verilated_vcd_c.h>
+
+// Waves cost speed even while they are off, so they have a model of their own.
+template <class Model, bool has_waves = false> class Running : public Simulator {
+public:
+  Running(const SimulatorOptions &options, std::shared_ptr<Surroundings> surroundings)
+      : options(options), around(std::move(surroundings)),
+        flash(options.flash, options.flash_size) {
+    constexpr int POWER_ON_CYCLES = 16;
+    context.randReset(2);
+    context.randSeed(options.seed);
+    context.traceEverOn(has_waves);
+    context.threads(1);
+    model = std::make_unique<Model>(&context);
+    model->uses_pins = options.uses_pins;
+    model->uses_bus = around->serves_bus();
+    model->rx = model->power_on = model->flash_in = 1;
+    model->byte_in_valid = model->bus_ack = model->bus_err = 0;
+    for (int i = 0; i < POWER_ON_CYCLES; i++)
+      tick();
+    model->power_on = 0;
+  }
+
+  ~Running() override {
+    model->final();
+  }
+
+  bool open_waves() {
+    model->trace(&waves, INT32_MAX);
+    waves.open(options.waves);
+    return waves.isOpen();
+  }
+
+  void send(const uint8_t *bytes, size_t size) override {
+    line.queue(bytes, size);
+    starved_for = 0;
+  }
+
+  size_t run(uint64_t limit, uint8_t *bytes, size_t room) override {
+    return options.uses_pins ? run<true>(limit, bytes, room) : run<false>(limit, bytes, room);
+  }
+
+  bool is_idle() const override {
+    return starved_for >= IDLE_CYCLES;
+  }
+
+private:
+  static constexpr int LONGEST_POLL = 16; // cycles between two reads of an empty queue, in a loop
+  static constexpr int IDLE_CYCLES = 4 * CYCLES_PER_BYTE;
+
+  void edge(int level) {
+    model->clk = level;
+    model->eval();
+    if constexpr (has_waves) {
+      is_recording |= !model->power_on && model->retired && model->retired_pc >= RUNTIME_START;
+      if (is_recording)
+        waves.dump((2 * cycles + level) * 500'000'000 / CLOCK_KHZ);
+    }
+  }
+
+  void tick() {
+    edge(0);
+    edge(1);
+    cycles++;
+  }
+
+  void report_retirement() const {
+    Retirement word = {cycles,
+                       model->retired_pc,
+                       model->retired_writes != 0,
+                       model->retired_row,
+                       model->retired_tag,
+                       model->retired_value};
+    options.on_retire(options.context, &word);
+  }
+
+  // The answer lasts for one cycle, and is dropped if the core has given up.
+  void attend_bus() {
+    if (model->bus_cycle && !was_in_bus_cycle) {
+      bus = {model->bus_writes != 0, model->bus_address, model->bus_written, false, cycles};
+      around->serve(cycles, &bus);
+    }
+    was_in_bus_cycle = model->bus_cycle;
+    bool answers = was_in_bus_cycle && cycles >= bus.answered_at;
+    model->bus_ack = answers && !bus.fails;
+    model->bus_err = answers && bus.fails;
+    model->bus_read = bus.data;
+    bus.answered_at = answers || !was_in_bus_cycle ? NEVER : bus.answered_at;
+    due = std::min(due, answers ? cycles + 1 : bus.answered_at);
+  }
+
+  __attribute__((noinline)) void attend_pins() {
+    model->flash_in =
+        flash.exchange(cycles, model->flash_select, model->flash_clock, model->flash_out);
+    if (model->program_starts) {
+      around->program_starts(cycles);
+      inputs_due = cycles;
+    }
+    around->show(cycles, {model->trapped != 0, model->leds, model->pmod_out, model->pmod_drives});
+    if (cycles >= inputs_due)
+      inputs = around->inputs(cycles, &inputs_due);
+    model->buttons = inputs.buttons;
+    model->pmod_in = (inputs.pmod & ~model->pmod_drives) | (model->pmod_out & model->pmod_drives);
+    due = inputs_due;
+    if (model->uses_bus)
+      attend_bus();
+  }
+
+  // The byte that the board has sent, or -1.
+  template <bool uses_pins> int exchange() {
+    if constexpr (uses_pins) {
+      model->rx = line.next_level();
+      return line.sample(model->tx);
+    }
+    int byte = line.next_byte(model->starved);
+    model->byte_in_valid = byte >= 0;
+    model->byte_in = byte;
+    return model->tx_valid ? model->tx_byte : -1;
+  }
+
+  template <bool uses_pins> size_t run(uint64_t limit, uint8_t *bytes, size_t room) {
+    constexpr int pause = uses_pins ? 2 * CYCLES_PER_BYTE : 32;
+    size_t size = 0;
+    for (uint64_t last = cycles + limit, end = last; cycles < end && size < room;) {
+      tick();
+      if (model->changed || cycles >= due)
+        attend_pins();
+      if (options.on_retire && model->retired)
+        report_retirement();
+      if (int byte = exchange<uses_pins>(); byte >= 0) {
+        bytes[size++] = byte;
+        end = std::min(last, cycles + pause);
+        starved_for = 0;
+      }
+      if (model->starved) {
+        starved_for = cycles - last_starved <= LONGEST_POLL && line.is_empty()
+                          ? std::min<int>(starved_for + cycles - last_starved, IDLE_CYCLES)
+                          : 0;
+        last_starved = cycles;
+      }
+    }
+    if (cycles - last_starved > LONGEST_POLL)
+      starved_for = 0;
+    return size;
+  }
+
+  SimulatorOptions options;
+  std::shared_ptr<Surroundings> around;
+  Flash flash;
+  VerilatedContext context;
+  std::unique_ptr<Model> model;
+  VerilatedVcdC waves;
+  PanelInputs inputs = {};
+  BusCycle bus = {};
+  uint64_t last_starved = 0, due = 0, inputs_due = 0;
+  int starved_for = 0;
+  bool is_recording = false, was_in_bus_cycle = false;
+};
