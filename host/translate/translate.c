@@ -144,7 +144,7 @@ static bool check_room(const Translator *t, GError **error) {
     size_t needed, room;
   } limits[] = {
       {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
-      {"bytes of data", t->data_bytes - RUNTIME_BYTES, DATA_BYTES - LOADER_BYTES - RUNTIME_BYTES},
+      {"bytes of data", t->data_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
       {"labels for its data", t->table->len, LABEL_SLOTS - FIRST_DATA_LABEL},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
@@ -187,6 +187,7 @@ static Rom *translate_for(const Program *program, bool stands_alone, GError **er
   start_data(&t);
   if (stands_alone)
     place_phrases(&t);
+  t.own_bytes = t.data_bytes;
   translate_code(&t);
   facts_clear(&t.facts);
   link_runtime(&t);

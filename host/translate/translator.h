@@ -33,15 +33,15 @@ typedef struct {
   Rom *rom;
   int at; // the instruction being translated
 
-  GArray *words;   // Native
-  GArray *origins; // int
-  GArray *marks;   // int: the index in `words` of each mark
-  GArray *gates;   // Gate
-  GArray *frames;  // the frame shapes met so far
-  GArray *table;   // uint32_t: the pointers that the program can load
-  int *table_slot; // for each DATA or WOBJECT, its index in `table` plus 1, or 0
-  size_t data_bytes;
-  GArray *placed; // int: the instruction for each entry of `table`
+  GArray *words;                // Native
+  GArray *origins;              // int
+  GArray *marks;                // int: the index in `words` of each mark
+  GArray *gates;                // Gate
+  GArray *frames;               // the frame shapes met so far
+  GArray *table;                // uint32_t: the pointers that the program can load
+  int *table_slot;              // for each DATA or WOBJECT, its index in `table` plus 1, or 0
+  size_t data_bytes, own_bytes; // so far, and the runtime's part of them
+  GArray *placed;               // int: the instruction for each entry of `table`
   bool has_words, has_devices, stands_alone;
   int largest_frame; // that the word instructions use, in bytes
 
