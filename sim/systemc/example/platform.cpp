@@ -13,14 +13,14 @@ public:
     core.tx.bind(serial);
     core.trapped.bind(trapped);
     core.idle.bind(idle);
-    SC_THREAD(print);
+    SC_THREAD(show_text);
     SC_THREAD(await_end);
   }
 
   sc_core::sc_signal<bool> trapped{"trapped"};
 
 private:
-  void print() {
+  void show_text() {
     for (;;)
       std::cout << serial.read();
   }
