@@ -3,6 +3,7 @@
 VERSION := 0.1.0
 BUILD   ?= build
 BOARD   ?= icebreaker
+PREFIX  ?= /usr/local
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
@@ -11,7 +12,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 NEEDS := $(GOALS) $(if $(filter %.c,$(value APP)),c) $(filter systemc,$(SIM))
 
-.PHONY: all setup help clean
+.PHONY: all setup install help clean
 ifeq ($(filter setup,$(MAKECMDGOALS)),setup)
 
 # The other goals go to a new make, which sees what was installed.
@@ -39,6 +40,14 @@ include host/host.mk
 include sim/sim.mk
 include fpga/fpga.mk
 include tests/tests.mk
+
+# The build folder is laid out like an installation, and the tools find their files beside them.
+install: export INSTALL_TO = $(DESTDIR)$(PREFIX)
+install: tools ## Copy the tools, their headers and libraries to PREFIX
+	@mkdir -p "$$INSTALL_TO"
+	@for folder in $(addprefix $(BUILD)/,bin share lib include); do \
+	  [ ! -d $$folder ] || cp -R --remove-destination $$folder "$$INSTALL_TO" || exit; \
+	done
 
 help: ## List the goals
 	@sed -nE 's/^([a-z-]+):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 16

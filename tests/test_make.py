@@ -1,0 +1,47 @@
+"""The make goals that users type."""
+import os
+import shutil
+import subprocess
+
+from tools import BUILD, ROOT
+
+HELLO = b"hello, world\n1 + 2 + ... + 100 = 5050\n"
+
+
+def make(*words, **variables):
+    clean = {name: text for name, text in os.environ.items() if not name.startswith("MAKE")}
+    command = [shutil.which("make"), "-s", f"BUILD={os.path.relpath(BUILD, ROOT)}", *words]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, env=clean | variables)
+
+
+def test_sim_runs_the_example_or_a_file_with_any_name(tmp_path):
+    assert make("sim").stdout == HELLO
+    app = tmp_path / "it's $my `app`; (1).oas"
+    app.write_text('PRINT("mine");')
+    done = make("sim", f"APP={app}")
+    assert done.stdout == b"mine\n" and b" cycles]" in done.stderr
+
+
+def test_sim_fails_if_the_program_traps(tmp_path):
+    (tmp_path / "app.oas").write_text("DIV(32, R00, R00, R00);")
+    done = make("sim", "SIM=vm", f"APP={tmp_path / 'app.oas'}")
+    assert done.returncode and b"DIVISION_BY_ZERO" in done.stderr
+
+
+def test_a_missing_tool_gets_the_line_to_run(tmp_path):
+    for name in "sh", "tr", "id", "nproc", "gcc", "g++", "cpp", "pkg-config":
+        (tmp_path / name).symlink_to(shutil.which(name))
+    done = make("sim", PATH=str(tmp_path))
+    assert done.returncode and b"apt-get install verilator." in done.stderr
+
+
+def test_an_unknown_board_is_named():
+    assert b"icebreaker" in make("bitstream", "BOARD=nowhere").stderr
+
+
+def test_installed_tools_work_from_any_folder(tmp_path):
+    assert make("install", f"PREFIX={tmp_path / 'my prefix'}").returncode == 0
+    (tmp_path / "app.c").write_text('#include <stdio.h>\nint main(void) { puts("from C"); }')
+    for app, output in (ROOT / "docs/examples/hello.oas", HELLO), ("app.c", b"from C\n"):
+        assert subprocess.check_output([tmp_path / "my prefix/bin/osecpu-sim", app],
+                                       cwd=tmp_path) == output
