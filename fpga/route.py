@@ -1,10 +1,11 @@
 """Places and routes a netlist, trying seeds until timing is met, and writes report.json.
 
-The verdict is timing.py's, because nextpnr's own leaves out the DSPs.
+Both nextpnr and timing.py, which adds what nextpnr leaves out, must find that it is met.
 """
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,13 @@ def pll_mhz(netlist: Path, oscillator: float) -> float:
     return oscillator * (divf + 1) / (divr + 1) / (1 << divq)
 
 
+def require_nextpnr() -> None:
+    """Before 0.4 it swapped the clock edges of the UP5K's block RAMs, with no message."""
+    banner = subprocess.check_output(["nextpnr-ice40", "--version"], stderr=subprocess.STDOUT)
+    if re.search(rb"Version \D*0\.[0-3]\D", banner):
+        sys.exit("nextpnr-ice40 0.4 or newer is needed")
+
+
 def route(options: argparse.Namespace, seed: int) -> dict[str, float]:
     folder = options.netlist.parent
     for stale in ("osecpu.asc", "osecpu.sdf", "nextpnr.json"):
@@ -33,15 +41,17 @@ def route(options: argparse.Namespace, seed: int) -> dict[str, float]:
          "--json", options.netlist, "--seed", str(seed), "--asc", folder / "osecpu.asc",
          "--sdf", folder / "osecpu.sdf", "--write", folder / "routed.json",
          "--report", folder / "nextpnr.json",
-         "--log", folder / "nextpnr.log", "--quiet", "--timing-allow-fail", "--no-promote-globals",
+         "--log", folder / "nextpnr.log", "--quiet", "--no-promote-globals",
          "--pre-route", Path(__file__).with_name("refine.py")],
         env={**os.environ, "ANNEAL": options.anneal, "ANNEAL_SEED": str(seed)},
         capture_output=True, text=True)
     if not (folder / "osecpu.sdf").exists():
         sys.exit(f"{done.stderr}nextpnr failed; see {folder / 'nextpnr.log'}")
-    used = json.loads((folder / "nextpnr.json").read_text())["utilization"]
-    return {"fmax_mhz": int(fmax_mhz(folder / "osecpu.sdf") * 100) / 100, "seed": seed,
-            **{name: used[cell]["used"] for name, cell in RESOURCES.items()}}
+    report = json.loads((folder / "nextpnr.json").read_text())
+    fmax = min(fmax_mhz(folder / "osecpu.sdf"),
+               *(clock["achieved"] for clock in report["fmax"].values()))
+    return {"fmax_mhz": int(fmax * 100) / 100, "seed": seed,
+            **{name: report["utilization"][cell]["used"] for name, cell in RESOURCES.items()}}
 
 
 def main() -> None:
@@ -54,6 +64,7 @@ def main() -> None:
     parser.add_argument("--clock", type=int, required=True, help="in kHz")
     options = parser.parse_args()
 
+    require_nextpnr()
     clock = pll_mhz(options.netlist, options.oscillator)
     if clock * 1000 != options.clock:
         sys.exit(f"the PLL makes {clock} MHz, not the {options.clock} kHz of board.mk")

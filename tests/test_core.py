@@ -3,7 +3,7 @@ import random
 import re
 
 import pytest
-from tools import simulate
+from tools import ROOT, simulate
 
 SUM = """LIMM(R30, 1); LIMM(R31, 10001); LIMM(R01, 0); CP(R00, R01);
 LOOP(1, 0); ADD2(R00, R01); ADD2(R01, R30); CMPJNE(R01, R31, CONTINUE);"""
@@ -149,3 +149,10 @@ def test_a_frame_restores_what_any_path_wrote(body, rest, tmp_path):
     done = run(tmp_path, f"{ALL_WRITTEN} ENTER{FRAME} {body} LEAVE{FRAME} JMP(end); {rest} end:")
     assert done.report["status"] == "exit"
     assert done.report["registers"]["R01"] == {"value": 1, "bit": 32}
+
+
+def test_the_table_has_room_for_every_gate_at_once():
+    modules = ROOT.glob("host/target/runtime/*.s")
+    gates = {name for path in modules for name in re.findall(r"\bgate_\w+(?=:)", path.read_text())}
+    encoding = (ROOT / "rtl/core/osecpu_encoding.vh").read_text()
+    assert 20 < len(gates) <= int(re.search(r"OSE_GATES +(\d+)", encoding)[1])

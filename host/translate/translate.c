@@ -160,36 +160,51 @@ static GArray *array_of(size_t size) {
   return g_array_new(false, true, size);
 }
 
+static Translator translator_new(const Program *program, Rom *rom, bool stands_alone) {
+  Translator t = {
+      .program = program,
+      .facts = facts_gather(program),
+      .rom = rom,
+      .words = array_of(sizeof(Native)),
+      .origins = array_of(sizeof(int)),
+      .marks = g_array_set_size(array_of(sizeof(int)), LABEL_COUNT),
+      .gates = array_of(sizeof(Gate)),
+      .frames = frames_new(),
+      .frame_numbers =
+          g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      .table = array_of(sizeof(uint32_t)),
+      .table_slot = g_new0(int, program_length(program)),
+      .placed = array_of(sizeof(int)),
+      .has_devices = names_device(program, NULL),
+      .stands_alone = stands_alone,
+  };
+  t.extents = extents_find(program, &t.facts);
+  return t;
+}
+
+static void translator_clear(Translator *t) {
+  GArray *arrays[] = {t->words, t->origins, t->marks, t->gates, t->frames, t->table, t->placed};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+    g_array_unref(arrays[i]);
+  g_hash_table_unref(t->frame_numbers);
+  g_free(t->table_slot);
+  g_free(t->extents);
+  facts_clear(&t->facts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translator, translator_clear)
+
 static Rom *translate_for(const Program *program, bool stands_alone, GError **error) {
   g_autoptr(Rom) rom = g_new(Rom, 1);
   *rom = (Rom){.code = array_of(sizeof(uint32_t)),
                .origins = array_of(sizeof(int)),
                .pointers = array_of(sizeof(uint32_t)),
                .labels = array_of(sizeof(LabelEntry))};
-  g_autoptr(GArray) words = array_of(sizeof(Native));
-  g_autoptr(GArray) origins = array_of(sizeof(int));
-  g_autoptr(GArray) marks = g_array_set_size(array_of(sizeof(int)), LABEL_COUNT);
-  g_autoptr(GArray) gates = array_of(sizeof(Gate));
-  g_autoptr(GArray) frames = frames_new();
-  g_autoptr(GArray) table = array_of(sizeof(uint32_t));
-  g_autofree int *table_slot = g_new0(int, program_length(program));
-  Translator t = {
-      program,   facts_gather(program), rom, .words = words, origins, marks, gates, frames, table,
-      table_slot};
-  g_autoptr(GArray) placed = array_of(sizeof(int));
-  t.placed = placed;
-  g_autofree Extent *extents = t.extents = extents_find(program, &t.facts);
-  g_autoptr(GHashTable) frame_numbers = t.frame_numbers =
-      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-  t.has_devices = names_device(program, NULL);
-  t.stands_alone = stands_alone;
-
+  g_auto(Translator) t = translator_new(program, rom, stands_alone);
   start_data(&t);
   if (stands_alone)
     place_phrases(&t);
   t.own_bytes = t.data_bytes;
   translate_code(&t);
-  facts_clear(&t.facts);
   link_runtime(&t);
   finish_data(&t, rom->program_start);
   if (!check_room(&t, error))

@@ -121,7 +121,7 @@
 `define OSE_VECTOR_FAULT   2'd1
 `define OSE_VECTOR_WRITTEN 2'd2
 `define OSE_FIRST_GATE 14'd256
-`define OSE_GATES      32
+`define OSE_GATES      64
 `define OSE_FIRST_BASE 6'd60
 
 // What GET_FAULT reads. The core raises the first eight traps and the runtime the others.

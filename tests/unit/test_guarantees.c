@@ -1,6 +1,6 @@
 // The hardware's guarantees, against words that no translator would make. Each case replaces the
 // middle of a small program, in which P01 is SINT32[2] = {11, 22}, P02 is UINT8[1], P05 is a live
-// SINT32[2] of the heap and P06 a freed one, and P07 is code.
+// SINT32[2] of the heap and P06 a freed one, and P07 is code. Its frame holds R00, which is 7.
 #include "assemble/assemble.h"
 #include "native/word.h"
 #include "program/verify.h"
@@ -17,7 +17,7 @@ static const char source[] = "LB(1, words); DATA(SINT32, 11, 22); LB(1, bytes); 
                              "MALLOC(P06, R20, 32, R21, 32); MFREE(P06, R20, 32, R21, 32);\n"
                              "MALLOC(P05, R20, 32, R21, 32); ENTER(1, 32, 0, 0, 0);\n" //
     BLANK BLANK BLANK BLANK BLANK BLANK "\n"
-                             "LB(1, end); LIMM(32, R2E, 1);\n";
+                             "LB(1, end); LIMM(32, R2E, 1); CND(R2C); LIMM(32, R00, 0);\n";
 
 enum { MOST_WORDS = 6, BLANK_LINE = 6 };
 enum { P01 = ROW(OSE_BANK_P, 1), P02, P05 = ROW(OSE_BANK_P, 5), P06, P07 };
