@@ -5,7 +5,7 @@ import pytest
 from tools import MODELS, ROOT, simulate
 
 LINES = (ROOT / "tests/conformance/cases.jsonl").read_text().splitlines()
-CASES = [case for case in map(json.loads, LINES) if case["family"] != "wide"]
+CASES = [json.loads(line) for line in LINES]
 
 
 @pytest.mark.parametrize("model", MODELS)

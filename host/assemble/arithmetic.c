@@ -11,6 +11,9 @@ typedef struct {
   Assembler *as;
   uint64_t usable, busy; // registers for temporary values
   int spare;             // the statement's destination if nothing reads it: the first temporary
+  int bit;               // of the operations
+  uint16_t declared[REGISTER_COUNT]; // the widths of the registers that are assigned to
+  uint16_t held[REGISTER_COUNT];     // and of the values in the temporaries
 } Generator;
 
 static Value generate(Generator *gen, const Node *node, int dest);
@@ -22,9 +25,10 @@ static uint64_t bit_of(int number) {
 
 static Generator generator_for(Assembler *as, const Node *root) {
   Generator gen = {as, (bit_of(FIRST_TEMPORARY + 1) - bit_of(LAST_TEMPORARY)) & ~root->mentions,
-                   .spare = NO_REGISTER};
+                   .spare = NO_REGISTER, .bit = MAX(root->bit, 32)};
   if (root->token.kind == '=' && root->left->kind == NODE_R && root->left->value != R3F &&
-      !(root->right->mentions & root->left->mentions)) {
+      !(root->right->mentions & root->left->mentions) && !root->has_call &&
+      MAX(root->left->bit, 32) == gen.bit) {
     gen.spare = root->left->value;
     gen.usable |= bit_of(gen.spare);
   }
@@ -56,14 +60,29 @@ static Value constant(int32_t value) {
   return (Value){true, value};
 }
 
+static int width_of(const Generator *gen, int dest) {
+  return gen->declared[dest] ? gen->declared[dest] : dest == R3F ? 32 : gen->bit;
+}
+
+// Among wide operands, a source may be narrower than the result.
+static void emit_operation(Generator *gen, Instruction in) {
+  bool is_arithmetic = in.op >= OP_OR && in.op <= OP_MOD;
+  in.bit = gen->held[in.dest] = width_of(gen, in.dest);
+  in.prefixes = is_arithmetic && gen->bit > 32 ? PREFIX_1 : 0;
+  emit(gen->as, in);
+}
+
 static Value move(Generator *gen, Value value, int dest) {
   if (dest == NO_REGISTER || (!value.is_constant && value.value == dest))
     return value;
-  if (value.is_constant)
+  if (value.is_constant && width_of(gen, dest) == 32) {
     emit_constant(gen->as, dest, value.value);
-  else
-    emit(gen->as,
-         (Instruction){OP_OR, .dest = dest, .a = value.value, .b = value.value, .bit = 32});
+    gen->held[dest] = 32;
+  } else if (value.is_constant) {
+    emit_operation(gen, (Instruction){OP_LIMM, .dest = dest, .value = value.value});
+  } else {
+    emit_operation(gen, (Instruction){OP_OR, .dest = dest, .a = value.value, .b = value.value});
+  }
   release(gen, value);
   return in_register(dest);
 }
@@ -126,12 +145,31 @@ static Value operate(Generator *gen, const Node *node, Opcode op, Value a, Value
   release(gen, b);
   if (dest == NO_REGISTER)
     dest = take_temporary(gen, node);
-  emit(gen->as, (Instruction){op, .dest = dest, .a = a.value, .b = b.value, .bit = 32,
-                              .a_bit = is_comparison(op) ? 32 : 0});
+  emit_operation(gen, (Instruction){op, .dest = dest, .a = a.value, .b = b.value,
+                                    .a_bit = is_comparison(op) ? 32 : 0});
   return in_register(dest);
 }
 
+static int assign_pointer(Generator *gen, int dest, const Node *from);
+
+// One that is not in a register, such as 0, is put into `scratch`.
+static int pointer_of(Generator *gen, const Node *node, int scratch) {
+  return node->kind == NODE_P ? node->value : assign_pointer(gen, scratch, node);
+}
+
+static Value compare_pointers(Generator *gen, Opcode op, const Node *a, const Node *b, int dest) {
+  const Node *named = a->kind == NODE_P ? a : b;
+  int scratch = named->value == FIRST_TEMPORARY ? FIRST_TEMPORARY - 1 : FIRST_TEMPORARY;
+  Instruction in = {op - OP_CMPE + OP_PCMPE, .pointer = pointer_of(gen, a, scratch)};
+  in.b = pointer_of(gen, b, scratch);
+  in.dest = dest == NO_REGISTER ? take_temporary(gen, a) : dest;
+  emit_operation(gen, in);
+  return in_register(in.dest);
+}
+
 static Value operate_on_children(Generator *gen, const Node *node, Opcode op, int dest) {
+  if (op >= OP_CMPE && op <= OP_CMPG && (node->left->kind == NODE_P || node->right->kind == NODE_P))
+    return compare_pointers(gen, op, node->left, node->right, dest);
   Value a = generate(gen, node->left, NO_REGISTER);
   Value b = generate(gen, node->right, NO_REGISTER);
   return operate(gen, node, op, a, b, dest);
@@ -141,6 +179,8 @@ static Value operate_on_children(Generator *gen, const Node *node, Opcode op, in
 static Value test(Generator *gen, const Node *node, bool when, int dest) {
   if (node->token.kind == '!')
     return test(gen, node->left, !when, dest);
+  if (node->kind == NODE_P)
+    return compare_pointers(gen, when ? OP_CMPNE : OP_CMPE, node, &(Node){NODE_CONSTANT}, dest);
   Opcode op = node->kind == NODE_BINARY ? opcode_of(node->token.kind) : OP_NOP;
   op = op == OP_AND ? OP_TSTNZ : op;
   if (is_comparison(op))
@@ -155,14 +195,16 @@ static Value test(Generator *gen, const Node *node, bool when, int dest) {
 
 static Value generate_logical(Generator *gen, const Node *node, int dest) {
   int result = take_temporary(gen, node), past = label_new(gen->as);
-  emit_constant(gen->as, result, 0);
+  move(gen, constant(0), result);
   branch(gen, node, false, past);
-  emit_constant(gen->as, result, -1);
+  move(gen, constant(-1), result);
   emit_label(gen->as, past, 0);
   return move(gen, in_register(result), dest);
 }
 
 static int assigned_register(Generator *gen, const Node *node) {
+  if (node->left->kind == NODE_R)
+    gen->declared[node->left->value] = MAX(node->left->bit, 32);
   if (node->left->kind == NODE_R || node->left->kind == NODE_NAME)
     return register_of(gen->as, node->left, NODE_R);
   if (node->left->kind == NODE_P || node->left->kind == NODE_F)
@@ -177,11 +219,31 @@ static Value step(Generator *gen, const Node *node) {
                  constant(node->token.kind == TOKEN_INCREMENT ? 1 : -1), number);
 }
 
-static int assign_pointer(Generator *gen, const Node *node) {
+// The temporaries wait on the stack. An integer result goes to `dest`, or to a new temporary.
+static Value call(Generator *gen, const Node *node, NodeKind wanted, int dest) {
+  uint64_t waiting = gen->busy;
+  for (int i = LAST_TEMPORARY; i <= FIRST_TEMPORARY; i++)
+    if (waiting & bit_of(i))
+      emit_push(gen->as, (Node){NODE_R, .value = i, .bit = gen->held[i]}, false);
+  Value result = in_register(emit_call(gen->as, node, wanted).value);
+  if (wanted == NODE_R)
+    result = move(gen, result, dest == NO_REGISTER ? take_temporary(gen, node) : dest);
+  for (int i = FIRST_TEMPORARY; i >= LAST_TEMPORARY; i--)
+    if (waiting & bit_of(i))
+      emit_push(gen->as, (Node){NODE_R, .value = i, .bit = gen->held[i]}, true);
+  gen->busy |= waiting;
+  return result;
+}
+
+static int assign_pointer(Generator *gen, int dest, const Node *from) {
   Assembler *as = gen->as;
-  const Node *from = node->right;
-  Instruction copy = {OP_PLIMM, .dest = node->left->value};
-  if (node_is_text(from)) {
+  Instruction copy = {OP_PLIMM, .dest = dest};
+  if (from->kind == NODE_CALL) {
+    copy.op = OP_PCP;
+    copy.pointer = call(gen, from, NODE_P, NO_REGISTER).value;
+  } else if (from->kind == NODE_CONSTANT && !from->value && !node_is_text(from)) {
+    copy.op = OP_PNULL;
+  } else if (node_is_text(from)) {
     copy.label = pool_text(as, from);
   } else if (from->kind == NODE_NAME) {
     copy.label = label_named(as, from->token);
@@ -190,7 +252,8 @@ static int assign_pointer(Generator *gen, const Node *node) {
     copy.op = OP_PCP;
     if (!is_chained && from->kind == NODE_BINARY)
       fault(as, from->token, "a pointer can only be copied here; PADD moves one");
-    copy.pointer = is_chained ? assign_pointer(gen, from) : register_of(as, from, NODE_P);
+    copy.pointer = is_chained ? assign_pointer(gen, from->left->value, from->right)
+                              : register_of(as, from, NODE_P);
   }
   emit(as, copy);
   return copy.dest;
@@ -201,7 +264,9 @@ static void effect(Generator *gen, const Node *node) {
     effect(gen, node->left);
     effect(gen, node->right);
   } else if (node->token.kind == '=' && node->left->kind == NODE_P) {
-    assign_pointer(gen, node);
+    assign_pointer(gen, node->left->value, node->right);
+  } else if (node->kind == NODE_CALL) {
+    call(gen, node, 0, NO_REGISTER);
   } else {
     release(gen, node->kind == NODE_POSTFIX ? step(gen, node) : generate(gen, node, NO_REGISTER));
   }
@@ -245,7 +310,14 @@ static Value generate_postfix(Generator *gen, const Node *node, int dest) {
 
 // With a `dest`, the value ends up there.
 static Value generate(Generator *gen, const Node *node, int dest) {
+  bool is_small = node->kind == NODE_CONSTANT && (int64_t)node->wide == node->value;
+  if (gen->bit > 32 && !is_small && is_exact_constant(node)) {
+    int holder = dest != NO_REGISTER && width_of(gen, dest) > 32 ? dest : take_temporary(gen, node);
+    emit_wide_constant(gen->as, holder, node, gen->held[holder] = width_of(gen, holder));
+    return move(gen, in_register(holder), dest);
+  }
   switch (node->kind) {
+  case NODE_CALL: return call(gen, node, NODE_R, dest);
   case NODE_R:
   case NODE_NAME: return move(gen, in_register(register_of(gen->as, node, NODE_R)), dest);
   case NODE_P:
@@ -281,19 +353,42 @@ static void branch(Generator *gen, const Node *node, bool when, int label) {
   }
 }
 
+// Whether it looks like one of several steps that prepare a system call.
+static bool sets_argument(const Node *node) {
+  return node->token.kind == '=' &&
+         node->left->value > LAST_TEMPORARY + (node->left->kind == NODE_R);
+}
+
 // A prefix before the statement goes on each of its operations.
 void emit_effect(Assembler *as, const Node *expression) {
   raw_flush(as);
   uint32_t prefixes = as->prefixes;
   int first = program_length(as->program);
   as->prefixes = 0;
+  if (expression->has_call && sets_argument(expression))
+    fault(as, expression->token,
+          "a call changes R30 to R3B and P30 to P3B; put its result in a variable first");
   Generator gen = generator_for(as, expression);
   effect(&gen, expression);
   for (int i = first; prefixes && i < program_length(as->program); i++) {
     Instruction *instruction = program_at(as->program, i);
     if (instruction->op >= OP_OR && instruction->op <= OP_MOD)
-      instruction->prefixes = prefixes;
+      instruction->prefixes |= prefixes;
   }
+}
+
+void emit_assignment(Assembler *as, const Node *to, const Node *value, uint64_t kept) {
+  raw_flush(as);
+  Node assignment = {NODE_BINARY,
+                     value->token,
+                     .left = (Node *)to,
+                     .right = (Node *)value,
+                     .bit = MAX(to->bit, value->bit),
+                     .has_call = value->has_call,
+                     .mentions = to->mentions | value->mentions | kept};
+  assignment.token.kind = '=';
+  Generator gen = generator_for(as, &assignment);
+  effect(&gen, &assignment);
 }
 
 int emit_value(Assembler *as, const Node *expression) {

@@ -24,6 +24,7 @@ static void assemble(Assembler *as, const char *text) {
   stacks_finish(&as->stacks);
   if (scanner->failed)
     return;
+  functions_finish(as);
   g_array_prepend_vals(as->program->code, as->pool.code->data, as->pool.code->len);
   g_array_set_size(as->pool.code, 0);
   labels_finish(as);
@@ -49,11 +50,13 @@ static Program *assemble_expanded(Sources *sources, const char *text,
   stacks_init(&as.stacks, scanner_of(&as), LABEL_COUNT);
   labels_init(&as.labels);
   names_init(&as.names);
+  functions_init(&as.functions);
   pool_init(&as.pool);
   raw_init(&as.raw);
   assemble(&as, text);
   raw_clear(&as.raw);
   pool_clear(&as.pool);
+  functions_clear(&as.functions);
   names_clear(&as.names);
   labels_clear(&as.labels);
   stacks_clear(&as.stacks);

@@ -23,6 +23,28 @@ typedef struct {
   guint scope; // where the innermost block's declarations start
 } Names;
 
+// The type in a declaration. The bank of `void` is 0.
+typedef struct {
+  NodeKind bank;
+  int bit;
+} Declared;
+
+enum { MOST_PARAMETERS = 6 };
+
+typedef struct {
+  Declared result, parameter[MOST_PARAMETERS];
+  int count, label;
+} Function;
+
+// The arrays are for R and P.
+typedef struct {
+  GHashTable *by_name;
+  const Function *current; // the one being defined, or NULL
+  int end;                 // its label for `return`
+  int locals[2];           // how many registers they take
+  uint64_t borrowed[2];    // the registers that it names in other ways
+} Functions;
+
 // Constant arrays, which go before the program's first instruction.
 typedef struct {
   GArray *code;
@@ -46,6 +68,7 @@ typedef struct {
   LabelStacks stacks;
   Labels labels;
   Names names;
+  Functions functions;
   Pool pool;
   Raw raw;
   GString *spelling;
@@ -97,7 +120,9 @@ guint names_open_scope(Names *names); // returns what names_close_scope() needs
 void names_close_scope(Names *names, guint outer);
 void names_resolve(Parser *parser, Node *name);
 bool names_register(Token name, Node *node);
-void assemble_declaration(Assembler *as, NodeKind bank);
+Declared type_named(Token word);
+void assemble_declaration(Assembler *as, Declared type);
+Node declare_unnumbered(Assembler *as, Token name, Declared type); // returns its register
 int register_of(Assembler *as, const Node *node, NodeKind bank);
 
 // Each of these reads what follows `name`, up to the semicolon. If there is no such statement, it
@@ -146,6 +171,29 @@ void emit_effect(Assembler *as, const Node *expression);
 int emit_value(Assembler *as, const Node *expression); // returns the register that holds it
 void emit_branch(Assembler *as, const Node *condition, bool when, int label);
 
+// No temporary is taken from the `kept` registers.
+void emit_assignment(Assembler *as, const Node *to, const Node *value, uint64_t kept);
+
+// wide.c
+
+bool is_exact_constant(const Node *node);
+Instruction wide_constant(Assembler *as, int dest, const Node *node, int bit);
+void emit_wide_constant(Assembler *as, int dest, const Node *node, int bit); // as emit_constant
+
+// functions.c
+
+void functions_init(Functions *functions);
+void functions_clear(Functions *functions);
+void functions_finish(Assembler *as);
+const Function *function_named(Assembler *as, Token name);
+bool assemble_function_word(Assembler *as); // reads a whole statement, or nothing
+void parse_call(Assembler *as, Node *call, const Function *function);
+void emit_push(Assembler *as, Node kept, bool pops);
+
+// Returns the register that holds the result, which must be of the `wanted` bank unless that is 0.
+Node emit_call(Assembler *as, const Node *call, NodeKind wanted);
+
 // statement.c
 
+void assemble_block(Assembler *as);
 void assemble_statements(Assembler *as);

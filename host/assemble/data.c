@@ -145,7 +145,9 @@ void assemble_array(Assembler *as) {
   GArray *items = new_items();
   g_autoptr(GArray) variables = g_array_new(false, false, sizeof(Variable));
   for (const Node *item; (item = next_item(as));)
-    if (item->mentions) {
+    if (item->has_call) {
+      fault(as, item->token, "a call cannot stand here; put its result in a variable first");
+    } else if (item->mentions) {
       g_array_append_val(variables, ((Variable){(int32_t)items->len, item}));
       append_element(as, items, type, item->token, 0);
     } else {

@@ -89,9 +89,10 @@ static double real_of(const Written *written, const Node *node) {
   }
   if (written->real_mode == ANY_REAL && node->kind == NODE_REAL)
     return node->real;
-  if (node->kind == NODE_WIDE && written->real_mode == ANY_REAL)
+  bool is_long = node->kind == NODE_WIDE && !node->is_huge;
+  if (is_long && written->real_mode == ANY_REAL)
     return (double)node->wide;
-  if (node->kind == NODE_WIDE && written->real_mode == REAL_DOUBLE)
+  if (is_long && written->real_mode == REAL_DOUBLE)
     return real_from_bits(REAL_DOUBLE, node->wide);
   int32_t value = node_constant(parser, node);
   return written->real_mode == ANY_REAL       ? (double)(int64_t)node->wide
@@ -101,7 +102,16 @@ static double real_of(const Written *written, const Node *node) {
 
 static bool is_constant_source(const Operand *operand, const Node *node) {
   return operand->kind == OPERAND_R && operand->offset != offsetof(Instruction, dest) &&
-         (node->kind == NODE_CONSTANT || node->kind == NODE_WIDE || node->kind == NODE_REAL);
+         (is_exact_constant(node) || node->kind == NODE_REAL);
+}
+
+// The tag that a source needs. A count needs none to speak of.
+static int width_needed(const Written *written, const Operand *operand) {
+  const Instruction *in = &written->instruction;
+  bool is_second = operand->offset == offsetof(Instruction, b);
+  if (is_second && (in->op == OP_SHL || in->op == OP_SAR || in->op == OP_SBX))
+    return 1;
+  return is_second && in->b_bit ? in->b_bit : in->a_bit ? in->a_bit : in->bit;
 }
 
 // A constant goes through R3F, where the translator fuses it. If that is taken or not allowed, it
@@ -116,16 +126,19 @@ static void load_constants(Written *written, const Node **aligned) {
   for (int i = count_operands(listing) - 1; i >= 0; i--) {
     if (!aligned[i] || !is_constant_source(listing[i], aligned[i]))
       continue;
-    int32_t value = node_constant(&written->as->parser, aligned[i]);
-    bool is_loaded = in_r3f && in_r3f->value == value && !listing[i]->not_3f;
+    int bit = width_needed(written, listing[i]);
+    int32_t value = bit > 32 ? 0 : node_constant(&written->as->parser, aligned[i]);
+    bool is_loaded = bit <= 32 && in_r3f && in_r3f->value == value && !listing[i]->not_3f;
     int carrier = is_loaded || !(taken >> R3F || listing[i]->not_3f) ? R3F
                   : taken >> FIRST_TEMPORARY & 1                     ? FIRST_TEMPORARY - 1
                                                                      : FIRST_TEMPORARY;
-    if (!is_loaded)
+    if (bit > 32)
+      emit_wide_constant(written->as, carrier, aligned[i], bit);
+    else if (!is_loaded)
       emit_constant(written->as, carrier, value);
     operand_set(listing[i], &written->instruction, carrier);
     taken |= (uint64_t)1 << carrier;
-    in_r3f = carrier == R3F ? aligned[i] : in_r3f;
+    in_r3f = carrier == R3F && bit <= 32 ? aligned[i] : in_r3f;
   }
 }
 
@@ -153,6 +166,12 @@ static void check_constant_fits(const Written *written, const Node *node) {
          bit, -most - 1, most);
 }
 
+// It is that of the first operand, if that was declared wide.
+static int omitted_width(const Written *written, const Operand *operand) {
+  bool is_own = operand->kind == OPERAND_WIDTH && operand->offset == offsetof(Instruction, bit);
+  return is_own && written->argument[0]->kind == NODE_R ? MAX(written->argument[0]->bit, 32) : 32;
+}
+
 static void emit_written(Written *written) {
   const Node *aligned[MOST_OPERANDS] = {0};
   drop_reserved_operand(written);
@@ -164,7 +183,10 @@ static void emit_written(Written *written) {
   const Operand *const *listing = written->info->operands->listing;
   for (int i = 0; listing[i]; i++)
     if (!aligned[i])
-      operand_set(listing[i], instruction, 32);
+      operand_set(listing[i], instruction, omitted_width(written, listing[i]));
+    else if (listing[i]->kind == OPERAND_SIGNED && instruction->op == OP_LIMM &&
+             instruction->bit > 32)
+      *instruction = wide_constant(written->as, instruction->dest, aligned[i], instruction->bit);
     else if (listing[i]->kind == OPERAND_REAL)
       instruction->real = real_of(written, aligned[i]);
     else
@@ -179,9 +201,32 @@ static void emit_written(Written *written) {
   emit(written->as, *instruction);
 }
 
+// After a width above 32, constants are exact.
+static void read_arguments(Written *written) {
+  Parser *parser = &written->as->parser;
+  const Operand *const *listing = written->info->operands->listing;
+  bool at_widths = true;
+  scanner_expect(&parser->scanner, '(', "'('");
+  if (scanner_accept(&parser->scanner, ')'))
+    return;
+  do {
+    Node *argument = parse_argument(parser);
+    const Operand *operand = at_widths ? listing[written->count] : NULL;
+    at_widths = operand && is_width(operand) && argument->kind == NODE_CONSTANT;
+    parser->is_exact |= at_widths && operand->kind == OPERAND_WIDTH && argument->value > 32;
+    if (written->count < MOST_ARGUMENTS)
+      written->argument[written->count] = argument;
+    written->count++;
+  } while (scanner_accept(&parser->scanner, ','));
+  scanner_expect(&parser->scanner, ')', "',' or ')'");
+}
+
 static void assemble_listed(Assembler *as, Token name, const OpcodeInfo *info, int real_mode) {
   Written written = {.as = as, .name = name, .info = info, .real_mode = real_mode};
-  written.count = parse_arguments(&as->parser, written.argument, MOST_ARGUMENTS);
+  read_arguments(&written);
+  if ((info->op == OP_PUSH || info->op == OP_POP) && written.count == 1 &&
+      written.argument[0]->kind == NODE_P)
+    written.info = opcode_info(info->op == OP_PUSH ? OP_PPUSH : OP_PPOP);
   // JMP and CALL take a pointer as well as a label.
   if (info->op == OP_PLIMM && written.count == 2 && written.argument[1]->kind == NODE_P &&
       names_register(written.argument[1]->token, &(Node){0}))

@@ -1,11 +1,17 @@
 // What a name in an expression means: a register, a declared name for one, or a constant.
 #include "assemble/assembler.h"
+#include "program/wide.h"
+
+// A name without a register gets one below the first of these in a function, and else one from the
+// second down to it.
+enum { FIRST_SHARED = 0x20, LAST_SHARED = 0x2E };
 
 typedef struct Declaration Declaration;
 struct Declaration {
   char *name;
   NodeKind bank;
-  int number;
+  int number, bit;
+  bool is_local;
   guint index; // in Names.declared
   Declaration *hidden;
 };
@@ -60,11 +66,20 @@ bool names_register(Token name, Node *node) {
   return true;
 }
 
+static void note_borrowed(Assembler *as, const Node *node) {
+  if (node->kind != NODE_F)
+    as->functions.borrowed[node->kind - NODE_R] |= UINT64_C(1) << node->value;
+}
+
 static bool resolve_declared(Assembler *as, Node *node) {
   const Declaration *declaration = g_hash_table_lookup(as->names.by_name, spell(as, node->token));
   if (declaration) {
     node->kind = declaration->bank;
     node->value = declaration->number;
+    node->bit = declaration->bit;
+    as->parser.is_exact |= node->bit > 32;
+    if (!declaration->is_local)
+      note_borrowed(as, node);
   }
   return declaration;
 }
@@ -76,7 +91,13 @@ static bool find_constant(Assembler *as, Token name, int32_t *value) {
   }
   if (name.length == 3 && !memcmp(name.text, "DR", 2))
     return (*value = g_ascii_digit_value(name.text[2])) >= 0;
-  for (*value = TYPE_SINT8; *value <= TYPE_LAST_INTEGER; ++*value)
+  if (token_is(name, "WIDTH_OF") && scanner_accept(scanner_of(as), '(')) {
+    const Node *measured = parse_expression(&as->parser);
+    *value = MAX(measured->bit, 32);
+    scanner_expect(scanner_of(as), ')', "')'");
+    return true;
+  }
+  for (*value = TYPE_VPTR; *value <= TYPE_LAST_INTEGER; ++*value)
     if (token_is(name, type_name(*value)))
       return true;
   return false;
@@ -84,11 +105,16 @@ static bool find_constant(Assembler *as, Token name, int32_t *value) {
 
 void names_resolve(Parser *parser, Node *name) {
   Assembler *as = (Assembler *)parser;
-  if (names_register(name->token, name) || resolve_declared(as, name)) {
+  bool is_register = names_register(name->token, name);
+  if (is_register)
+    note_borrowed(as, name);
+  if (is_register || resolve_declared(as, name)) {
     if (as->registers_are_numbers) {
       name->value += (int)(name->kind - NODE_R) * REGISTER_COUNT;
       name->kind = NODE_CONSTANT;
     }
+  } else if (parser->scanner.token.kind == '(' && function_named(as, name->token)) {
+    parse_call(as, name, function_named(as, name->token));
   } else if (find_constant(as, name->token, &name->value)) {
     name->kind = NODE_CONSTANT;
   }
@@ -125,26 +151,69 @@ int register_of(Assembler *as, const Node *node, NodeKind bank) {
   return 0;
 }
 
-static void declare(Assembler *as, Token name, NodeKind bank, int number) {
+Declared type_named(Token word) {
+  if (token_is(word, "VPtr") || token_is(word, "VoidPtr"))
+    return (Declared){.bank = NODE_P};
+  bool is_short =
+      word.length > 4 && !memcmp(word.text, "Int", 3) && word.text[word.length - 1] == 's';
+  if (word.kind != TOKEN_NAME || !(is_short || (word.length > 4 && !memcmp(word.text, "SInt", 4))))
+    return (Declared){0};
+  g_autofree char *digits = g_strndup(word.text + 4 - is_short, word.length - 4);
+  guint64 bit;
+  if (!g_ascii_string_to_unsigned(digits, 10, 32, WIDEST_INTEGER, &bit, NULL))
+    return (Declared){0};
+  return (Declared){NODE_R, (int)bit};
+}
+
+static Node declare(Assembler *as, Token name, Declared type, int number, bool is_local) {
   Names *names = &as->names;
   Declaration *hidden = g_hash_table_lookup(names->by_name, spell(as, name));
   if (names_register(name, &(Node){0}))
     fault(as, name, "%.*s is a register's own name", SPELLING(name));
-  if (hidden && hidden->index >= names->scope && (hidden->bank != bank || hidden->number != number))
+  if (hidden && hidden->index >= names->scope &&
+      (hidden->bank != type.bank || hidden->number != number || hidden->bit != type.bit))
     fault(as, name, "'%.*s' is already declared in this block", SPELLING(name));
   Declaration *declaration = g_new(Declaration, 1);
-  *declaration =
-      (Declaration){g_strdup(spell(as, name)), bank, number, names->declared->len, hidden};
+  *declaration = (Declaration){g_strdup(spell(as, name)), type.bank, number, type.bit, is_local,
+                               names->declared->len,      hidden};
   g_ptr_array_add(names->declared, declaration);
   g_hash_table_replace(names->by_name, declaration->name, declaration);
+  return (Node){type.bank, name, number, .bit = type.bit,
+                .mentions = (uint64_t)(type.bank == NODE_R) << number};
 }
 
-// declaration = name ":" register ("," name ":" register)*
-void assemble_declaration(Assembler *as, NodeKind bank) {
+Node declare_unnumbered(Assembler *as, Token name, Declared type) {
+  bool is_local = as->functions.current;
+  uint64_t shared = (UINT64_C(2) << LAST_SHARED) - (UINT64_C(1) << FIRST_SHARED);
+  uint64_t vacant = is_local ? (UINT64_C(1) << FIRST_SHARED) - 1 : shared;
+  for (guint i = 0; i < as->names.declared->len; i++) {
+    const Declaration *other = as->names.declared->pdata[i];
+    if (other->bank == type.bank && other->is_local == is_local)
+      vacant &= ~(UINT64_C(1) << other->number);
+  }
+  if (!vacant) {
+    fault(as, name, "no register is left for '%.*s'; there is room for %d such names",
+          SPELLING(name), is_local ? FIRST_SHARED : __builtin_popcountll(shared));
+    vacant = 1;
+  }
+  int number = is_local ? __builtin_ctzll(vacant) : 63 - __builtin_clzll(vacant);
+  int *locals = &as->functions.locals[type.bank - NODE_R];
+  *locals = MAX(*locals, number + 1);
+  return declare(as, name, type, number, is_local);
+}
+
+// declaration = one ("," one)*
+// one = name (":" register)? ("=" value)?
+void assemble_declaration(Assembler *as, Declared type) {
   Scanner *scanner = scanner_of(as);
   do {
     Token name = scanner_expect(scanner, TOKEN_NAME, "a name");
-    scanner_expect(scanner, ':', "':' and a register");
-    declare(as, name, bank, register_of(as, parse_argument(&as->parser), bank));
+    Node declared =
+        scanner_accept(scanner, ':')
+            ? declare(as, name, type, register_of(as, parse_operand(&as->parser), type.bank), false)
+            : declare_unnumbered(as, name, type);
+    as->parser.is_exact = type.bit > 32;
+    if (scanner_accept(scanner, '='))
+      emit_assignment(as, &declared, parse_argument(&as->parser), 0);
   } while (scanner_accept(scanner, ','));
 }

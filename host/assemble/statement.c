@@ -22,7 +22,7 @@ void assemble_statements(Assembler *as) {
 }
 
 // block = "{" statement* "}"
-static void block(Assembler *as) {
+void assemble_block(Assembler *as) {
   Token open = scanner_take(scanner_of(as));
   guint outer = names_open_scope(&as->names);
   assemble_statements(as);
@@ -44,6 +44,7 @@ static void body(Assembler *as) {
 
 static Node *condition(Assembler *as) {
   scanner_expect(scanner_of(as), '(', "'('");
+  as->parser.is_exact = false;
   Node *node = parse_expression(&as->parser);
   scanner_expect(scanner_of(as), ')', "')'");
   return node;
@@ -56,6 +57,8 @@ static bool is_one(const Node *node) {
 // Whether a value might be other than 0, 1 or -1.
 static bool is_doubtful(const Node *node) {
   int sign = node->token.kind;
+  if (node->kind == NODE_P)
+    return false;
   if (node->kind == NODE_CONSTANT)
     return node->value < -1 || node->value > 1;
   if (sign == '&' && (is_one(node->left) || is_one(node->right)))
@@ -207,6 +210,7 @@ static void while_statement(Assembler *as) {
 }
 
 static Node *for_clause(Assembler *as, int end, const char *what) {
+  as->parser.is_exact = false;
   Node *node = scanner_of(as)->token.kind == end ? NULL : parse_expression(&as->parser);
   scanner_expect(scanner_of(as), end, what);
   return node;
@@ -276,8 +280,8 @@ static void call_statement(Assembler *as, Token name) {
     guarded_statement(as);
 }
 
-static void declaration(Assembler *as, NodeKind bank) {
-  assemble_declaration(as, bank);
+static void declaration(Assembler *as) {
+  assemble_declaration(as, type_named(scanner_take(scanner_of(as))));
   expect_semicolon(as);
 }
 
@@ -294,10 +298,11 @@ static bool keyword_statement(Assembler *as) {
     while_statement(as);
   else if (accept_word(as, "do"))
     do_statement(as);
-  else if (accept_word(as, "Int32s") || accept_word(as, "SInt32"))
-    declaration(as, NODE_R);
-  else if (accept_word(as, "VPtr") || accept_word(as, "VoidPtr"))
-    declaration(as, NODE_P);
+  else if (assemble_function_word(as))
+    return true;
+  else if (type_named(word).bank &&
+           (type_named(word).bit <= 32 || scanner_peek(scanner_of(as)).kind == TOKEN_NAME))
+    declaration(as);
   else if (token_is(word, "else"))
     fault(as, word, "this 'else' has no 'if'");
   else
@@ -317,10 +322,11 @@ static void unlabelled_statement(Assembler *as, int second) {
   Scanner *scanner = scanner_of(as);
   Token first = scanner->token;
   if (first.kind == '{')
-    block(as);
+    assemble_block(as);
   else if (scanner_accept(scanner, ';') || keyword_statement(as))
     return;
-  else if (first.kind == TOKEN_NAME && (second == '(' || (second == '%' && token_is(first, "DB"))))
+  else if (first.kind == TOKEN_NAME && !function_named(as, first) &&
+           (second == '(' || (second == '%' && token_is(first, "DB"))))
     call_statement(as, scanner_take(scanner));
   else
     expression_statement(as);
@@ -333,6 +339,7 @@ static void statement(Assembler *as) {
   parser_descend(&as->parser);
   while (!at_end_of_block(as)) {
     as->statement = scanner->token;
+    as->parser.is_exact = false;
     int second = scanner_peek(scanner).kind;
     if (as->statement.kind != TOKEN_NAME || second != ':') {
       unlabelled_statement(as, second);

@@ -1,5 +1,6 @@
 #include "link/ending.h"
 
+#include "link/wide.h"
 #include "native/word.h"
 #include "outcome/backtrace.h"
 #include "translate/facts.h"
@@ -23,7 +24,8 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
                         ABS(end - base) / size};
 }
 
-static void read_register(Channel *channel, int row, Outcome *outcome) {
+// Returns the row as it is.
+static IntegerState read_register(Channel *channel, int row, Outcome *outcome) {
   int tag = channel_byte(channel), bank = row >> 6, number = row & 63;
   uint32_t value = channel_word(channel);
   PointerState pointer = {.kind = POINTER_UNSET};
@@ -37,17 +39,21 @@ static void read_register(Channel *channel, int row, Outcome *outcome) {
     outcome->pointers[number] = pointer;
   else if (is_temporary == (bank == OSE_BANK_EXTRA))
     outcome->integers[number] = (IntegerState){bit ? (int32_t)value : 0, bit};
+  return (IntegerState){(int32_t)value, bit};
 }
 
-Ending ending_read(Channel *channel, const Rom *rom, Outcome *outcome) {
+Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome) {
   Ending ending = {.kind = channel_byte(channel)};
   ending.trap = trap_of(channel_byte(channel));
   channel_byte(channel);
   ending.site = channel_word(channel);
   outcome->cycles = channel_word(channel);
   outcome->cycles |= (uint64_t)(channel_word(channel) & 0xFFFF) << 32;
-  for (int row = FIRST_REPORTED_ROW; row <= UINT8_MAX; row++)
-    read_register(channel, row ^ PRIVILEGED_FLIP, outcome);
+  IntegerState rows[UINT8_MAX + 1];
+  for (int row = program->has_wide ? FIRST_WIDE_ROW : FIRST_REPORTED_ROW; row <= UINT8_MAX; row++)
+    rows[row ^ PRIVILEGED_FLIP] = read_register(channel, row ^ PRIVILEGED_FLIP, outcome);
+  if (program->has_wide)
+    wide_read(channel, program, rows, outcome);
   uint32_t stack_bytes = channel_word(channel);
   while (ending.stack_words < MIN(stack_bytes, sizeof ending.stack) / 4)
     ending.stack[ending.stack_words++] = channel_word(channel);
@@ -61,8 +67,11 @@ Ending ending_read(Channel *channel, const Rom *rom, Outcome *outcome) {
 static void restore_constant(const Program *program, Outcome *outcome) {
   for (int index = outcome->instruction - 1; index >= 0; index--) {
     const Instruction *in = program_at(program, index);
-    if (in->op == OP_LIMM && in->dest == R3F && !is_conditional(program, index))
-      outcome->integers[R3F] = (IntegerState){in->bit ? in->value : 0, in->bit};
+    if (in->op == OP_LIMM && in->dest == R3F && !is_conditional(program, index)) {
+      BIG_NUMBER(value);
+      constant_get(value, in);
+      outcome_set_integer(outcome, R3F, value, in->bit);
+    }
     if (in->op == OP_LB || integer_written(in) == R3F)
       return;
   }
@@ -97,6 +106,7 @@ void ending_unfuse(const Program *program, Outcome *outcome) {
     return;
   restore_constant(program, outcome);
   restore_pointer(program, outcome);
+  wide_note_trap(program, outcome);
 }
 
 static int call_before(const void *rom, uint32_t pointer) {

@@ -147,7 +147,7 @@ static void end_with_trap(Session *s, Trap trap) {
 
 static void read_ending(Session *s) {
   Outcome *outcome = s->outcome;
-  Ending ending = ending_read(&s->channel, s->rom, outcome);
+  Ending ending = ending_read(&s->channel, s->program, s->rom, outcome);
   s->board_ended = true;
   if (s->host_ended || s->stop_asked || s->channel.error)
     return;

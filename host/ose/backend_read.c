@@ -2,6 +2,7 @@
 #include "ose/bounds.h"
 #include "ose/ose.h"
 #include "program/opcode.h"
+#include "program/wide.h"
 
 static double read_real(BitReader *in) {
   uint32_t mode = hh4_read_unsigned(in);
@@ -48,6 +49,22 @@ static GArray *read_numbers(BitReader *in, size_t *total) {
   return items;
 }
 
+// Returns whether LIMM's constant has a spelling of more than 32 bits, and was read.
+static bool read_long_constant(BitReader *in, Instruction *limm) {
+  int nibbles = hh4_open_long(in, WIDEST_INTEGER / 4);
+  if (!nibbles)
+    return false;
+  int32_t digits[MOST_DIGITS];
+  int count = digits_for(4 * nibbles), top_bits = 4 * nibbles - 32 * (count - 1);
+  digits[count - 1] = hh4_signed((Hh4){bits_read(in, top_bits), top_bits});
+  for (int i = count - 2; i >= 0; i--)
+    digits[i] = (int32_t)bits_read(in, 32);
+  BIG_NUMBER(number);
+  big_from_digits(number, digits, count);
+  constant_set(limm, number);
+  return true;
+}
+
 static void read_operand(BitReader *in, const Operand *operand, Instruction *instruction,
                          size_t *elements) {
   switch (operand->kind) {
@@ -90,8 +107,11 @@ static bool read_code(Program *program, BitReader *in, Instruction *origin, Plac
       return fail_at(error, place, TOO_MANY_INSTRUCTIONS);
     } else {
       Instruction instruction = {op, origin->prefixes, .file = origin->file, .line = origin->line};
-      for (const Operand *const *operand = info->operands->wire; *operand; operand++)
+      bool is_long = op == OP_LIMM && read_long_constant(in, &instruction);
+      for (const Operand *const *operand = info->operands->wire + is_long; *operand; operand++)
         read_operand(in, *operand, &instruction, &elements);
+      if (is_long && instruction.bit <= 32)
+        bits_fail(in, "a number has more than 32 bits");
       program_append(program, instruction);
       origin->prefixes = 0;
     }

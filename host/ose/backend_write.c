@@ -24,6 +24,12 @@ static void write_items(BitWriter *out, const Instruction *instruction) {
   bits_write(out, 0, -out->at % 4);
 }
 
+static void write_long_constant(BitWriter *out, const GArray *digits) {
+  hh4_write_long(out, 8 * (int)digits->len);
+  for (guint i = digits->len; i > 0; i--)
+    bits_write(out, g_array_index(digits, uint32_t, i - 1), 32);
+}
+
 static void write_operand(BitWriter *out, const Operand *operand, const Instruction *instruction) {
   switch (operand->kind) {
   case OPERAND_ZERO: hh4_write_unsigned(out, 0); break;
@@ -42,7 +48,10 @@ static void write_instruction(BitWriter *out, const Instruction *instruction) {
       hh4_write_unsigned(out, n);
     }
   hh4_write_unsigned(out, instruction->op);
-  for (const Operand *const *at = opcode_info(instruction->op)->operands->wire; *at; at++)
+  bool is_long = instruction->op == OP_LIMM && instruction->items;
+  if (is_long)
+    write_long_constant(out, instruction->items);
+  for (const Operand *const *at = opcode_info(instruction->op)->operands->wire + is_long; *at; at++)
     write_operand(out, *at, instruction);
 }
 

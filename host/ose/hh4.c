@@ -49,6 +49,18 @@ Hh4 hh4_read(BitReader *in) {
   return in->fault ? (Hh4){0, 3} : number;
 }
 
+int hh4_open_long(BitReader *in, int most) {
+  BitReader ahead = *in;
+  uint32_t first = PADDING;
+  while (first == PADDING)
+    first = bits_read(&ahead, 4);
+  uint32_t nibbles = first == ESCAPE ? hh4_read(&ahead).value : 0;
+  if (nibbles <= 8 || nibbles > (uint32_t)most)
+    return 0;
+  *in = ahead;
+  return (int)nibbles;
+}
+
 int32_t hh4_signed(Hh4 number) {
   int spare = (32 - number.bits) % 32;
   return (int32_t)(number.value << spare) >> spare;
@@ -65,6 +77,11 @@ void bits_write(BitWriter *out, uint64_t value, int count) {
   }
 }
 
+void hh4_write_long(BitWriter *out, int nibbles) {
+  bits_write(out, ESCAPE, 4);
+  hh4_write_unsigned(out, nibbles);
+}
+
 // `bits` is the least width that holds the number.
 static void write_number(BitWriter *out, uint32_t value, int bits) {
   if (bits <= 3 && (value & 7) != ESCAPE) {
@@ -77,8 +94,7 @@ static void write_number(BitWriter *out, uint32_t value, int bits) {
     bits_write(out, 0xE000 | (value & 0xFFF), 16);
   } else {
     int nibbles = (bits + 3) / 4;
-    bits_write(out, ESCAPE, 4);
-    hh4_write_unsigned(out, nibbles);
+    hh4_write_long(out, nibbles);
     bits_write(out, value, nibbles * 4);
   }
 }

@@ -36,6 +36,11 @@ typedef struct {
 } Hh4;
 
 Hh4 hh4_read(BitReader *in);
+
+// If the next number has more than 8 nibbles and at most `most`, this stops just before them and
+// returns their count. Otherwise it reads nothing and returns 0.
+int hh4_open_long(BitReader *in, int most);
+
 int32_t hh4_signed(Hh4 number);
 
 static inline uint32_t hh4_read_unsigned(BitReader *in) {
@@ -53,6 +58,9 @@ typedef struct {
 
 // Writes the low `count` bits, 0 to 64.
 void bits_write(BitWriter *out, uint64_t value, int count);
+
+// The caller writes the nibbles.
+void hh4_write_long(BitWriter *out, int nibbles);
 
 // These choose the shortest spelling.
 void hh4_write_unsigned(BitWriter *out, uint32_t value);

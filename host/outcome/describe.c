@@ -44,6 +44,21 @@ void describe_integer(GString *out, int number, IntegerState state) {
     g_string_append_printf(out, "R%02X is undefined", number);
 }
 
+void describe_wide(GString *out, int number, const mpz_t value, int bit) {
+  g_string_append_printf(out, "R%02X = ", number);
+  big_print(out, value);
+  g_string_append_printf(out, " (%d bits)", bit);
+}
+
+static void append_integer(GString *out, const Outcome *outcome, int number) {
+  BIG_NUMBER(value);
+  outcome_get_integer(outcome, number, value);
+  if (outcome->integers[number].bit > 32)
+    describe_wide(out, number, value, outcome->integers[number].bit);
+  else
+    describe_integer(out, number, outcome->integers[number]);
+}
+
 void describe_pointer(GString *out, int number, PointerState state) {
   g_string_append_printf(out, "P%02X ", number);
   const char *type = type_name(state.type);
@@ -80,7 +95,7 @@ static void append_sources(GString *out, const Instruction *in, const Outcome *o
       g_string_append_printf(out, "%c%02X was overwritten by the result",
                              kind == OPERAND_R ? 'R' : 'P', number);
     else if (kind == OPERAND_R)
-      describe_integer(out, number, outcome->integers[number]);
+      append_integer(out, outcome, number);
     else
       describe_pointer(out, number, outcome->pointers[number]);
     last_integer = kind == OPERAND_R ? number : last_integer;
@@ -89,6 +104,10 @@ static void append_sources(GString *out, const Instruction *in, const Outcome *o
 
 // A system call's pointers say more than the P2F that it jumps through.
 static void append_call_pointers(GString *out, const Outcome *outcome) {
+  for (int number = 0x30; number <= 0x38; number++)
+    if (outcome->trap == TRAP_BAD_BITS && outcome->integers[number].bit > 32)
+      g_string_append_printf(out, "\n  R%02X has %d bits, and a system call takes at most 32",
+                             number, outcome->integers[number].bit);
   for (int number = P30 + 1; number <= P30 + 2; number++)
     if (outcome->trap != TRAP_API_ERROR && outcome->pointers[number].kind != POINTER_UNSET) {
       g_string_append(out, "\n  ");

@@ -12,6 +12,19 @@ const char *status_name(Status status) {
   return names[status];
 }
 
+void outcome_get_integer(const Outcome *outcome, int number, mpz_t value) {
+  IntegerState state = outcome->integers[number];
+  if (state.bit > 32)
+    big_from_digits(value, outcome->digits[number], digits_for(state.bit));
+  else
+    mpz_set_si(value, state.bit ? state.value : 0);
+}
+
+void outcome_set_integer(Outcome *outcome, int number, const mpz_t value, int bit) {
+  big_to_digits(value, outcome->digits[number], MOST_DIGITS);
+  outcome->integers[number] = (IntegerState){bit ? outcome->digits[number][0] : 0, bit};
+}
+
 bool outcome_exit(Outcome *outcome, int32_t code) {
   outcome->status = STATUS_EXIT;
   outcome->exit_code = code;

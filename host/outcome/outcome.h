@@ -1,7 +1,7 @@
 // How a run ended, in the same terms for the vm and the core.
 #pragma once
 
-#include "program/program.h"
+#include "program/wide.h"
 
 #define TRAPS(X)                                                                                   \
   X(BAD_BITS)                                                                                      \
@@ -56,6 +56,7 @@ typedef struct {
   bool has_registers;
   bool destination_lost; // the trapping instruction may have written its destination
   IntegerState integers[REGISTER_COUNT];
+  int32_t digits[REGISTER_COUNT][MOST_DIGITS]; // of those with more than 32 bits
   PointerState pointers[REGISTER_COUNT];
 } Outcome;
 
@@ -64,6 +65,10 @@ const char *trap_name(Trap trap);
 
 // "exit", "trap", "rejected" or "stopped".
 const char *status_name(Status status);
+
+// An R register of any width.
+void outcome_get_integer(const Outcome *outcome, int number, mpz_t value);
+void outcome_set_integer(Outcome *outcome, int number, const mpz_t value, int bit);
 
 // These three record an ending, and return false for "the program does not go on".
 bool outcome_exit(Outcome *outcome, int32_t code);

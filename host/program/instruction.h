@@ -14,7 +14,11 @@ typedef enum {
   OP_CND,
   OP_LMEM = 0x08,
   OP_SMEM,
+  OP_PLMEM,
+  OP_PSMEM,
+  OP_PNULL,
   OP_PADD = 0x0E,
+  OP_PDIF,
   OP_OR = 0x10,
   OP_XOR,
   OP_AND,
@@ -35,12 +39,22 @@ typedef enum {
   OP_CMPG,
   OP_TSTZ,
   OP_TSTNZ,
+  OP_PCMPE,
+  OP_PCMPNE,
+  OP_PCMPL,
+  OP_PCMPGE,
+  OP_PCMPLE,
+  OP_PCMPG,
   OP_DATA = 0x2E,
   OP_TALLOC = 0x30,
   OP_TFREE,
   OP_MALLOC,
   OP_MFREE,
-  OP_ENTER = 0x3C,
+  OP_PUSH = 0x38,
+  OP_POP,
+  OP_PPUSH,
+  OP_PPOP,
+  OP_ENTER,
   OP_LEAVE,
   OP_FLIMM = 0x40,
   OP_FCP,
@@ -118,7 +132,7 @@ typedef struct {
   uint32_t prefixes;
   int32_t dest;     // the R, P or F register written; LIDR's debug register
   int32_t a, b;     // R or F sources, in wire order; allocation: the type and count registers
-  int32_t pointer;  // the P source
+  int32_t pointer;  // the P source; a second one is `b`
   int32_t bit;      // the width of an R or F result, of SMEM's source, or of PADD's offset
   int32_t a_bit;    // where sources have a width of their own: a comparison's or conversion's bit1
   int32_t b_bit;    // allocation: the width of the count
@@ -133,6 +147,7 @@ typedef struct {
     };
     FrameShape frame;
   };
-  GArray *items;      // int32_t: DATA's elements, extended as their type says; REM's numbers
+  GArray *items;      // int32_t: DATA's elements, extended as their type says; REM's numbers; the
+                      // digits of a wide LIMM
   int32_t file, line; // an index into Program.files and a line from 1; line 0 if unknown
 } Instruction;

@@ -1,6 +1,7 @@
 #include "program/print.h"
 
 #include "program/opcode.h"
+#include "program/wide.h"
 
 #include <inttypes.h>
 
@@ -20,6 +21,12 @@ static void print_real(GString *out, double value) {
   else
     g_string_append_printf(out, "0x%0*" PRIx64, mode == REAL_SINGLE ? 8 : 16,
                            real_to_bits(mode, value));
+}
+
+static void print_constant(GString *out, const Instruction *limm) {
+  BIG_NUMBER(number);
+  constant_get(number, limm);
+  big_print(out, number);
 }
 
 static void print_items(GString *out, const Instruction *instruction, guint most) {
@@ -67,6 +74,8 @@ static void print(GString *out, const Program *program, const Instruction *instr
     g_string_append(out, i ? ", " : "");
     if (operand->kind == OPERAND_REAL)
       print_real(out, instruction->real);
+    else if (operand->kind == OPERAND_SIGNED && instruction->op == OP_LIMM)
+      print_constant(out, instruction);
     else
       print_field(out, program, operand->kind, operand_get(operand, instruction));
   }

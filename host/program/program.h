@@ -22,6 +22,7 @@ typedef struct {
   int data_at[LABEL_COUNT];   // the index of the DATA that the label names, or -1
   int object_at[LABEL_COUNT]; // likewise for a WOBJECT
   int start_label[4];         // the data labels that P01 to P04 point to at the start, or -1
+  bool has_wide;              // some instruction states an integer width above 32
 } Program;
 
 // `text` may be NULL. Both strings are copied.

@@ -19,6 +19,11 @@ static inline bool type_is_integer(int type) {
   return type >= TYPE_SINT8 && type <= TYPE_LAST_INTEGER;
 }
 
+// Whether an array can be allocated with it.
+static inline bool type_is_element(int type) {
+  return type == TYPE_VPTR || type_is_integer(type);
+}
+
 static inline bool type_is_signed(int type) {
   return type % 2 == 0;
 }

@@ -3,6 +3,7 @@
 #include "program/device.h"
 #include "program/opcode.h"
 #include "program/print.h"
+#include "program/wide.h"
 #include "program/word.h"
 
 #include <string.h>
@@ -194,7 +195,15 @@ static bool check_instruction(const Check *check) {
     return reject(check, "unknown opcode %02X", instruction->op);
   if (!check_operands(check, info) || !check_prefixes(check, info))
     return false;
+  check->program->has_wide |= has_wide_width(instruction);
   switch (instruction->op) {
+  case OP_LIMM:
+    return !instruction->items || instruction->bit > 32 ||
+           reject(check, "the constant has more than 32 bits, and the width is %d",
+                  instruction->bit);
+  case OP_PLMEM:
+  case OP_PSMEM:
+    return instruction->type == TYPE_VPTR || reject(check, "the type of %s is VPTR", info->name);
   case OP_LB: return define_label(check);
   case OP_CND: return check_condition(check);
   case OP_REM: return instruction->value != REMARK_DEVICE || check_device(check);
@@ -213,6 +222,8 @@ static bool check_reference(const Check *check) {
   const Instruction *instruction = check->instruction;
   Opcode op = instruction->op;
   bool jumps = instruction_jumps(instruction);
+  if (program->has_wide && is_word_instruction(op))
+    return reject(check, "word instructions and integers of more than 32 bits cannot be mixed");
   if (op == OP_LB || !opcode_has_label(op))
     return true;
   int target = program->label_at[instruction->label];
@@ -251,6 +262,7 @@ bool program_verify(Program *program, GError **error) {
   memset(program->data_at, -1, sizeof program->data_at);
   memset(program->object_at, -1, sizeof program->object_at);
   memset(program->start_label, -1, sizeof program->start_label);
+  program->has_wide = false;
   if (program_length(program) == 0)
     return fail(error, g_array_index(program->files, SourceFile, 0).name,
                 "the program has no instructions");

@@ -3,7 +3,7 @@
 
 #include "program/program.h"
 
-enum { WIDEST_INTEGER = 32, MOST_SAVED_REGISTERS = 0x30 };
+enum { MOST_SAVED_REGISTERS = 0x30 };
 
 // Checks every instruction, reachable or not, and fills in label_at, data_at and start_label.
 // Afterwards every DATA and REM has `items`. The type of LMEM, SMEM and PADD may still be any

@@ -48,16 +48,17 @@ static void set_trap(json_t *report, const Program *program, const Outcome *outc
   set_backtrace(report, program, outcome);
 }
 
-static json_t *registers(const Outcome *outcome) {
-  json_t *all = json_object();
-  for (int i = 0; i < REPORTED_REGISTERS; i++) {
-    char name[16];
-    g_snprintf(name, sizeof name, "R%02X", i);
-    IntegerState state = outcome->integers[i];
-    json_object_set_new(
-        all, name, json_pack("{sisi}", "value", state.bit ? state.value : 0, "bit", state.bit));
+// Jansson has no integers beyond 64 bits, so this last member is written by hand.
+static void append_registers(GString *json, const Outcome *outcome) {
+  BIG_NUMBER(value);
+  g_string_append(g_string_truncate(json, json->len - 1), ", \"registers\": {");
+  for (int i = 0; outcome->has_registers && i < REPORTED_REGISTERS; i++) {
+    g_string_append_printf(json, "%s\"R%02X\": {\"value\": ", i ? ", " : "", i);
+    outcome_get_integer(outcome, i, value);
+    big_print(json, value);
+    g_string_append_printf(json, ", \"bit\": %d}", outcome->integers[i].bit);
   }
-  return all;
+  g_string_append(json, "}}\n");
 }
 
 bool report_write(const char *path, const Program *program, const Outcome *outcome,
@@ -73,9 +74,8 @@ bool report_write(const char *path, const Program *program, const Outcome *outco
   if (message)
     set_text(report, "error", message);
   set_number(report, "cycles", (json_int_t)outcome->cycles);
-  json_object_set_new(report, "registers",
-                      outcome->has_registers ? registers(outcome) : json_object());
-  g_autofree char *json = json_dumps(report, 0);
-  g_autofree char *line = g_strconcat(json, "\n", NULL);
-  return file_write(path, line, strlen(line), error);
+  g_autofree char *others = json_dumps(report, 0);
+  g_autoptr(GString) json = g_string_new(others);
+  append_registers(json, outcome);
+  return file_write(path, json->str, json->len, error);
 }

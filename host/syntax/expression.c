@@ -24,6 +24,8 @@ static Node *new_operator(Parser *parser, NodeKind kind, Token token, Node *left
   node->right = right;
   node->height = 1 + MAX(left->height, right ? right->height : 0);
   node->mentions = left->mentions | (right ? right->mentions : 0);
+  node->bit = MAX(left->bit, right ? right->bit : 0);
+  node->has_call = left->has_call || (right && right->has_call);
   if (node->height > LONGEST_CHAIN)
     scanner_fail(&parser->scanner, token,
                  "the expression chains more than the limit of %d operators", LONGEST_CHAIN);
@@ -39,6 +41,10 @@ static Node *fold_into(Parser *parser, Node *node, Token sign, int64_t exact) {
   node->value = (int32_t)exact;
   node->wide = exact;
   return node;
+}
+
+static bool can_fold(const Parser *parser, int64_t exact) {
+  return !parser->is_exact || exact == (int32_t)exact;
 }
 
 static int64_t calculate(int sign, int64_t a, int64_t b) {
@@ -98,7 +104,8 @@ static Node *combine(Parser *parser, Token sign, Node *left, Node *right) {
       scanner_fail(&parser->scanner, sign, "division by zero");
     else if ((operation == TOKEN_SHL || operation == TOKEN_SAR) && right->value < 0)
       scanner_fail(&parser->scanner, sign, "the shift count is negative");
-    else if (left->kind == NODE_CONSTANT && binding_level(sign.kind) != ASSIGNMENT_LEVEL)
+    else if (left->kind == NODE_CONSTANT && binding_level(sign.kind) != ASSIGNMENT_LEVEL &&
+             can_fold(parser, calculate(sign.kind, left->value, right->value)))
       return fold_into(parser, left, sign, calculate(sign.kind, left->value, right->value));
   }
   return new_operator(parser, NODE_BINARY, sign, left, right);
@@ -117,11 +124,13 @@ static Node *parse_primary(Parser *parser) {
   Node *node = new_node(parser, NODE_CONSTANT, scanner->token);
   if (scanner_accept(scanner, TOKEN_NUMBER) || scanner_accept(scanner, TOKEN_QUOTED)) {
     literal_evaluate(scanner, node);
+    if (node->kind == NODE_CONSTANT && !can_fold(parser, (int64_t)node->wide))
+      node->kind = NODE_WIDE;
   } else if (scanner_accept(scanner, TOKEN_NAME)) {
     node->kind = NODE_NAME;
     parser->resolve(parser, node);
     node->wide = node->value;
-    node->mentions = node->kind == NODE_R ? (uint64_t)1 << node->value : 0;
+    node->mentions |= node->kind == NODE_R ? (uint64_t)1 << node->value : 0;
   } else {
     scanner_expected(scanner, "a value");
     node->token.kind = TOKEN_NUMBER;
@@ -136,12 +145,14 @@ static bool is_step(int kind) {
 static Node *apply_prefix(Parser *parser, Token sign, Node *operand) {
   if (sign.kind == '+')
     return operand;
-  if (sign.kind == '-' && (operand->kind == NODE_REAL || operand->kind == NODE_WIDE)) {
+  bool may_be_real = operand->kind == NODE_WIDE && !operand->is_huge && !parser->is_exact;
+  if (sign.kind == '-' && (operand->kind == NODE_REAL || may_be_real)) {
     operand->real = operand->kind == NODE_REAL ? -operand->real : -(double)operand->wide;
     operand->kind = NODE_REAL;
     return operand;
   }
-  if (operand->kind != NODE_CONSTANT || is_step(sign.kind))
+  if (operand->kind != NODE_CONSTANT || is_step(sign.kind) ||
+      !can_fold(parser, -(int64_t)operand->value))
     return new_operator(parser, NODE_PREFIX, sign, operand, NULL);
   int64_t value = operand->value;
   operand->token = sign;
@@ -189,6 +200,10 @@ Node *parse_argument(Parser *parser) {
   return parse_binary(parser, ASSIGNMENT_LEVEL);
 }
 
+Node *parse_operand(Parser *parser) {
+  return parse_binary(parser, ASSIGNMENT_LEVEL + 1);
+}
+
 int parse_arguments(Parser *parser, Node **arguments, int most) {
   Scanner *scanner = &parser->scanner;
   int count = 0;
@@ -218,7 +233,7 @@ void parse_constants(Parser *parser, Token name, int32_t *values, int count) {
 int32_t node_constant(Parser *parser, const Node *node) {
   if (node->kind == NODE_CONSTANT)
     return node->value;
-  while (node->left) // down to the part that is to blame
+  while (node->left && node->kind != NODE_CALL) // down to the part that is to blame
     node = node->left->kind == NODE_CONSTANT && node->right ? node->right : node->left;
   Scanner *scanner = &parser->scanner;
   if (node->kind == NODE_NAME)

@@ -7,13 +7,14 @@ enum { DEEPEST_NESTING = 256 };
 
 typedef enum {
   NODE_CONSTANT, // also up to four characters in single quotes
-  NODE_WIDE,     // an integer literal of 33 to 64 bits
+  NODE_WIDE,     // an integer literal of more than 32 bits
   NODE_REAL,
   NODE_TEXT,
   NODE_NAME, // one with no known meaning: perhaps a label
   NODE_R,
   NODE_P,
   NODE_F,
+  NODE_CALL,
   NODE_PREFIX, // this and the rest have their operator in `token`
   NODE_POSTFIX,
   NODE_BINARY,
@@ -30,6 +31,9 @@ struct Node {
   };
   Node *left, *right; // a unary operator has only `left`
   int height;
+  int bit;           // the widest declared width in the tree, or 0
+  bool is_huge;      // a literal that does not fit `wide`
+  bool has_call;     // somewhere in the tree
   uint64_t mentions; // a bit for each R register in the tree
 };
 
@@ -38,6 +42,7 @@ struct Parser {
   Scanner scanner;
   GPtrArray *nodes; // owns them
   int depth;
+  bool is_exact; // constants do not wrap: one that leaves 32 signed bits stays a tree
   void (*resolve)(Parser *, Node *name); // may give a NODE_NAME a meaning, and take its arguments
 };
 
@@ -47,6 +52,7 @@ void parser_descend(Parser *parser);
 // None of these returns NULL: after a fault the result is harmless and meaningless.
 Node *parse_expression(Parser *parser);
 Node *parse_argument(Parser *parser); // stops at a comma
+Node *parse_operand(Parser *parser);  // and at an assignment
 
 // Reads "(a, b, ...)" and returns how many there were. It keeps the first `most`.
 int parse_arguments(Parser *parser, Node **arguments, int most);

@@ -68,9 +68,8 @@ static void evaluate_number(Scanner *scanner, Node *node) {
     overflows |= __builtin_mul_overflow(value, base, &value);
     overflows |= __builtin_add_overflow(value, digit, &value);
   }
-  if (overflows)
-    scanner_fail(scanner, node->token, "the number does not fit in 32 bits");
-  node->kind = value > UINT32_MAX ? NODE_WIDE : NODE_CONSTANT;
+  node->is_huge = overflows;
+  node->kind = overflows || value > UINT32_MAX ? NODE_WIDE : NODE_CONSTANT;
   node->value = (int32_t)value;
   node->wide = value;
 }

@@ -9,7 +9,9 @@ typedef struct {
 } Address;
 
 static int access_of(const Instruction *in, bool is_quiet) {
-  return (int)(PUT(OSE_ACCESS_TYPE, code_of_type(in->type)) | PUT(OSE_ACCESS_QUIET, is_quiet));
+  bool is_refused = in->type == TYPE_VPTR && in->op != OP_PADD; // LMEM and SMEM are for integers
+  return (int)(PUT(OSE_ACCESS_TYPE, is_refused ? CODE_OF_NO_TYPE : code_of_type(in->type)) |
+               PUT(OSE_ACCESS_QUIET, is_quiet));
 }
 
 static int scale_of(const Instruction *in) {
@@ -139,7 +141,7 @@ static int absorber(const Translator *t, const Instruction *padd) {
   int next = next_effective(t->program, t->at);
   if (padd->dest != P3F || may_reach_device(t, padd) || padd->pointer == P3F ||
       is_conditional(t->program, t->at) || next == program_length(t->program) ||
-      t->facts.live[next + 1] & LIVE_P3F)
+      t->facts.live[next + 1] & LIVE_P3F || meets_wide(t, t->at) || meets_wide(t, next))
     return -1;
   const Instruction *in = program_at(t->program, next);
   bool can_store = in->op == OP_SMEM && !in->prefixes && has_short_offset(t, padd);

@@ -44,6 +44,24 @@ static Test test_order(Translator *t, const Instruction *in) {
   return against_zero(cond, T2);
 }
 
+// For a row that compares with 0 as the first source does with the second.
+static Test test_sign(const Instruction *in, int row) {
+  static const int conditions[] = {OSE_COND_EQ, OSE_COND_NE, OSE_COND_LT, OSE_COND_GE,
+                                   OSE_COND_LT, OSE_COND_GE, OSE_COND_EQ, OSE_COND_NE};
+  Opcode op = OP_CMPE + (in->op & 7);
+  return (Test){conditions[in->op & 7], row, op == OP_CMPLE || op == OP_CMPG, true};
+}
+
+static Test test_of(Translator *t, const Instruction *in) {
+  if (in->op >= OP_FCMPE)
+    return against_zero(OSE_COND_NE, gen_float_test(t, in));
+  if (in->op >= OP_PCMPE)
+    return test_sign(in, gen_pointer_order(t, in));
+  if (meets_wide(t, t->at))
+    return test_sign(in, gen_wide_order(t, in));
+  return in->op >= OP_TSTZ ? test_bits(t, in) : test_order(t, in);
+}
+
 static void branch_if(Translator *t, Test test, bool holds, Mark target, int hint) {
   if (test.cond == OSE_COND_ODD)
     GEN(t, holds ? N_BODD : N_BEVEN, .a = test.a, .imm = target, .detail = hint);
@@ -80,9 +98,7 @@ int translate_condition(Translator *t, const Instruction *in) {
 }
 
 int translate_comparison(Translator *t, const Instruction *in) {
-  Test test = in->op >= OP_FCMPE  ? against_zero(OSE_COND_NE, gen_float_test(t, in))
-              : in->op >= OP_TSTZ ? test_bits(t, in)
-                                  : test_order(t, in);
+  Test test = test_of(t, in);
   int next = next_effective(t->program, t->at);
   if (in->dest == R3F && next < program_length(t->program) && !is_conditional(t->program, t->at)) {
     const Instruction *cnd = program_at(t->program, next);

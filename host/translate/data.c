@@ -12,7 +12,7 @@ enum { SPARE_STACK = 1024 };
 
 int code_of_type(int type) {
   if (!type_is_integer(type))
-    return CODE_OF_NO_TYPE;
+    return type == TYPE_VPTR ? CODE_OF_VPTR : CODE_OF_NO_TYPE;
   int bits = type_bits(type), is_signed = type_is_signed(type);
   return bits <= 4    ? TYPE_CODE(0, is_signed, bits / 2)
          : bits <= 12 ? TYPE_CODE(1, is_signed, bits / 4 - 2)
@@ -21,7 +21,7 @@ int code_of_type(int type) {
 }
 
 int type_of_code(int code) {
-  for (int type = TYPE_SINT8; type <= TYPE_LAST_INTEGER; type++)
+  for (int type = TYPE_VPTR; type <= TYPE_LAST_INTEGER; type++)
     if (code_of_type(type) == code)
       return type;
   return 0;
@@ -137,14 +137,29 @@ void gen_data_pointer(Translator *t, int dest, int label) {
   gen_move(t, dest, loaded);
 }
 
+// The F registers, and then the wide integers. Returns where the latter start.
+static size_t place_registers(Translator *t, size_t float_bytes) {
+  const GArray *wide = t->wide.words;
+  size_t start =
+      reserve(t, LABEL_REGISTERS, OSE_TYPE_RAW, float_bytes + (wide ? 4 * wide->len : 0));
+  start += float_bytes;
+  for (size_t i = 0; wide && i < wide->len; i++)
+    put(t, start + 4 * i, g_array_index(wide, int32_t, i), 4);
+  put(t, AT_WIDE, start, 4);
+  put(t, AT_WIDE_END, start + t->wide.layout.end, 4);
+  return start;
+}
+
 static size_t reserve_table(Translator *t) {
-  size_t bytes = (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
-  size_t registers = bytes ? reserve(t, LABEL_REGISTERS, OSE_TYPE_RAW, bytes) : 0;
-  size_t before = bytes ? 4 : 0;
+  size_t float_bytes = (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
+  size_t before = float_bytes || t->wide.words ? 8 : 0;
+  size_t wide = before ? place_registers(t, float_bytes) : 0;
   size_t start = reserve(t, LABEL_TABLE, OSE_TYPE_RAW | PUT(OSE_LABEL_READ_ONLY, 1),
                          before + (size_t)t->table->len * 4);
-  if (bytes)
-    put_pointer(t, start, POINTER(LABEL_REGISTERS, DATA_BASE + registers));
+  if (before) {
+    put_pointer(t, start, POINTER(LABEL_REGISTERS, DATA_BASE + wide));
+    put_pointer(t, start + 4, POINTER(LABEL_REGISTERS, DATA_BASE + wide - float_bytes));
+  }
   return start + before;
 }
 

@@ -27,10 +27,16 @@ int integer_written(const Instruction *in) {
   return registers_written(in).integers ? in->dest : -1;
 }
 
+bool writes_pointer(const Instruction *in, int number) {
+  Registers read, written;
+  find_operands(in, &read, &written);
+  return written.pointers >> number & 1;
+}
+
 int least_tag_written(const Instruction *in) {
   if (is_word_instruction(in->op))
     return in->op == OP_WMOV ? 0 : 32;
-  return in->op == OP_LMEM && in->prefixes & PREFIX_1 ? 0 : in->bit;
+  return in->bit > 32 || (in->op == OP_LMEM && in->prefixes & PREFIX_1) ? 0 : in->bit;
 }
 
 static bool is_jump(const Instruction *in) {

@@ -31,6 +31,8 @@ Registers registers_written(const Instruction *in);
 int integer_written(const Instruction *in);
 int least_tag_written(const Instruction *in);
 
+bool writes_pointer(const Instruction *in, int number);
+
 // The index of the next instruction that does something, or the program's length.
 int next_effective(const Program *program, int index);
 

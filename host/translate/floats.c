@@ -64,6 +64,24 @@ static void set_constant(Translator *t, const Instruction *in) {
   store_constant(t, offset_of(t, in->dest) + FLOAT_WORDS, in->bit / 32);
 }
 
+void gen_float_pointer(Translator *t, int dest, int number) {
+  load_base(t, dest);
+  GEN(t, N_ADVANCEI, dest, dest, .imm = offset_of(t, number));
+}
+
+void gen_as_double(Translator *t, int number, int bit) {
+  gen_float_pointer(t, T0, number);
+  if (bit == 32) {
+    gen_operation(t, "f_", SERVICE_CONVERT32, 32);
+    return;
+  }
+  for (int at = 0; at < FLOAT_BYTES; at += 4) {
+    GEN(t, N_LW, T1, T0, .imm = at);
+    GEN(t, N_SW, .a = T2, .b = T1, .imm = at);
+  }
+  gen_trap_unless(t, OSE_COND_EQ, T1, 2, OSE_TRAP_BAD_BITS);
+}
+
 static void copy(Translator *t, const Instruction *in) {
   int from = offset_of(t, in->a), to = offset_of(t, in->dest);
   load_base(t, T2);

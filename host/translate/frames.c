@@ -1,4 +1,4 @@
-// ENTER, LEAVE and the allocation of arrays.
+// ENTER, LEAVE, PUSH, POP and the allocation of arrays.
 //
 // A frame is, from the top of the stack: its number, the saved R and P registers, a byte for the
 // tag of each one that can be narrow, and the F registers. A register that cannot change before the
@@ -43,7 +43,8 @@ static int frame_number(Translator *t, const Instruction *in) {
     Registers saved;
     FrameShape shape;
     int64_t bit;
-  } key = {{(in->bit < 32 ? UINT64_MAX : written.integers) & first_registers(in->frame.integers),
+  } key = {{(in->bit < 32 ? UINT64_MAX : written.integers) & first_registers(in->frame.integers) &
+                ~t->wide.layout.wide,
             written.pointers & (first_registers(in->frame.pointers) | UINT64_C(1) << P30),
             written.floats & first_registers(in->frame.floats)},
            in->frame,
@@ -116,27 +117,53 @@ void gen_frame_routines(Translator *t) {
 }
 
 // The first store is the lowest, so it is the one that finds the stack full.
-static void push(Translator *t, int kind, int bytes) {
+void gen_push(Translator *t, int kind, int bytes) {
   gen_constant(t, T1, kind, 32);
   GEN(t, N_SW, .a = STACK, .b = T1, .imm = -bytes);
   GEN(t, N_ADVANCEI, STACK, STACK, .imm = -bytes);
+}
+
+void gen_check_top(Translator *t, int kind) {
+  Mark matches = new_mark(t);
+  GEN(t, N_LW, T0, STACK);
+  gen_branch_on(t, OSE_COND_EQ, T0, kind, T1, matches, LIKELY);
+  gen_trap(t, OSE_TRAP_STACK_FREE_ERROR);
+  place_mark(t, matches);
+}
+
+void translate_push(Translator *t, const Instruction *in) {
+  int value = T0;
+  if (in->op == OP_PUSH)
+    value = widened_in_range(t, in->a, in->bit, T0);
+  else
+    gen_move(t, T0, row_of_p(in->pointer));
+  gen_push(t, in->op == OP_PUSH ? STACK_INTEGER(in->bit) : STACK_POINTER, 8);
+  GEN(t, N_SW, .a = STACK, .b = value, .imm = 4);
+}
+
+void translate_pop(Translator *t, const Instruction *in) {
+  gen_check_top(t, in->op == OP_POP ? STACK_INTEGER(in->bit) : STACK_POINTER);
+  GEN(t, N_LW, T0, STACK, .imm = 4);
+  GEN(t, N_ADVANCEI, STACK, STACK, .imm = 8);
+  if (in->op == OP_POP)
+    narrow(t, in->dest, T0, in->bit, FITS);
+  else
+    gen_move(t, row_of_p(in->dest), T0);
 }
 
 void translate_frame(Translator *t, const Instruction *in) {
   int number = frame_number(t, in), kind = STACK_ARRAY + 1 + number;
   const Frame *frame = &g_array_index(t->frames, Frame, number);
   if (in->op == OP_ENTER) {
-    push(t, kind, frame->bytes);
+    transfer_wide_frame(t, in);
+    gen_push(t, kind, frame->bytes);
     transfer_or_call(t, frame, true);
     return;
   }
-  Mark matches = new_mark(t);
-  GEN(t, N_LW, T0, STACK);
-  gen_branch_on(t, OSE_COND_EQ, T0, kind, T1, matches, LIKELY);
-  gen_trap(t, OSE_TRAP_STACK_FREE_ERROR);
-  place_mark(t, matches);
+  gen_check_top(t, kind);
   transfer_or_call(t, frame, false);
   GEN(t, N_ADVANCEI, STACK, STACK, .imm = frame->bytes);
+  transfer_wide_frame(t, in);
   narrow_restored_floats(t, in->frame);
   memcpy(t->least_tag, t->facts.least_tag, in->frame.integers);
 }
@@ -153,7 +180,7 @@ void translate_allocation(Translator *t, const Instruction *in) {
   static const char *const gates[] = {"talloc", "tfree", "malloc", "mfree"};
   gen_gate(t, "arrays", gates[in->op - OP_TALLOC]);
   if (in->op == OP_TALLOC) {
-    push(t, STACK_ARRAY, 8);
+    gen_push(t, STACK_ARRAY, 8);
     GEN(t, N_SW, .a = STACK, .b = T0, .imm = 4);
   }
   if (in->op == OP_TALLOC || in->op == OP_MALLOC)

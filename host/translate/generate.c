@@ -48,7 +48,6 @@ void gen_gate(Translator *t, const char *module, const char *name) {
     number++;
   if (number == t->gates->len)
     g_array_append_vals(t->gates, &(Gate){module, name}, 1);
-  g_assert(number < OSE_GATES);
   GEN(t, N_GATE, .dest = SITE, .imm = OSE_FIRST_GATE + (int)number);
 }
 

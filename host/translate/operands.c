@@ -1,6 +1,10 @@
 #include "translate/translator.h"
 
+#include "target/runtime/wide.h"
+
 int home_of(int number) {
+  if (number >= REGISTER_COUNT)
+    return ROW(OSE_BANK_EXTRA, WIDE_ROW_STAND_INS + number - REGISTER_COUNT);
   return number >= T0 && number <= T2 ? ROW(OSE_BANK_EXTRA, number) : number;
 }
 

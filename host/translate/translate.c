@@ -10,10 +10,12 @@ static void forget_what_is_known(Translator *t) {
   if (t->facts.live[t->at] & LIVE_R3F)
     settle_r3f(t);
   t->r3f_is_constant = t->r3f_is_owed = false;
-  memcpy(t->least_tag, t->facts.least_tag, sizeof t->least_tag);
+  memcpy(t->least_tag, t->facts.least_tag, sizeof t->facts.least_tag);
 }
 
 static int dispatch(Translator *t, const Instruction *in) {
+  if (meets_wide(t, t->at))
+    return translate_wide(t, in);
   switch (in->op) {
   case OP_LB:
     forget_what_is_known(t);
@@ -24,7 +26,7 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_FLIMM ... OP_CNVFI:
   case OP_FADD ... OP_FDIV: translate_float(t, in); break;
   case OP_FCMPE ... OP_FCMPG:
-  case OP_CMPE ... OP_TSTNZ: return translate_comparison(t, in);
+  case OP_CMPE ... OP_PCMPG: return translate_comparison(t, in);
   case OP_CND: return translate_condition(t, in);
   case OP_PLIMM: return translate_label_pointer(t, in);
   case OP_PCP: translate_pointer_copy(t, in); break;
@@ -32,6 +34,12 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_SMEM:
   case OP_PADD: return translate_access(t, in);
   case OP_TALLOC ... OP_MFREE: translate_allocation(t, in); break;
+  case OP_PLMEM ... OP_PNULL:
+  case OP_PDIF: translate_pointer_data(t, in); break;
+  case OP_PUSH:
+  case OP_PPUSH: translate_push(t, in); break;
+  case OP_POP:
+  case OP_PPOP: translate_pop(t, in); break;
   case OP_ENTER:
   case OP_LEAVE: translate_frame(t, in); break;
   case OP_WMOV ... OP_WADDR:
@@ -55,7 +63,7 @@ static void note_result(Translator *t, int index) {
     return;
   bool is_certain = !is_conditional(t->program, index);
   t->least_tag[number] = MIN(least_tag_written(in), is_certain ? 32 : t->least_tag[number]);
-  if (number == R3F && !(in->op == OP_LIMM && is_certain))
+  if (number == R3F && !(in->op == OP_LIMM && in->bit <= 32 && is_certain))
     t->r3f_is_constant = t->r3f_is_owed = false;
 }
 
@@ -97,9 +105,10 @@ static void add_word(Rom *rom, uint32_t word, int origin) {
 
 static void link_runtime(Translator *t) {
   const char *modules[OSE_GATES + 3] = {"start"};
-  for (unsigned i = 0; i < t->gates->len; i++)
+  unsigned count = MIN(t->gates->len, OSE_GATES); // a program with more is refused
+  for (unsigned i = 0; i < count; i++)
     modules[i + 1] = g_array_index(t->gates, Gate, i).module;
-  modules[t->gates->len + 1] = t->stands_alone ? "alone" : NULL;
+  modules[count + 1] = t->stands_alone ? "alone" : NULL;
   g_auto(NativeCode) runtime = native_assemble(modules, RUNTIME_START);
 
   for (unsigned i = 0; i < OSE_GATES; i++) {
@@ -144,7 +153,9 @@ static bool check_room(const Translator *t, GError **error) {
     size_t needed, room;
   } limits[] = {
       {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
-      {"bytes of data", t->data_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
+      {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
+       t->data_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
+      {"kinds of help from the runtime", t->gates->len, OSE_GATES},
       {"labels for its data", t->table->len, LABEL_SLOTS - FIRST_DATA_LABEL},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
@@ -204,9 +215,11 @@ static Rom *translate_for(const Program *program, bool stands_alone, GError **er
   if (stands_alone)
     place_phrases(&t);
   t.own_bytes = t.data_bytes;
+  start_wide(&t);
   translate_code(&t);
   link_runtime(&t);
   finish_data(&t, rom->program_start);
+  wide_translation_clear(&t.wide);
   if (!check_room(&t, error))
     return NULL;
   link_program(&t);

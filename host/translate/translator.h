@@ -7,6 +7,7 @@
 #include "target/runtime/layout.h"
 #include "translate/extent.h"
 #include "translate/translate.h"
+#include "translate/widths.h"
 
 enum { T0 = FIRST_TEMPORARY, T1, T2 };
 enum {
@@ -26,6 +27,24 @@ typedef int Mark;
 typedef struct {
   const char *module, *name;
 } Gate;
+
+typedef struct {
+  uint64_t registers;
+  int bit, bytes;
+  Mark save, restore;
+} WideFrame;
+
+// All zero in a program without wide integers.
+typedef struct {
+  WideLayout layout;
+  SourceWidths *sources;
+  GArray *words;    // int32_t: what lies at WIDE_POINTER when the program starts
+  GArray *frames;   // WideFrame
+  int constant_for; // the instruction that takes the wide LIMM before it directly
+} WideTranslation;
+
+// Registers beyond R3F, with homes in the extra bank, which hold a narrow copy of a wide one.
+enum { STAND_INS = 2 };
 
 typedef struct {
   const Program *program;
@@ -48,9 +67,10 @@ typedef struct {
   Extent *extents;
   GHashTable *frame_numbers;
   IntegerState kept[REGISTER_COUNT]; // the constants in the borrowed registers
+  WideTranslation wide;
 
   // What is known at this point. A constant for R3F is put there only if something needs it.
-  uint8_t least_tag[REGISTER_COUNT];
+  uint8_t least_tag[REGISTER_COUNT + STAND_INS];
   bool r3f_is_constant, r3f_is_owed;
   int32_t r3f_value;
 } Translator;
@@ -134,8 +154,20 @@ int translate_access(Translator *t, const Instruction *in);
 void translate_allocation(Translator *t, const Instruction *in);
 void translate_frame(Translator *t, const Instruction *in);
 void translate_word(Translator *t, const Instruction *in);
+void translate_push(Translator *t, const Instruction *in);
+void translate_pop(Translator *t, const Instruction *in);
+void translate_pointer_data(Translator *t, const Instruction *in);
 void gen_frame_routines(Translator *t);
 GArray *frames_new(void);
+
+// Opens an entry on the stack, whose first word is its kind; and traps unless that kind is on top.
+void gen_push(Translator *t, int kind, int bytes);
+void gen_check_top(Translator *t, int kind);
+
+// These two return a row that compares with 0 as the first source does with the second. For an
+// equality or a test of bits, it only says whether it is 0.
+int gen_pointer_order(Translator *t, const Instruction *in);
+int gen_wide_order(Translator *t, const Instruction *in);
 
 // Translates the instruction at t->at, and returns the index of the last that it took in.
 int translate_instruction(Translator *t);
@@ -154,6 +186,21 @@ void gen_float_service(Translator *t, Service service);
 int saved_float_bytes(const Translator *t, FrameShape shape);
 void transfer_floats(Translator *t, FrameShape shape, int offset, bool saves);
 void narrow_restored_floats(Translator *t, FrameShape shape);
+
+void gen_float_pointer(Translator *t, int dest, int number);
+
+// Checks an F register's width, and writes it as a double where T2 points.
+void gen_as_double(Translator *t, int number, int bit);
+
+// wide.c and its kin
+
+void start_wide(Translator *t);
+void wide_translation_clear(WideTranslation *wide);
+bool meets_wide(const Translator *t, int index);
+int translate_wide(Translator *t, const Instruction *in);
+void transfer_wide_frame(Translator *t, const Instruction *in);
+void push_wide(Translator *t, const Instruction *in);
+void pop_wide(Translator *t, const Instruction *in);
 
 // devices.c
 

@@ -23,7 +23,7 @@ static Array *take_record(Memory *memory) {
 }
 
 Array *array_new(Memory *memory, Home home, int type, int64_t count) {
-  int bits = type_bits(type);
+  int bits = type == TYPE_VPTR ? 8 * (int)sizeof(Pointer) : type_bits(type);
   size_t *used = account(memory, home), size = cost(bits, count);
   if (home != HOME_DATA && *used + size > (home == HOME_STACK ? VM_STACK_LIMIT : VM_HEAP_LIMIT))
     return NULL;

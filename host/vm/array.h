@@ -14,7 +14,7 @@ void memory_init(Memory *memory);
 void memory_clear(Memory *memory);
 
 INLINE int element_size(int bits) {
-  return bits <= 8 ? 1 : bits <= 16 ? 2 : 4;
+  return bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : bits / 8;
 }
 
 INLINE int64_t array_get(const Array *array, int64_t index) {

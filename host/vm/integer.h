@@ -67,6 +67,6 @@ INLINE bool test(Machine *m, const Step *step) {
 }
 
 INLINE bool check_condition(Machine *m, const Step *step) {
-  REQUIRE(m->integers[step->a].bit > 0, BAD_BITS);
+  REQUIRE(m->integers[step->a].bit != 0, BAD_BITS);
   return true;
 }

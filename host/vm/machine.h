@@ -55,6 +55,8 @@ typedef struct {
   IntegerState integers[REGISTER_COUNT];
   Pointer pointers[REGISTER_COUNT];
   Real reals[REGISTER_COUNT];
+  mpz_t wide[REGISTER_COUNT], exact; // see wide.h
+  GArray *saved_digits;
   Memory memory;
   Array *data[LABEL_COUNT]; // what each data label names
   Objects objects;

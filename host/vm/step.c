@@ -2,6 +2,7 @@
 
 #include "program/opcode.h"
 #include "program/word.h"
+#include "vm/wide.h"
 #include "vm/width.h"
 
 static bool does_nothing(Opcode op) {
@@ -50,12 +51,21 @@ static StepKind kind_of(const Instruction *in) {
   case OP_PLIMM: return in->dest == P3F ? STEP_JUMP : STEP_PLIMM;
   case OP_PCP: return in->dest == P3F ? STEP_JUMP_TO_POINTER : STEP_PCP;
   case OP_CMPE ... OP_CMPG: return STEP_COMPARE;
+  case OP_PLMEM: return STEP_PLMEM;
+  case OP_PSMEM: return STEP_PSMEM;
+  case OP_PNULL: return STEP_PNULL;
+  case OP_PDIF:
+  case OP_PCMPE ... OP_PCMPG: return STEP_RELATE;
+  case OP_PUSH:
+  case OP_PPUSH: return STEP_PUSH;
+  case OP_POP:
+  case OP_PPOP: return STEP_POP;
   case OP_FCMPE ... OP_FCMPG: return STEP_FCOMPARE;
   default: return plain[in->op];
   }
 }
 
-// Integer and float comparisons have their condition in the low three bits of the opcode.
+// Comparisons have their condition in the low three bits of the opcode.
 static uint8_t orders_of(Opcode op) {
   enum { UNEQUAL = ORDER_LESS | ORDER_GREATER | ORDER_NONE };
   static const uint8_t orders[] = {
@@ -77,6 +87,8 @@ static Step decode(const Instruction *in) {
                .b_bit = in->b_bit,
                .orders = orders_of(in->op),
                .value = in->op == OP_LIMM ? in->value : in->type};
+  if ((in->op == OP_LMEM || in->op == OP_SMEM) && in->type == TYPE_VPTR)
+    step.value = TYPE_UNSET; // no array of integers has that type
   if (is_word_instruction(in->op)) {
     step.mode = in->mode;
     step.type = in->type;
@@ -132,6 +144,7 @@ Step *steps_new(const Program *program, int *step_from) {
     }
   }
   step_from[length] = count;
+  wide_mark_steps(program, steps);
   for (int i = count - 1; i >= 0; i--) {
     const Instruction *in = steps[i].source;
     if (in->op == OP_PLIMM || instruction_jumps(in))

@@ -7,11 +7,12 @@
 
 enum { SLOW_TO_CLEAR = 1 << 14 }; // elements
 
-// What is on top of the stack: an array, or a frame, whose saved registers lie just below this.
+// What is on top of the stack: an array, a pushed value, or a frame, whose saved registers lie just
+// below this.
 typedef struct {
   Array *array;
-  const Instruction *enter;
-  Pointer p30;
+  const Instruction *enter; // or the push
+  Pointer p30;              // or the pushed pointer; a pushed integer is its index
 } Entry;
 
 static void *push(Memory *memory, size_t size) {
@@ -55,7 +56,7 @@ bool storage_allocate(Machine *m, const Instruction *in) {
     return false;
   int32_t type = m->integers[in->a].value, count = m->integers[in->b].value;
   Home home = in->op == OP_TALLOC ? HOME_STACK : HOME_HEAP;
-  if (!type_is_integer(type) || count < 0)
+  if (!type_is_element(type) || count < 0)
     return trap(m, home == HOME_STACK ? TRAP_STACK_ALLOC_ERROR : TRAP_MALLOC_ERROR);
   Array *array = array_new(&m->memory, home, type, count);
   if (!array)
@@ -118,7 +119,7 @@ static void narrow_restored(Machine *m, const Instruction *in) {
 bool storage_leave(Machine *m, const Instruction *in) {
   FrameShape shape = in->frame;
   const Entry *entry = top(&m->memory);
-  REQUIRE(entry->enter && entry->enter->bit == in->bit &&
+  REQUIRE(entry->enter && entry->enter->op == OP_ENTER && entry->enter->bit == in->bit &&
               !memcmp(&entry->enter->frame, &shape, sizeof shape),
           STACK_FREE_ERROR);
   const IntegerState *integers = pop(&m->memory, frame_size(shape));
@@ -128,5 +129,32 @@ bool storage_leave(Machine *m, const Instruction *in) {
   memcpy(m->reals, pointers + shape.pointers, shape.floats * sizeof(Real));
   m->pointers[P30] = entry->p30;
   narrow_restored(m, in);
+  return true;
+}
+
+bool storage_push_value(Machine *m, const Instruction *in, Pointer value) {
+  if (m->memory.stack_bytes + sizeof(Entry) > VM_STACK_LIMIT)
+    return no_room(m, HOME_STACK);
+  *(Entry *)push(&m->memory, sizeof(Entry)) = (Entry){.enter = in, .p30 = value};
+  return true;
+}
+
+bool storage_push(Machine *m, const Instruction *in) {
+  if (in->op == OP_PPUSH)
+    return storage_push_value(m, in, m->pointers[in->pointer]);
+  REQUIRE(m->integers[in->a].bit >= in->bit, BAD_BITS);
+  REQUIRE(fits(m->integers[in->a].value, in->bit), BITS_RANGE_OVER);
+  return storage_push_value(m, in, (Pointer){.index = m->integers[in->a].value});
+}
+
+bool storage_pop(Machine *m, const Instruction *in) {
+  const Instruction *pushed = top(&m->memory)->enter;
+  REQUIRE(pushed && pushed->op == (in->op == OP_POP ? OP_PUSH : OP_PPUSH) && pushed->bit == in->bit,
+          STACK_FREE_ERROR);
+  const Entry *entry = pop(&m->memory, sizeof(Entry));
+  if (in->op == OP_POP)
+    m->integers[in->dest] = (IntegerState){(int32_t)entry->p30.index, in->bit};
+  else
+    m->pointers[in->dest] = entry->p30;
   return true;
 }

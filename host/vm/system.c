@@ -31,7 +31,8 @@ static bool fetch_text(Machine *m, uint8_t *text, size_t length) {
 // A file may come from any type. Each element gives 1, 2 or 4 bytes, the lowest first.
 static bool fetch_file(Machine *m, uint8_t *bytes, size_t length) {
   const Pointer *pointer = &m->pointers[P31];
-  int type = pointer->array ? pointer->type : TYPE_UINT8, size = element_size(type_bits(type));
+  int type = type_is_integer(pointer->type) ? pointer->type : TYPE_UINT8,
+      size = element_size(type_bits(type));
   if (!check_readable(m, P31, type, (length + size - 1) / size))
     return false;
   for (size_t i = 0; i < length; i++)
@@ -56,6 +57,8 @@ static bool take_file(Machine *m, GBytes *file) {
 bool system_call(Machine *m) {
   Call call;
   memcpy(call.integers, &m->integers[R30], sizeof call.integers);
+  for (int i = 0; m->program->has_wide && i < CALL_REGISTERS; i++)
+    call.integers[i].bit = MAX(call.integers[i].bit, 0); // a wide register is no argument
   call.fetched = call_arrays(&call);
   g_autofree uint8_t *bytes = call.fetched.bytes ? g_malloc(call.fetched.bytes) : NULL;
   bool is_file = (uint16_t)m->integers[R30].value == CALL_FILE_WRITE;

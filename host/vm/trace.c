@@ -15,7 +15,9 @@ PointerState pointer_state(const Pointer *pointer) {
 }
 
 static void describe_register(GString *line, const Machine *m, OperandKind kind, int number) {
-  if (kind == OPERAND_R)
+  if (kind == OPERAND_R && m->integers[number].bit < 0)
+    describe_wide(line, number, m->wide[number], -m->integers[number].bit);
+  else if (kind == OPERAND_R)
     describe_integer(
         line, number,
         (IntegerState){m->integers[number].value, m->integers[number].bit & ~WORD_POINTER});

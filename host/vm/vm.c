@@ -7,6 +7,7 @@
 #include "vm/storage.h"
 #include "vm/system.h"
 #include "vm/trace.h"
+#include "vm/wide.h"
 #include "vm/word.h"
 #include <string.h>
 
@@ -136,6 +137,16 @@ static const Step *execute(Machine *m, Step *steps, FILE *trace) {
   HANDLER(FREE)     DO(storage_free(m, step->source)); NEXT;
   HANDLER(ENTER)    DO(storage_enter(m, step->source)); NEXT;
   HANDLER(LEAVE)    DO(storage_leave(m, step->source)); NEXT;
+  HANDLER(PLMEM)    DO(load_pointer(m, step)); NEXT;
+  HANDLER(PSMEM)    DO(store_pointer(m, step)); NEXT;
+  HANDLER(PNULL)    m->pointers[step->dest] = (Pointer){0}; DO(true); NEXT;
+  HANDLER(RELATE)   DO(relate_pointers(m, step)); NEXT;
+  HANDLER(PUSH)     DO(storage_push(m, step->source)); NEXT;
+  HANDLER(POP)      DO(storage_pop(m, step->source)); NEXT;
+  HANDLER(WIDE)
+    if (!wide_applies(m, step))
+      goto *handlers[step->mode][0];
+    DO(wide_execute(m, step)); NEXT;
 
   HANDLER(FLIMM)    DO(set_real(m, step, step->source->real)); NEXT;
   HANDLER(FCP)      DO(copy_real(m, step)); NEXT;
@@ -241,14 +252,17 @@ void vm_run(const Program *program, Services *services, FILE *trace, Outcome *ou
     memory_clear(&m->memory);
     return;
   }
+  wide_init(m);
   const Step *last = execute(m, steps, trace);
   if (outcome->status == STATUS_TRAP)
     outcome->instruction = (int)(last->source - program_at(program, 0));
   for (int i = 0; i < REGISTER_COUNT; i++) {
     outcome->integers[i] = m->integers[i].bit ? m->integers[i] : (IntegerState){0};
     outcome->integers[i].bit &= ~WORD_POINTER;
+    wide_report(m, i, outcome);
     outcome->pointers[i] = pointer_state(&m->pointers[i]);
   }
+  wide_clear(m);
   if (outcome->status == STATUS_TRAP)
     runtime_find_callers(m);
   objects_clear(&m->objects);

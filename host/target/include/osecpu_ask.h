@@ -130,6 +130,10 @@
   PADD(P3F, type, pointer, index); LMEM(width, to, type, P3F, zero)
 #define PASMEM(width, from, type, pointer, index, zero) \
   PADD(P3F, type, pointer, index); SMEM(width, from, type, P3F, zero)
+#define PLMEM0 PLMEM
+#define PSMEM0 PSMEM
+#define PAPLMEM0(to, type, pointer, index)   PADD(P3F, type, pointer, index); PLMEM(to, type, P3F)
+#define PAPSMEM0(from, type, pointer, index) PADD(P3F, type, pointer, index); PSMEM(from, type, P3F)
 
 // to = factor * x + offset, through R3E
 #define AFFINE(width, to, factor, x, offset) MUL(width, R3E, x, factor); ADD(width, to, R3E, offset)

@@ -79,6 +79,14 @@
 #define TSTJZ(...)  COMPARE_(TSTZ, __VA_ARGS__)
 #define TSTJNZ(...) COMPARE_(TSTNZ, __VA_ARGS__)
 
+// PCMPJcc(a, b, label) does the same with pointers.
+#define PCMPJE(a, b, label)  PCMPE(R3F, a, b); CND(R3F); JMP(label)
+#define PCMPJNE(a, b, label) PCMPNE(R3F, a, b); CND(R3F); JMP(label)
+#define PCMPJL(a, b, label)  PCMPL(R3F, a, b); CND(R3F); JMP(label)
+#define PCMPJGE(a, b, label) PCMPGE(R3F, a, b); CND(R3F); JMP(label)
+#define PCMPJLE(a, b, label) PCMPLE(R3F, a, b); CND(R3F); JMP(label)
+#define PCMPJG(a, b, label)  PCMPG(R3F, a, b); CND(R3F); JMP(label)
+
 // Any source may be a constant, so the names with an I are only other spellings.
 #define ORI     OR
 #define XORI    XOR
@@ -147,6 +155,27 @@
 #define PRINT_NUMBER_(x, base, width, flags) \
   WIDEN_(R31, x); ARRAY(R32, P32, SINT32, base, width, flags, R31); \
   ARRAY(R31, P31, UINT8, 1); SYSTEM_CALL(1)
+
+// PRINT_WIDE([width,] x) and PRINT_WIDE_HEX print a sign and a magnitude of any width, and also
+// change R37 to R3A. The number is cut into groups of digits, which wait on the stack.
+#define PRINT_WIDE(...)     WITH_WIDTH_(__VA_ARGS__)(10, 9, 1000000000, __VA_ARGS__)
+#define PRINT_WIDE_HEX(...) WITH_WIDTH_(__VA_ARGS__)(16, 7, 1 << 28, __VA_ARGS__)
+#define WITH_WIDTH_(...) \
+  SIXTH_(__VA_ARGS__, PRINT_GROUPS_, PRINT_GROUPS_, PRINT_GROUPS_, PRINT_GROUPS_, PRINT_DECLARED_, )
+#define AT_LEAST_32_(width) ((width) + ((32 - (width)) & ((width) < 32)))
+#define PRINT_DECLARED_(base, digits, group, x) PRINT_GROUPS_(base, digits, group, WIDTH_OF(x), x)
+#define PRINT_GROUPS_(base, digits, group, width, x) \
+  PREFIX_2F(1); OR(AT_LEAST_32_(width), R3A, x, x); R39 = 0; R38 = 1; \
+  if (R3A < 0) { PRINT("-"); } \
+  do { \
+    MOD(R37, R3A, group); PREFIX_2F(1); DIV(AT_LEAST_32_(width), R3A, R3A, group); \
+    if (R37 < 0) { R37 = -R37; } \
+    PUSH(R37); R39++; \
+  } while (R3A != 0); \
+  do { \
+    POP(R37); ARRAY(R32, P32, SINT32, base, digits, R38, R37); ARRAY(R31, P31, UINT8, 1); \
+    SYSTEM_CALL(1); R38 = 2; R39--; \
+  } while (R39 != 0)
 
 // The head of a DATA instruction as raw bytes; DB and its kin give the elements.
 #define DAT_SA0(label, type, length) GLB(label); DB(0xAE); typ(type); imm(length)

@@ -87,6 +87,7 @@ open_array:
         sll step, step, t6
         advance t6, root, type
         lbu taken, t6, AT_FILE_BYTES
+        beq type, CODE_OF_VPTR, wrong_array
         jump back1
 
 require_numbers:

@@ -84,3 +84,33 @@ narrow:
         sne u, u, zero
         add u, u, KIND_INFINITE
         jump give_kind32
+
+// From a wide integer. arg0 is the number of its highest 1, or -1 if it is zero, and arg1 its sign.
+// X30, X31 and X32 are b_high, b_low and `rest`. X33 is the width.
+gate_f_from_parts:
+        move destination, arg2
+        WORD(exponent, arg0)
+        WORD(sign, arg1)
+        WORD(b_high, X30)
+        WORD(b_low, X31)
+        WORD(rest, X32)
+        WORD(z, X33)
+        li u, KIND_ZERO
+        add z, z, -32
+        beq z, 0, single_from_parts
+        blt exponent, 0, give_kind64
+        li limit, 0x7FE
+        add exponent, exponent, 1022
+        jump round64
+single_from_parts:
+        blt exponent, 0, give_kind32
+        sll y, b_low, 10
+        sll b_high, b_high, 10
+        srl x, b_low, 22
+        or y, y, rest
+        sne y, y, zero
+        or b_high, b_high, x
+        or b_high, b_high, y
+        li limit, 0xFE
+        add exponent, exponent, 126
+        jump round32

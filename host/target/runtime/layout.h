@@ -26,7 +26,9 @@
 #define AT_RESERVE 524 // for C: the bytes below the stack that the heap leaves alone
 #define AT_LOCALS 528 // how many local objects are alive
 #define AT_LAST_LOCAL 532 // the pointer to the newest
-#define AT_SETTINGS 536    // these come from the host for each run
+#define AT_WIDE 536        // where the digits of wide registers start,
+#define AT_WIDE_END 540    // and end
+#define AT_SETTINGS 544    // these come from the host for each run
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_SETTINGS + 4)
 #define AT_RANDOM (AT_SETTINGS + 8)
@@ -47,7 +49,7 @@
 #define LABEL_ROOT 2 // all of the data; only the runtime holds it
 #define LABEL_STACK 3
 #define LABEL_TABLE 4
-#define LABEL_REGISTERS 5 // those that live in memory; its pointer is the word before the table
+#define LABEL_REGISTERS 5 // those that live in memory; two pointers to it stand before the table
 #define FIRST_DATA_LABEL 6
 
 // An F register is its value, low word first, and how many words that has.
@@ -66,6 +68,7 @@
 #define TYPE_CODE(size, is_signed, variant) ((size) << 3 | (is_signed) << 2 | (variant))
 #define CODE_OF_UINT8 TYPE_CODE(1, 0, 0)
 #define CODE_OF_SINT32 TYPE_CODE(3, 1, 0)
+#define CODE_OF_VPTR TYPE_CODE(3, 0, 1)
 #define CODE_OF_NO_TYPE TYPE_CODE(3, 1, 3)
 #define BYTE_MARK 0x80
 #define HALF_MARK 0x8000
@@ -81,3 +84,5 @@
 // The word on top of the stack says what lies there. A frame's shape has a higher number.
 #define STACK_EMPTY 0
 #define STACK_ARRAY 1 // its pointer is the next word
+#define STACK_POINTER (-1)              // a pushed value follows these two
+#define STACK_INTEGER(bit) (-1 - (bit))

@@ -66,5 +66,8 @@
 // An ending reports these registers, numbered as privileged code sees them: X3C on, P, then R.
 #define FIRST_REPORTED_ROW 124
 
+// With wide integers it starts at X00, and the words from AT_WIDE to AT_WIDE_END follow the rows.
+#define FIRST_WIDE_ROW 64
+
 // Then comes a count of bytes, and so many of the stack: none, except after a trap in C.
 #define MOST_REPORTED_STACK 4096

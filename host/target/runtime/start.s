@@ -94,7 +94,11 @@ finish:
         call back0, put_word
         in t0, OSE_PORT_CLOCK_HIGH
         call back0, put_word
+        lw t4, root, AT_WIDE
+        lw t5, root, AT_WIDE_END
         li t1, FIRST_REPORTED_ROW
+        beq t4, t5, report_row
+        li t1, FIRST_WIDE_ROW
 report_row:
         call back1, read_row
         get_tag t2, t0
@@ -112,6 +116,14 @@ row_reported:
         add t1, t1, 1
         srl t2, t1, 8
         beq t2, 0, report_row
+report_digit:
+        beq t4, t5, digits_reported
+        lw t0, root, t4, 0
+        add t4, t4, 4
+        call back0, put_word
+        call back0, make_room
+        jump report_digit
+digits_reported:
 
 // For a backtrace of C, words from the frame base upward. The program may have moved that anywhere.
         lw t0, root, AT_RESERVE

@@ -1,0 +1,220 @@
+// Instructions that may meet a wide integer. Arithmetic is done inline or by the runtime. Most
+// others are translated as narrow ones, with a stand-in register for their source or their result.
+#include "translate/wide.h"
+
+enum { STAND_IN = REGISTER_COUNT, OTHER_STAND_IN };
+
+static bool reads_wide(const Translator *t, int index) {
+  const Instruction *in = program_at(t->program, index);
+  SourceWidths widths = t->wide.sources[index];
+  uint64_t may_be_wide = t->wide.layout.pairs | (uint64_t)(widths.a != WIDTH_NARROW) << in->a |
+                         (uint64_t)(widths.b != WIDTH_NARROW) << in->b;
+  return integers_read(in) & may_be_wide;
+}
+
+bool meets_wide(const Translator *t, int index) {
+  if (!t->program->has_wide)
+    return false;
+  const Instruction *in = program_at(t->program, index);
+  return in->op != OP_ENTER && in->op != OP_LEAVE && (has_wide_width(in) || reads_wide(t, index));
+}
+
+static int wrapping(const Instruction *in) {
+  return in->prefixes & PREFIX_0 ? WIDE_WRAPS : 0;
+}
+
+// Whether the next instruction can take the constant in R3F directly, and is all that needs it.
+static bool passes_constant(const Translator *t, const Instruction *in) {
+  int next = t->at + 1;
+  if (in->dest != R3F || is_conditional(t->program, t->at) || next == program_length(t->program))
+    return false;
+  const Instruction *user = program_at(t->program, next);
+  bool can_take =
+      (user->op >= OP_OR && user->op <= OP_MOD) || (user->op >= OP_CMPE && user->op <= OP_TSTNZ);
+  return can_take && (user->dest == R3F || !(t->facts.live[next + 1] & LIVE_R3F));
+}
+
+static void constant(Translator *t, const Instruction *in) {
+  BIG_NUMBER(number);
+  constant_get(number, in);
+  if (big_width(number) > (size_t)in->bit)
+    gen_trap(t, OSE_TRAP_BITS_RANGE_OVER);
+  else if (passes_constant(t, in))
+    t->wide.constant_for = t->at + 1;
+  else if (!inline_constant(t, in))
+    gen_wide_operation(t, WIDE_COPY, in->bit, (Source){SOURCE_CONSTANT, .limm = in}, NULL,
+                       in->dest);
+}
+
+static void arithmetic(Translator *t, const Instruction *in) {
+  Source a = source_of(t, in, false), b = source_of(t, in, true);
+  if (inline_arithmetic(t, in, a, b))
+    return;
+  bool is_loose = in->prefixes & PREFIX_1, is_copy = in->op == OP_OR && in->a == in->b;
+  int mode = is_copy                        ? WIDE_COPY
+             : in->op == OP_SBX && is_loose ? WIDE_EXTEND
+                                            : (int)(in->op - OP_OR);
+  if (is_loose || in->op == OP_SBX)
+    mode |= WIDE_LOOSE_A | WIDE_LOOSE_B;
+  if (in->op == OP_SHL || in->op == OP_SAR)
+    mode |= WIDE_LOOSE_B;
+  gen_wide_operation(t, mode | wrapping(in), in->bit, a, is_copy ? NULL : &b, in->dest);
+}
+
+// Below 32 bits the difference must fit, whichever way it is taken.
+static void check_difference(Translator *t, const Instruction *in, Source a, Source b) {
+  Mark fits = new_mark(t), too_large = new_mark(t);
+  int staged = scratch_at(t, WIDE_SCRATCH_B), bit = 32 * t->wide.layout.most_digits + 32;
+  gen_wide_gate(t, WIDE_SUB | WIDE_LOOSE_A | WIDE_LOOSE_B, bit, a, &b, staged);
+  gen_wide_gate(t, WIDE_INSPECT, 1, digits_at(staged, bit), NULL, 0);
+  int32_t most = (1 << (in->a_bit - 1)) - 1;
+  gen_branch_on(t, OSE_COND_LT, T1, -most, T0, too_large, UNLIKELY);
+  gen_branch_on(t, OSE_COND_LT, T1, most + 1, T0, fits, LIKELY);
+  place_mark(t, too_large);
+  gen_trap(t, OSE_TRAP_BAD_BITS);
+  place_mark(t, fits);
+}
+
+int gen_wide_order(Translator *t, const Instruction *in) {
+  Source a = source_of(t, in, false), b = source_of(t, in, true);
+  if (inline_order(t, in, a, b))
+    return T0;
+  if (in->op < OP_TSTZ && in->a_bit < 32)
+    check_difference(t, in, a, b);
+  gen_wide_gate(t, in->op < OP_TSTZ ? WIDE_COMPARE : WIDE_TEST, in->a_bit, a, &b,
+                scratch_at(t, WIDE_SCRATCH_RESULT));
+  return T0;
+}
+
+// Checks the tag. Leaves the low word in T0, the nearest 32-bit value in T1 and WIDE_NOT_* in T2.
+static void inspect(Translator *t, Source source, int bit) {
+  gen_wide_gate(t, WIDE_INSPECT, bit, source, NULL, 0);
+}
+
+static int stand_in(Translator *t, int number, int row) {
+  gen_move(t, home_of(number), row);
+  return number;
+}
+
+// The nearest 32-bit value serves as well as the whole, for a type, a count or an offset.
+static int stand_in_nearest(Translator *t, int number, Source source, int bit) {
+  int staged = scratch_at(t, WIDE_SCRATCH_B);
+  gen_wide_gate(t, WIDE_COPY, bit, source, NULL, staged);
+  inspect(t, digits_at(staged, bit), 1);
+  return stand_in(t, number, T1);
+}
+
+static void widen_stand_in(Translator *t, const Instruction *in) {
+  gen_wide_operation(t, WIDE_COPY | WIDE_LOOSE_A, in->bit, narrow_source(STAND_IN), NULL, in->dest);
+}
+
+static void load(Translator *t, const Instruction *in, Instruction narrow) {
+  if (in->prefixes & PREFIX_1) { // the result is at most as wide as the type
+    translate_access(t, &narrow);
+    return;
+  }
+  narrow.dest = STAND_IN;
+  narrow.prefixes = PREFIX_0;
+  translate_access(t, &narrow);
+  if (in->type != TYPE_UINT32) {
+    widen_stand_in(t, in);
+    return;
+  }
+  int staged = scratch_at(t, WIDE_SCRATCH_B);
+  gen_digits_pointer(t, T2, staged, T1);
+  gen_constant(t, T1, 0, 32);
+  GEN(t, N_SW, .a = T2, .b = source(t, STAND_IN, T0));
+  GEN(t, N_SW, .a = T2, .b = T1, .imm = 4);
+  gen_wide_operation(t, WIDE_COPY | WIDE_LOOSE_A, in->bit, digits_at(staged, 64), NULL, in->dest);
+}
+
+static void store(Translator *t, const Instruction *in, Instruction narrow) {
+  narrow.a = STAND_IN;
+  bool is_word = in->type == TYPE_SINT32 || in->type == TYPE_UINT32;
+  if (!(in->prefixes & PREFIX_2)) {
+    inspect(t, source_of(t, in, false), in->bit);
+    stand_in(t, STAND_IN, is_word || in->prefixes & PREFIX_0 ? T0 : T1);
+    stand_in(t, OTHER_STAND_IN, T2);
+  }
+  if (!is_word || in->prefixes & (PREFIX_0 | PREFIX_2)) {
+    translate_access(t, &narrow);
+    return;
+  }
+  Mark fits = new_mark(t);
+  narrow.prefixes = PREFIX_0;
+  translate_access(t, &narrow);
+  GEN(t, N_ANDI, T0, source(t, OTHER_STAND_IN, T0),
+      .imm = in->type == TYPE_SINT32 ? WIDE_NOT_SINT32 : WIDE_NOT_UINT32);
+  gen_branch_on(t, OSE_COND_EQ, T0, 0, T1, fits, LIKELY);
+  narrow.prefixes = PREFIX_2;
+  if (in->prefixes)
+    translate_access(t, &narrow);
+  else
+    gen_trap(t, OSE_TRAP_BITS_RANGE_OVER);
+  place_mark(t, fits);
+}
+
+static void allocation(Translator *t, const Instruction *in, Instruction narrow) {
+  inspect(t, source_of(t, in, true), in->b_bit); // both tags are checked before either range
+  narrow.a = stand_in_nearest(t, STAND_IN, source_of(t, in, false), in->a_bit);
+  narrow.b = stand_in_nearest(t, OTHER_STAND_IN, source_of(t, in, true), in->b_bit);
+  narrow.a_bit = narrow.b_bit = 32;
+  translate_allocation(t, &narrow);
+}
+
+static void to_float(Translator *t, const Instruction *in) {
+  gen_wide_gate(t, WIDE_TO_PARTS, in->a_bit, source_of(t, in, false), NULL, 0);
+  gen_constant(t, T2, in->bit, 32);
+  gen_move(t, EXTRA(WIDE_ROW_LINK), T2);
+  gen_float_pointer(t, T2, in->dest);
+  gen_gate(t, "float_convert", "f_from_parts");
+}
+
+static void from_float(Translator *t, const Instruction *in) {
+  int staged = scratch_at(t, WIDE_SCRATCH_B);
+  gen_digits_pointer(t, T2, staged, T1);
+  gen_as_double(t, in->a, in->a_bit);
+  gen_wide_operation(t, WIDE_FROM_DOUBLE | WIDE_LOOSE_A | wrapping(in), in->bit,
+                     digits_at(staged, 64), NULL, in->dest);
+}
+
+// A comparison, or PDIF.
+static int with_small_result(Translator *t, const Instruction *in, Instruction narrow) {
+  if (in->bit <= 32)
+    return translate_comparison(t, in);
+  narrow.dest = STAND_IN;
+  if (in->op == OP_PDIF)
+    translate_pointer_data(t, &narrow);
+  else
+    translate_comparison(t, &narrow);
+  widen_stand_in(t, in);
+  return t->at;
+}
+
+int translate_wide(Translator *t, const Instruction *in) {
+  Instruction narrow = *in;
+  narrow.bit = MIN(in->bit, 32);
+  switch (in->op) {
+  case OP_LIMM: constant(t, in); break;
+  case OP_OR ... OP_MOD: arithmetic(t, in); break;
+  case OP_LMEM: load(t, in, narrow); break;
+  case OP_SMEM: store(t, in, narrow); break;
+  case OP_TALLOC ... OP_MFREE: allocation(t, in, narrow); break;
+  case OP_CNVIF: to_float(t, in); break;
+  case OP_CNVFI: from_float(t, in); break;
+  case OP_PUSH: push_wide(t, in); break;
+  case OP_POP: pop_wide(t, in); break;
+  case OP_PADD:
+    narrow.a = stand_in_nearest(t, STAND_IN, source_of(t, in, false), in->bit);
+    narrow.bit = 32;
+    return translate_access(t, &narrow);
+  case OP_CND:
+    if (is_pair(t, in->a))
+      return translate_condition(t, in);
+    inspect(t, source_of(t, in, false), 1);
+    narrow.a = stand_in(t, STAND_IN, T0);
+    return translate_condition(t, &narrow);
+  default: return with_small_result(t, in, narrow);
+  }
+  return t->at;
+}

@@ -1,0 +1,220 @@
+// Seeded random programs with wide integers must end on the RTL as on the vm, which computes with
+// GMP. They go through a .ose file first. FIRST_SEED and SEEDS choose a longer run.
+#include "ose/ose.h"
+#include "program/print.h"
+#include "program/verify.h"
+#include "sim/machine.h"
+#include "vm/vm.h"
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { STEPS = 40, ARRAY = 1, OFFSET_REGISTER = 0x20, COUNT_REGISTER, LOOP_REGISTER };
+
+// The first three are only given 33 to 64 bits, which makes them pairs on the core.
+static const int registers[] = {0, 1, 2, 3, 4, 5, 6, 0x3D};
+enum { PAIRS = 3 };
+
+typedef struct {
+  GRand *random;
+  Program *program;
+  int widths[4], labels;
+} Maker;
+
+static int below(Maker *m, int limit) {
+  return g_rand_int_range(m->random, 0, limit);
+}
+
+#define ONE_OF(m, ...)                                                                             \
+  ((const int[]){__VA_ARGS__}[below(m, G_N_ELEMENTS(((const int[]){__VA_ARGS__})))])
+#define ADD(m, ...) program_append((m)->program, (Instruction){.op = __VA_ARGS__})
+
+static int any_register(Maker *m) {
+  return registers[below(m, below(m, 3) ? G_N_ELEMENTS(registers) : PAIRS)];
+}
+
+static int width_for(Maker *m, int number) {
+  return number < PAIRS ? m->widths[0] : m->widths[ONE_OF(m, 0, 1, 1, 1, 1, 2, 3)];
+}
+
+// Digits of all ones and all zeros make long carries, and the rare steps of a division.
+static void add_constant(Maker *m, int dest, int bit) {
+  int32_t digits[MOST_DIGITS];
+  int length = below(m, 2) ? bit : 1 + below(m, bit), count = digits_for(length);
+  for (int i = 0; i < count; i++)
+    digits[i] = ONE_OF(m, 0, -1, 1, INT32_MIN, INT32_MAX, (int)g_rand_int(m->random),
+                       (int)g_rand_int(m->random));
+  digits[count - 1] >>= -length & 31;
+  BIG_NUMBER(value);
+  big_from_digits(value, digits, count);
+  Instruction limm = {OP_LIMM, .dest = dest, .bit = bit};
+  constant_set(&limm, value);
+  program_append(m->program, limm);
+}
+
+// Most steps have prefixes that keep the program going.
+static void add_arithmetic(Maker *m, Instruction in) {
+  in.op = ONE_OF(m, OP_OR, OP_XOR, OP_AND, OP_SBX, OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL, OP_SHL,
+                 OP_SAR, OP_DIV, OP_MOD);
+  in.prefixes = (below(m, 5) ? PREFIX_0 : 0) | (below(m, 12) ? PREFIX_1 : 0);
+  bool has_count = in.op == OP_SBX || ((in.op == OP_SHL || in.op == OP_SAR) && below(m, 20));
+  if (has_count)
+    ADD(m, OP_LIMM, .dest = in.b = R3F, .bit = ONE_OF(m, 32, 32, 70),
+        .value = below(m, in.bit + (in.op == OP_SBX ? 0 : 40)) + (in.op == OP_SBX));
+  else if (in.op >= OP_DIV || !below(m, 4))
+    add_constant(m, in.b = R3F, m->widths[below(m, 4)]);
+  program_append(m->program, in);
+}
+
+static void add_access(Maker *m, Instruction in, int type) {
+  ADD(m, OP_LIMM, .dest = OFFSET_REGISTER, .bit = 100, .value = below(m, 2));
+  ADD(m, OP_PLIMM, .dest = 5, .label = ARRAY + (type - TYPE_SINT16));
+  ADD(m, OP_PADD, .dest = P3F, .a = below(m, 30) ? OFFSET_REGISTER : in.b, .pointer = 5,
+      .bit = ONE_OF(m, 8, 32, 64), .type = type);
+  ADD(m, OP_SMEM, ONE_OF(m, 0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_1),
+      .a = in.a, .pointer = P3F, .bit = ONE_OF(m, 8, 8, 8, 32, 33), .type = type);
+  ADD(m, OP_LMEM, in.dest < PAIRS ? 0 : ONE_OF(m, 0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_1),
+      in.dest, .pointer = P3F, .bit = in.bit, .type = type);
+}
+
+static void add_step(Maker *m, int depth);
+
+static void add_frame(Maker *m, int depth) {
+  Instruction frame = {OP_ENTER, .bit = below(m, 4) ? WIDEST_INTEGER : m->widths[below(m, 4)],
+                       .frame = {.integers = 1 + below(m, 7)}};
+  program_append(m->program, frame);
+  add_step(m, depth + 1);
+  add_step(m, depth + 1);
+  frame.op = OP_LEAVE;
+  program_append(m->program, frame);
+}
+
+// Steps that are skipped or repeated, so that a register's width depends on the path.
+static void add_branch(Maker *m, Instruction in, int depth) {
+  int label = m->labels++;
+  if (depth || below(m, 2)) {
+    ADD(m, OP_CND, .a = in.a);
+    ADD(m, OP_PLIMM, .dest = P3F, .label = label);
+    add_step(m, depth + 1);
+    ADD(m, OP_LB, .label = label);
+    return;
+  }
+  ADD(m, OP_LIMM, .dest = LOOP_REGISTER, .bit = 32, .value = 3);
+  ADD(m, OP_LB, .label = label);
+  add_step(m, depth + 1);
+  add_step(m, depth + 1);
+  ADD(m, OP_LIMM, .dest = R3F, .bit = 32, .value = 1);
+  ADD(m, OP_SAR, .dest = LOOP_REGISTER, .a = LOOP_REGISTER, .b = R3F, .bit = 32);
+  ADD(m, OP_CND, .a = LOOP_REGISTER);
+  ADD(m, OP_PLIMM, .dest = P3F, .label = label);
+}
+
+static void add_comparison(Maker *m, Instruction in) {
+  in.op = OP_CMPE + below(m, 8);
+  in.a_bit = below(m, 12) ? 32 : m->widths[below(m, 4)];
+  if (!below(m, 3))
+    add_constant(m, in.b = R3F, MAX(width_for(m, in.a), 32));
+  if (below(m, 2)) {
+    program_append(m->program, in);
+    return;
+  }
+  ADD(m, in.op, .dest = R3F, .a = in.a, .b = in.b, .bit = 32, .a_bit = in.a_bit);
+  ADD(m, OP_CND, .a = R3F);
+  add_constant(m, in.dest, in.bit);
+}
+
+static void add_step(Maker *m, int depth) {
+  Instruction in = {.dest = any_register(m)};
+  in.a = any_register(m);
+  in.b = any_register(m);
+  in.bit = width_for(m, in.dest);
+  int real_bit = ONE_OF(m, 32, 64);
+  switch (below(m, depth < 3 ? 24 : 21)) {
+  case 0 ... 3: add_constant(m, in.dest, in.bit); break;
+  case 4 ... 15: add_arithmetic(m, in); break;
+  case 16 ... 17: add_comparison(m, in); break;
+  case 18: add_access(m, in, TYPE_SINT16 + below(m, 4)); break;
+  case 19:
+    ADD(m, OP_CNVIF, .a = in.a, .bit = real_bit, .a_bit = 8);
+    ADD(m, OP_CNVFI, below(m, 6) ? PREFIX_0 : 0, in.dest, .bit = in.bit, .a_bit = real_bit);
+    break;
+  case 20:
+    add_constant(m, in.a, in.bit = width_for(m, in.a));
+    ADD(m, OP_PUSH, .a = in.a, .bit = in.bit);
+    ADD(m, OP_POP, .dest = in.dest < PAIRS ? in.a : in.dest, .bit = in.bit);
+    break;
+  case 21: add_frame(m, depth); break;
+  default: add_branch(m, in, depth);
+  }
+}
+
+static Program *make_program(uint32_t seed) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  g_autoptr(Program) made = program_new("random", NULL);
+  Maker maker = {random, made, .labels = ARRAY + 4}, *m = &maker;
+  m->widths[0] = ONE_OF(m, 64, 64, 33, 33 + below(m, 32));
+  m->widths[1] = ONE_OF(m, 64, 96, 128, 256, 65 + below(m, 500));
+  m->widths[2] = ONE_OF(m, 65, 1024, 33 + below(m, 300), below(m, 4) ? 512 : WIDEST_INTEGER);
+  m->widths[3] = ONE_OF(m, 32, 32, 32, 32, 8 + below(m, 24));
+  for (int type = TYPE_SINT16; type <= TYPE_UINT32; type++) {
+    ADD(m, OP_LB, .label = ARRAY + type - TYPE_SINT16, .opt = 1);
+    ADD(m, OP_DATA, .type = type, .items = g_array_set_size(g_array_new(false, true, 4), 2));
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(registers); i++)
+    if (below(m, 10))
+      add_constant(m, registers[i], width_for(m, registers[i]));
+  for (int i = 0; i < STEPS; i++)
+    add_step(m, 0);
+  g_autoptr(GBytes) file = ose_write(made);
+  Program *program = ose_read("random", file, NULL);
+  assert_true(program && program_verify(program, NULL));
+  return program;
+}
+
+// After a trap, the destination and R3F are unspecified.
+static char *ending(const Program *program, const Outcome *outcome) {
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%s at %d\n", trap_name(outcome->trap), outcome->instruction);
+  int lost = outcome->trap ? program_at(program, outcome->instruction)->dest : -1;
+  BIG_NUMBER(value);
+  for (int i = 0; i < R3F; i++) {
+    if (i == lost || (i > LOOP_REGISTER && i != 0x3D))
+      continue;
+    outcome_get_integer(outcome, i, value);
+    g_string_append_printf(text, "R%02X/%d=", i, outcome->integers[i].bit);
+    big_print(text, value);
+    g_string_append_c(text, i < 7 ? '\n' : ' ');
+  }
+  return g_string_free(text, false);
+}
+
+static void check_seed(uint32_t seed) {
+  static char *const no_arguments[] = {NULL};
+  ServicesOptions options = {.arguments = no_arguments, .headless = true, .timeout = 20};
+  g_autoptr(Services) for_vm = services_new(&options), for_rtl = services_new(&options);
+  g_autoptr(Program) program = make_program(seed);
+  g_autoptr(Rom) rom = translate(program, NULL);
+  Outcome expected, actual;
+  vm_run(program, for_vm, NULL, &expected);
+  assert_true(rtl_run(&(RtlOptions){.seed = (int)seed + 1}, program, rom, for_rtl, &actual, NULL));
+  g_autofree char *vm = ending(program, &expected), *rtl = ending(program, &actual);
+  if (g_str_equal(vm, rtl))
+    return;
+  g_autoptr(GString) listing = g_string_new(NULL);
+  program_print(listing, program);
+  fprintf(stderr, "%svm: %s\nrtl: %s\n", listing->str, vm, rtl);
+  fail_msg("seed %u", seed);
+}
+
+static void the_core_agrees_with_gmp(void **state G_GNUC_UNUSED) {
+  const char *first = g_getenv("FIRST_SEED"), *count = g_getenv("SEEDS");
+  uint32_t start = first ? strtoul(first, NULL, 10) : 0;
+  for (uint32_t i = 0; i < (count ? strtoul(count, NULL, 10) : 100); i++)
+    check_seed(start + i);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(the_core_agrees_with_gmp)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
