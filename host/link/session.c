@@ -152,7 +152,9 @@ static void read_ending(Session *s) {
   if (s->host_ended || s->stop_asked || s->channel.error)
     return;
   outcome->instruction = rom_origin(s->rom, ending.site - 1);
-  memcpy(s->call.integers, &outcome->integers[R30], sizeof s->call.integers);
+  for (int i = 0; i < CALL_REGISTERS; i++) // a wide register is no argument
+    s->call.integers[i] =
+        outcome->integers[R30 + i].bit > 32 ? (IntegerState){0} : outcome->integers[R30 + i];
   if (ending.kind == ENDING_END_OF_CODE)
     outcome_exit(outcome, 0);
   else if (ending.kind == ENDING_TRAP && ending.trap)

@@ -2,7 +2,7 @@
 // digits whose widths are certain.
 #include "translate/wide.h"
 
-enum { LONGEST_SUM = 16, ROOM_FOR_SUMS = CODE_WORDS / 2 }; // digits, and words of code
+enum { LONGEST_SUM = 32, ROOM_FOR_SUMS = CODE_WORDS / 2 }; // digits, and words of code
 
 static int needed(const Instruction *in) {
   return in->op >= OP_CMPE ? in->a_bit : in->prefixes & PREFIX_1 ? 1 : in->bit;
