@@ -96,7 +96,7 @@ def test_headers_in_the_later_dialect_beside_the_source(tmp_path):
     ("`p += 1;", "error", "PADD"),
     ("p = p `+ 1;", "error", "PADD"),
     ("LIMM(32, R0F `+ 1, %(5));", "warning", "means R10"),
-    ("if (`p == p) a = 1;", "error", "pointer"),
+    ("if (`p + 1) a = 1;", "error", "pointer"),
     ("a = b `/ 0;", "error", "division by zero"),
     ("`break;", "error", "outside a loop"),
     ("a = 1; `else a = 2;", "error", "no 'if'"),

@@ -152,7 +152,8 @@ def test_warning(marked, cause, tmp_path):
     ("assembly", 1, b"", 7),
     ("lbstk", 0, b"", 1024),
     ("aska", 0, b"2 3 5 7 11 13 17 19 23 29 31 37 41 43 47 \n", 50),
-    ("aska", 1, b"", 1),
+    ("aska", 1, b"", 55),
+    ("aska", 2, b"", 1),
 ])
 def test_example_in_the_manual(page, index, output, result, tmp_path):
     examples = re.findall(r"```c\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)

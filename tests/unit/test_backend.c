@@ -27,6 +27,8 @@ static const FileCase cases[] = {
   {"00 C40 2 80000000 1 A0",     "FLIMM2(32, F01, 0x80000000);*"},
   {"00 C42 1 2 3 A0  C43 1 A0 2 3", "CNVIF(32, 2, F03, R01); CNVFI(3, 32, R02, F01);"},
   {"00 CFD 4 1  2 0 0 0",        "LIDR(1, -4); LIMM(0, R00, 0);*"},
+  {"00 2 7 89 EFFFFFFFF 1 A4",   "LIMM(36, R01, -4294967297);*"},
+  {"00 8A 1 1 0 2  8F 1 2 6 3 A0", "PLMEM(P02, VPTR, P01); PDIF(32, R03, SINT32, P01, P02);*"},
   // The reader's errors.
   {"",                           "a.ose: error: there is no code after the signature"},
   {"05",                         "*unknown kind of file: 05 E2 is followed by 05"},
@@ -46,7 +48,7 @@ static const FileCase cases[] = {
   {"00",                         "a.ose: error: the program has no instructions"},
   {"00 0 2 1 C40 1",             "a.ose: error: there is no register R40; the last is R3F\n"
                                  "  instruction 1: LIMM(1, R40, 1);"},
-  {"00 CFD 8C 0  2 1 0 A1",      "a.ose:12: error: the width is 33; integers have 1 to 32 bits\n*"},
+  {"00 CFD 8C 0  2 1 0 74 1001", "a.ose:12: error: the width is 4097; integers have 1 to 4096 bits\n*"},
   {"00 94 1 2 3 0",              "*the width is 0*"},
   {"00 A0 1 2 0 3 1",            "*the source width is 0*"},
   {"00 C50 1 2 3 90",            "*the width is 16; floats have 32 or 64 bits*"},

@@ -59,6 +59,12 @@ typedef struct {
   bool seen, conditional;
 } Use;
 
+// The generator makes only what the original VM runs. The rest has tests of its own.
+static bool is_extension(Opcode op) {
+  return is_word_instruction(op) || (op >= OP_PLMEM && op <= OP_PNULL) || op == OP_PDIF ||
+         (op >= OP_PCMPE && op <= OP_PCMPG) || (op >= OP_PUSH && op <= OP_PPOP);
+}
+
 static void programs_cover_the_instruction_set(void **state) {
   (void)state;
   Use uses[OP_REM + 1] = {0};
@@ -75,7 +81,7 @@ static void programs_cover_the_instruction_set(void **state) {
     }
   }
   for (Opcode op = 0; op <= OP_REM; op++) {
-    if (!opcode_info(op) || is_word_instruction(op))
+    if (!opcode_info(op) || is_extension(op))
       continue;
     assert_true(uses[op].seen);
     assert_int_equal(uses[op].prefixes, opcode_info(op)->prefixes);
