@@ -180,7 +180,8 @@ static Value test(Generator *gen, const Node *node, bool when, int dest) {
   if (node->token.kind == '!')
     return test(gen, node->left, !when, dest);
   if (node->kind == NODE_P)
-    return compare_pointers(gen, when ? OP_CMPNE : OP_CMPE, node, &(Node){NODE_CONSTANT}, dest);
+    return compare_pointers(gen, when ? OP_CMPNE : OP_CMPE, node, &(Node){.kind = NODE_CONSTANT},
+                            dest);
   Opcode op = node->kind == NODE_BINARY ? opcode_of(node->token.kind) : OP_NOP;
   op = op == OP_AND ? OP_TSTNZ : op;
   if (is_comparison(op))

@@ -54,14 +54,14 @@ static void read_parameters(Assembler *as, Function *function, Token *names) {
   scanner_expect(scanner, ')', "')'");
 }
 
-static Function *declare_function(Assembler *as, Token name, const Function *function) {
-  Function *known = g_hash_table_lookup(as->functions.by_name, spell(as, name));
+static const Function *declare_function(Assembler *as, Token name, const Function *function) {
+  const Function *known = function_named(as, name);
   if (known && memcmp(known, function, sizeof *known) != 0)
     fault(as, name, "'%.*s' was declared with other types", SPELLING(name));
   if (!known)
     g_hash_table_insert(as->functions.by_name, g_strdup(spell(as, name)),
-                        known = g_memdup2(function, sizeof *function));
-  return known;
+                        g_memdup2(function, sizeof *function));
+  return function_named(as, name);
 }
 
 static void check_locals(Assembler *as, Token name) {
@@ -117,7 +117,7 @@ static bool function_statement(Assembler *as) {
   if (scanner_take(&ahead).kind != TOKEN_NAME || ahead.token.kind != '(')
     return false;
   scanner_take(scanner);
-  Token name = scanner_take(scanner), names[MOST_PARAMETERS];
+  Token name = scanner_take(scanner), names[MOST_PARAMETERS] = {0};
   if (as->functions.current)
     fault(as, name, "a function cannot be declared inside another");
   function.label = label_named(as, name);

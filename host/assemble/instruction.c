@@ -196,8 +196,8 @@ static void emit_written(Written *written) {
     check_constant_fits(written, written->argument[written->count - 1]);
   if (instruction->op == OP_LB && instruction->opt < 0)
     fault(written->as, written->argument[0]->token, "the opt is negative");
-  if (instruction->op == OP_LB)
-    label_define(written->as, written->argument[1]->token, instruction->label);
+  if (instruction->op == OP_LB && aligned[1])
+    label_define(written->as, aligned[1]->token, instruction->label);
   emit(written->as, *instruction);
 }
 

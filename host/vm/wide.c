@@ -127,15 +127,20 @@ static bool load_wide(Machine *m, Step narrow, const Instruction *in) {
   if (in->prefixes & PREFIX_1)
     return load(m, &narrow);
   narrow.prefixes = PREFIX_0;
-  const Pointer *pointer = &m->pointers[in->pointer];
-  return load(m, &narrow) && set_small(m, in, array_get(pointer->array, pointer->index));
+  if (!load(m, &narrow))
+    return false;
+  int64_t word = m->integers[in->dest].value;
+  return set_small(m, in, in->type == TYPE_UINT32 ? (uint32_t)word : word);
 }
 
 static bool store_wide(Machine *m, const Step *step, const Instruction *in) {
   REQUIRE(tag_of(m, in->a) >= in->bit || in->prefixes & PREFIX_2, BAD_BITS);
   mpz_srcptr number = value_of(m, in->a);
   int64_t too_large = (INT64_C(1) << 40) + (uint32_t)low_word(number);
-  return store_value(m, step, mpz_fits_slong_p(number) ? mpz_get_si(number) : too_large);
+  if (!store_value(m, step, mpz_fits_slong_p(number) ? mpz_get_si(number) : too_large))
+    return false;
+  REQUIRE(in->prefixes || in->type != TYPE_SINT32 || mpz_fits_sint_p(number), BITS_RANGE_OVER);
+  return true; // a device takes any word, so its range is checked here
 }
 
 // The nearest 32-bit value serves as well as the whole, for a type, a count or an offset.

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-enum { STEPS = 40, ARRAY = 1, OFFSET_REGISTER = 0x20, COUNT_REGISTER, LOOP_REGISTER };
+enum { STEPS = 40, ARRAY = 1, OFFSET_REGISTER = 0x20, LOOP_REGISTER };
 
 // The first three are only given 33 to 64 bits, which makes them pairs on the core.
 static const int registers[] = {0, 1, 2, 3, 4, 5, 6, 0x3D};
@@ -69,9 +69,13 @@ static void add_arithmetic(Maker *m, Instruction in) {
 
 static void add_access(Maker *m, Instruction in, int type) {
   ADD(m, OP_LIMM, .dest = OFFSET_REGISTER, .bit = 100, .value = below(m, 2));
+  if (!below(m, 20)) {
+    ADD(m, OP_LIMM, .dest = R3F, .bit = 32, .value = ONE_OF(m, 1, 31, 32, 70));
+    ADD(m, OP_SHL, .dest = OFFSET_REGISTER, .a = OFFSET_REGISTER, .b = R3F, .bit = 100);
+  }
   ADD(m, OP_PLIMM, .dest = 5, .label = ARRAY + (type - TYPE_SINT16));
-  ADD(m, OP_PADD, .dest = P3F, .a = below(m, 30) ? OFFSET_REGISTER : in.b, .pointer = 5,
-      .bit = ONE_OF(m, 8, 32, 64), .type = type);
+  ADD(m, OP_PADD, .dest = P3F, .a = OFFSET_REGISTER, .pointer = 5, .bit = ONE_OF(m, 8, 32, 64),
+      .type = type);
   ADD(m, OP_SMEM, ONE_OF(m, 0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_1),
       .a = in.a, .pointer = P3F, .bit = ONE_OF(m, 8, 8, 8, 32, 33), .type = type);
   ADD(m, OP_LMEM, in.dest < PAIRS ? 0 : ONE_OF(m, 0, PREFIX_0, PREFIX_0, PREFIX_0, PREFIX_1),
