@@ -201,6 +201,7 @@ static void translator_clear(Translator *t) {
   g_free(t->table_slot);
   g_free(t->extents);
   facts_clear(&t->facts);
+  wide_translation_clear(&t->wide);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translator, translator_clear)
 
@@ -219,7 +220,6 @@ static Rom *translate_for(const Program *program, bool stands_alone, GError **er
   translate_code(&t);
   link_runtime(&t);
   finish_data(&t, rom->program_start);
-  wide_translation_clear(&t.wide);
   if (!check_room(&t, error))
     return NULL;
   link_program(&t);
