@@ -71,8 +71,8 @@ class Chip:
 
 def nets_by_site(verilog: str) -> dict[Site, str]:
     """icebox_vlog lists each net's wires in comments below its declaration."""
-    return {(int(x), int(y), wire): net
-            for net, comments in re.findall(r"^(?:wire|reg) (\w+).*\n((?://.*\n)+)", verilog, re.M)
+    declaration = r"^(?:wire|reg) (\w+).*\n(?:assign .*\n)*((?://.*\n)+)"
+    return {(int(x), int(y), wire): net for net, comments in re.findall(declaration, verilog, re.M)
             for x, y, wire in re.findall(r"\((\d+), (\d+), '(.*)'\)", comments)}
 
 
@@ -94,6 +94,19 @@ def instance(chip: Chip, block: HardBlock, nets: dict[Site, str], name: str) -> 
         *(f", .{port}({{{wires}}})" for port, wires in inputs.items()), ");\n",
         *(f"assign {nets[site]} = {name}_out[{bit}];\n"
           for bit, site in enumerate(block.ports[output]) if site in nets)])
+
+
+def with_ram_edges(verilog: str, chip: Chip) -> str:
+    """A block RAM's lower tile has its read clock, and the upper its write clock. The first bit of
+    a tile inverts that clock. Some releases of icebox_vlog exchange the two on this chip."""
+    def corrected(ram: re.Match[str]) -> str:
+        x, y = int(ram[1]), int(ram[2])
+        read, write = (chip.tiles[x, row][1][0][0] == "1" for row in (y, y + 1))
+        body = re.sub(r"\.RCLKN?\(", f".RCLK{'N' * read}(", ram[3])
+        body = re.sub(r"\.WCLKN?\(", f".WCLK{'N' * write}(", body)
+        return f"SB_RAM40_4K{'NR' * read}{'NW' * write}{body}"
+    return re.sub(r"// RAM TILE (\d+) (\d+)\nSB_RAM40_4K\w*(.*?\n\);)", corrected, verilog,
+                  flags=re.S)
 
 
 def replace_pll(verilog: str, oscillator_khz: int, clock_khz: int) -> str:
@@ -164,6 +177,7 @@ def main() -> None:
     chip = Chip(options.database.read_text(), configuration.read_text())
     nets = nets_by_site(verilog)
     hard = "".join(instance(chip, block, nets, f"hard{n}") for n, block in enumerate(chip.blocks))
+    verilog = with_ram_edges(verilog, chip)
     verilog = re.sub(r"^//.*\n", "", verilog, flags=re.M).replace("endmodule", hard + "endmodule")
     verilog = replace_pll(verilog, round(options.oscillator * 1000), options.clock)
     options.verilog.write_text(with_plain_ports(verilog))

@@ -11,7 +11,7 @@ PROGRAM = ROOT / "tests/rtl/everything.oas"
 
 def observe(simulator, folder, *options):
     done = tool(simulator, PROGRAM, "--input", "buttons=3", "--input", "pmod0=0x96", "--report",
-                folder / "report", "--timeout", 900, *options, timeout=1800)
+                folder / "report", *options, timeout=600)
     report = json.loads((folder / "report").read_text())
     return done.stdout, re.findall(r"ms\] (.*)", done.stderr.decode()), report
 
