@@ -36,7 +36,7 @@ bool alone_run(const RtlOptions *options, const Program *program, Services *serv
   g_autoptr(GString) tail = g_string_new(NULL);
   bool has_ended = false;
   while (!has_ended && services_poll(services, outcome)) {
-    uint8_t bytes[256];
+    uint8_t bytes[1]; // so that the text and the LEDs show in their order
     size_t size = simulator_run(simulator, SLICE_CYCLES, bytes, sizeof bytes);
     fwrite(bytes, 1, size, stdout);
     g_string_append_len(tail, (char *)bytes, (gssize)size);
