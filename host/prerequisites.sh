@@ -37,6 +37,7 @@ tests     iverilog              iverilog
 tests     csmith                csmith
 tests     libcsmith-dev         /usr/include/csmith/csmith.h
 tests     gcc-multilib          /usr/lib32/libc.a
+bench     time                  /usr/bin/time
 lint      clang-format          clang-format
 lint      clang-tidy            clang-tidy
 lint      flake8                flake8
@@ -50,7 +51,7 @@ groups_for() {
   format) echo lint ;;
   bitstream-test) echo tools c python fpga tests ;;
   bitstream | flash) echo tools python fpga ;;
-  bench) echo tools python c ;;
+  bench) echo tools python c bench ;;
   regress | test | lint) echo tools window c systemc python fpga tests lint ;;
   c | systemc) echo "$1" ;;
   *) echo tools ;;
@@ -70,7 +71,7 @@ shift
 groups=$(for goal; do groups_for "$goal"; done | tr '\n' ' ')
 if [ "$action" = install ]; then
   groups="$groups window"
-  [ $# -gt 0 ] || groups=$(groups_for regress)
+  [ $# -gt 0 ] || groups="$(groups_for regress) bench"
 fi
 missing=$(echo "$packages" | while read -r group package proof; do
   case " $groups " in *" ${group:-none} "*) is_there "$proof" || printf ' %s' "$package" ;; esac

@@ -18,6 +18,7 @@ OPERATIONS = {
     "FMUL of doubles": "FMUL(64, F00, F01, F02);",
     "FDIV of doubles": "FDIV(64, F00, F01, F02);",
 }
+WIDE = [("ADD", 64), ("ADD", 256), ("ADD", 4096), ("MUL", 64), ("MUL", 256), ("DIV", 256)]
 C_PAIR = """#include <stdlib.h>
 void *volatile kept;
 int main(void) { for (int i = 0; i < %d; i++) { %s } return 0; }"""
@@ -27,8 +28,8 @@ def cycles(source: str, name: str = "cycles.oas") -> int:
     return simulate(scratch(name, source))[0]["cycles"]
 
 
-def looped(body: str) -> int:
-    return cycles(f"{SET_UP} LIMM(32, R22, {ROUNDS}); again: {body}"
+def looped(body: str, set_up: str = SET_UP, rounds: int = ROUNDS) -> int:
+    return cycles(f"{set_up} LIMM(32, R22, {rounds}); again: {body}"
                   "SUB(32, R22, R22, 1); CMPJNE(R22, 0, again);")
 
 
@@ -40,3 +41,8 @@ def main() -> None:
     row("C's malloc and free of 16 bytes", f"{(pair - bare) / ROUNDS:.0f}")
     for name, body in OPERATIONS.items():
         row(name, f"{(looped(body) - empty) / ROUNDS:.0f}")
+    for op, bit in WIDE:
+        set_up = (f"LIMM({bit}, R01, 7654321); SHL({bit}, R01, R01, {bit // 2 - 25});"
+                  f"SUB({bit}, R02, R01, 1234567);")
+        spent = looped(f"{op}({bit}, R00, R01, R02);", set_up, 100) - looped("", set_up, 100)
+        row(f"{op} at {bit:,} bits", f"{spent / 100:.0f}")

@@ -1,7 +1,9 @@
 """How fast the tools and the models are on this machine."""
+import subprocess
+import time
 from pathlib import Path
 
-from measure import ROOT, row, scratch, simulate, tool
+from measure import BIN, ROOT, row, scratch, simulate, tool
 
 # A load, a multiplication, a store and a branch in each round.
 LOOP = """
@@ -24,17 +26,42 @@ def long_source(instructions: int) -> Path:
     return scratch(f"long{instructions}.oas", "\n".join(map(line, range(instructions))))
 
 
-def main() -> None:
-    report, cost = simulate(scratch("loop.oas", LOOP % 1_500_000), tries=3)
-    row("RTL simulation", f"{report['cycles'] / cost.cpu / 1e6:.1f} million cycles a second")
+def models() -> None:
+    short, _ = simulate(scratch("loop.oas", LOOP % 20_000), options=["--trace", scratch("trace")])
+    words_a_cycle = len(scratch("trace").read_text().splitlines()) / short["cycles"]
+    has_systemc = (BIN / "osecpu-sim-systemc").exists()
+    for model in ["rtl", "systemc"] if has_systemc else ["rtl"]:
+        report, cost = simulate(scratch("loop.oas", LOOP % 1_500_000), model, tries=3)
+        rate = report["cycles"] / cost.cpu / 1e6
+        row(f"--model {model}, in millions a second",
+            f"{rate:.1f} cycles, {rate * words_a_cycle:.1f} words")
     report, cost = simulate(scratch("loop.oas", LOOP % 20_000_000), "vm", tries=3)
-    row("vm", f"{report['cycles'] / cost.cpu / 1e6:.0f} million instructions a second")
-    _, cost = simulate(ROOT / "docs/examples/hello.oas", tries=5)
-    row("hello.oas, from source to output on the RTL", f"{cost.wall:.3f} s")
-    for count, name in (15_000, "app.bin"), (16_000, "app.ose"), (160_000, "app.ose"):
+    row("--model vm, in millions a second", f"{report['cycles'] / cost.cpu / 1e6:.0f} instructions")
+
+
+def whole_programs() -> None:
+    for name, model in ("hello.oas", "rtl"), ("threads.oas", "rtl"), ("threads.oas", "vm"):
+        _, cost = simulate(ROOT / "docs/examples" / name, model, 3, ["--frame", scratch("a.png")])
+        row(f"{name}, from source to output, on {model}", f"{cost.wall:.3f} s")
+    with subprocess.Popen([BIN / "osecpu-sim", "--pty", scratch("tty")]) as board:
+        while not scratch("tty").exists() and board.poll() is None:
+            time.sleep(0.01)
+        for what, path in (("hello.oas", ROOT / "docs/examples/hello.oas"),
+                           ("14,000 instructions", long_source(14_000))):
+            cost = tool("osecpu-load", path, scratch("tty"))
+            row(f"osecpu-load of {what} into a simulated board", f"{cost.wall:.3f} s")
+        board.terminate()
+
+
+def conversions() -> None:
+    for count, name in (14_000, "app.bin"), (16_000, "app.ose"), (160_000, "app.ose"):
         cost = tool("osecpu-as", long_source(count), "-o", scratch(name))
         row(f"osecpu-as, {count:,} instructions to {name}",
             f"{cost.wall:.3f} s, {cost.megabytes:.0f} MB")
-    for name in "app.bin", "app.ose":
-        row(f"osecpu-objdump of the last {name}",
-            f"{tool('osecpu-objdump', scratch(name)).wall:.3f} s")
+        row("  osecpu-objdump of that", f"{tool('osecpu-objdump', scratch(name)).wall:.3f} s")
+
+
+def main() -> None:
+    models()
+    whole_programs()
+    conversions()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,13 +30,16 @@ def scratch(name: str, text: str | None = None) -> Path:
 
 def once(command: list[str | Path]) -> Cost:
     start = time.monotonic()
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    # A child of Python itself would report Python's memory.
+    watched = ["/usr/bin/time", "-q", "-f", "%M", "-o", str(scratch("kilobytes")), *command]
+    child = subprocess.Popen(watched, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    is_program_status = Path(command[0]).name == "osecpu-sim" and child.returncode >= 0
+    is_program_status = Path(command[0]).name == "osecpu-sim"
     if child.returncode and not is_program_status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime,
+                int(scratch("kilobytes").read_text()) / 1024)
 
 
 def tool(name: str, *arguments: str | Path, tries: int = 3) -> Cost:
@@ -43,11 +47,12 @@ def tool(name: str, *arguments: str | Path, tries: int = 3) -> Cost:
     return min((once([BIN / name, *arguments]) for _ in range(tries)), key=lambda cost: cost.wall)
 
 
-def simulate(program: Path, model: str = "rtl", tries: int = 1) -> tuple[dict[str, int], Cost]:
+def simulate(program: Path, model: str = "rtl", tries: int = 1,
+             options: Sequence[str | Path] = ()) -> tuple[dict[str, int], Cost]:
     """The report of a program that must run to its end, and the cost of running it."""
     path = scratch("report.json")
     path.unlink(missing_ok=True)
-    cost = tool("osecpu-sim", "--model", model, "--headless", "--report", path, program,
+    cost = tool("osecpu-sim", "--model", model, "--headless", "--report", path, *options, program,
                 tries=tries)
     report: dict[str, int] = json.loads(path.read_text())
     if "exit_code" not in report:
