@@ -1,6 +1,6 @@
 # Every folder of host/ goes into one library; each file of host/tools is a program.
 
-LIBRARIES := glib-2.0 zlib jansson gmp libpng
+LIBRARIES := glib-2.0 zlib jansson gmp libedit libpng
 CFLAGS    ?= -O2 -g
 C_FLAGS    = -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -DOSECPU_VERSION='"$(VERSION)"' \
              -Ihost -I. $(patsubst -I%,-isystem %,$(LIBRARY_FLAGS))

@@ -15,6 +15,7 @@ tools     verilator             verilator
 tools     libglib2.0-dev        pc:glib-2.0
 tools     zlib1g-dev            pc:zlib
 tools     libjansson-dev        pc:jansson
+tools     libedit-dev           pc:libedit
 tools     libpng-dev            pc:libpng
 tools     libgmp-dev            pc:gmp
 tools     libedit-dev           pc:libedit

@@ -13,6 +13,7 @@ typedef struct {
   const Rom *rom;
   FILE *trace;
   uint64_t first_cycle;
+  Profile *profile;
 } Machine;
 
 static bool machine_write(Port *port, const uint8_t *bytes, size_t size, GError **error) {
@@ -44,7 +45,10 @@ static void append_write(GString *line, const Retirement *word) {
 static void trace_word(void *context, const Retirement *word) {
   Machine *machine = context;
   const Rom *rom = machine->rom;
-  if (word->address < rom->program_start || word->address >= LOADER_WORDS + (int)rom->code->len)
+  if (machine->profile)
+    profile_retire(machine->profile, word->address, word->cycle);
+  if (!machine->trace || word->address < rom->program_start ||
+      word->address >= LOADER_WORDS + (int)rom->code->len)
     return;
   machine->first_cycle = MIN(machine->first_cycle, word->cycle);
   g_autoptr(GString) text = g_string_new(NULL), write = g_string_new(NULL);
@@ -79,10 +83,12 @@ bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, 
                      program,
                      rom,
                      options->trace,
-                     UINT64_MAX};
+                     UINT64_MAX,
+                     options->profile};
   machine.simulator = rtl_start(
       options,
-      (SimulatorOptions){.on_retire = options->trace ? trace_word : NULL, .context = &machine},
+      (SimulatorOptions){.on_retire = options->trace || options->profile ? trace_word : NULL,
+                         .context = &machine},
       error);
   if (!machine.simulator)
     return false;

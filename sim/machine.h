@@ -1,6 +1,7 @@
 // Runs a program on the simulated core, over the same link as on a board.
 #pragma once
 
+#include "debug/profile.h"
 #include "link/session.h"
 #include "sim/simulator.h"
 #include <stdio.h>
@@ -8,9 +9,10 @@
 typedef struct {
   int seed; // of what the chip holds at power-on; not 0
   const char *waves;
-  FILE *trace;   // gets a line for each of the program's words that retires; or NULL
-  Panel *panel;  // or NULL
-  GBytes *flash; // or NULL
+  FILE *trace;      // gets a line for each of the program's words that retires; or NULL
+  Panel *panel;     // or NULL
+  GBytes *flash;    // or NULL
+  Profile *profile; // or NULL
 } RtlOptions;
 
 // Powers a board up. `more` has the options that RtlOptions lacks.

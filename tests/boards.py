@@ -46,7 +46,7 @@ def start(folder, program, port, *options, name="test.oas", environment=None, **
 
 def finish(folder, process, typed=b""):
     """Waits for the end, and adds `output`, `errors` and `report` to the process."""
-    process.output, errors = process.communicate(typed, timeout=120)
+    process.output, errors = process.communicate(typed, timeout=60)
     process.errors = (errors or b"").decode()
     process.report = json.loads((folder / "report").read_text())
     return process

@@ -117,7 +117,7 @@ void labels_finish(Assembler *as);
 void names_init(Names *names);
 void names_clear(Names *names);
 guint names_open_scope(Names *names); // returns what names_close_scope() needs
-void names_close_scope(Names *names, guint outer);
+void names_close_scope(Assembler *as, guint outer);
 void names_resolve(Parser *parser, Node *name);
 bool names_register(Token name, Node *node);
 Declared type_named(Token word);

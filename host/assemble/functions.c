@@ -93,7 +93,7 @@ static void define_function(Assembler *as, Token name, const Function *function,
     emit_assignment(as, &local, &argument, 0);
   }
   assemble_block(as);
-  names_close_scope(&as->names, outer);
+  names_close_scope(as, outer);
   as->statement = scanner_of(as)->taken;
   check_locals(as, name);
   frame.frame = (FrameShape){.integers = functions->locals[0], .pointers = functions->locals[1]};

@@ -14,6 +14,7 @@ struct Declaration {
   bool is_local;
   guint index; // in Names.declared
   Declaration *hidden;
+  guint variable; // in Program.variables
 };
 
 static void free_declaration(void *declaration) {
@@ -37,9 +38,12 @@ guint names_open_scope(Names *names) {
   return outer;
 }
 
-void names_close_scope(Names *names, guint outer) {
+void names_close_scope(Assembler *as, guint outer) {
+  Names *names = &as->names;
   for (guint i = names->declared->len; i > names->scope; i--) {
     Declaration *last = names->declared->pdata[i - 1];
+    g_array_index(as->program->variables, RegisterName, last->variable).last_line =
+        scanner_of(as)->taken.line;
     if (last->hidden)
       g_hash_table_replace(names->by_name, last->hidden->name, last->hidden);
     else
@@ -174,8 +178,22 @@ static Node declare(Assembler *as, Token name, Declared type, int number, bool i
       (hidden->bank != type.bank || hidden->number != number || hidden->bit != type.bit))
     fault(as, name, "'%.*s' is already declared in this block", SPELLING(name));
   Declaration *declaration = g_new(Declaration, 1);
-  *declaration = (Declaration){g_strdup(spell(as, name)), type.bank, number, type.bit, is_local,
-                               names->declared->len,      hidden};
+  *declaration = (Declaration){g_strdup(spell(as, name)),
+                               type.bank,
+                               number,
+                               type.bit,
+                               is_local,
+                               names->declared->len,
+                               hidden,
+                               as->program->variables->len};
+  Instruction here = located(as, (Instruction){0});
+  RegisterName variable = {g_strdup(declaration->name),
+                           "RPF"[type.bank - NODE_R],
+                           number,
+                           here.file,
+                           here.line,
+                           INT32_MAX};
+  g_array_append_val(as->program->variables, variable);
   g_ptr_array_add(names->declared, declaration);
   g_hash_table_replace(names->by_name, declaration->name, declaration);
   return (Node){type.bank, name, number, .bit = type.bit,

@@ -26,7 +26,7 @@ void assemble_block(Assembler *as) {
   Token open = scanner_take(scanner_of(as));
   guint outer = names_open_scope(&as->names);
   assemble_statements(as);
-  names_close_scope(&as->names, outer);
+  names_close_scope(as, outer);
   if (!scanner_accept(scanner_of(as), '}'))
     fault(as, open, "this '{' is never closed");
 }

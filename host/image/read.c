@@ -61,6 +61,19 @@ static void read_names(Program *program, Span *section) {
   }
 }
 
+static void read_variable(Program *program, Span *section) {
+  uint32_t which = take_number(section);
+  RegisterName variable = {.bank = (int)(which >> 8), .number = (int)(which & 0xFF)};
+  variable.file = (int32_t)take_number(section);
+  variable.first_line = (int32_t)take_number(section);
+  variable.last_line = (int32_t)take_number(section);
+  variable.name =
+      g_strcanon(g_strdup(take_text(section)), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '?');
+  section->is_broken |= variable.number >= REGISTER_COUNT ||
+                        (variable.bank != 'R' && variable.bank != 'P' && variable.bank != 'F');
+  g_array_append_val(program->variables, variable);
+}
+
 static Program *read_sections(const char *path, Span image, GError **error) {
   g_autoptr(Program) program = NULL;
   bool has_lines = false;
@@ -80,6 +93,8 @@ static Program *read_sections(const char *path, Span image, GError **error) {
       has_lines = program->files->len > 0;
     } else if (program && !memcmp(name.at, "NAME", 4)) {
       read_names(program, &section);
+    } else if (program && !memcmp(name.at, "VARI", 4)) {
+      read_variable(program, &section);
     }
     image.is_broken = section.is_broken;
   }

@@ -70,6 +70,16 @@ static void add_debug_data(GByteArray *image, const Program *program) {
       add_text(image, program->label_name[label]);
     }
   end_section(image, start);
+  for (unsigned i = 0; i < program->variables->len; i++) {
+    const RegisterName *variable = &g_array_index(program->variables, RegisterName, i);
+    start = begin_section(image, "VARI");
+    add_number(image, variable->bank << 8 | variable->number);
+    add_number(image, variable->file);
+    add_number(image, variable->first_line);
+    add_number(image, variable->last_line);
+    add_text(image, variable->name);
+    end_section(image, start);
+  }
 }
 
 GBytes *image_write(const Program *program, GError **error) {

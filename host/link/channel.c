@@ -5,7 +5,7 @@
 enum { HASH_BYTES = 4 };
 
 // In milliseconds
-enum { PATIENCE = 2000, CREDIT_PERIOD = 100, LONGEST_WRITE = 10000 };
+enum { PATIENCE = 2000, CREDIT_PERIOD = 100, PAUSE_PERIOD = 2, LONGEST_WRITE = 10000 };
 
 void channel_garbled(Channel *channel, const char *format, ...) {
   if (channel->error)
@@ -56,12 +56,13 @@ void channel_restart(Channel *channel) {
 // reset the board, so that credit comes after the one before it.
 static void give_credit(Channel *channel) {
   bool is_due = channel->units != channel->units_credited ||
-                channel->time - channel->credit_time >= CREDIT_PERIOD * INT64_C(1000);
+                channel->time - channel->credit_time >=
+                    (channel->asks_pause ? PAUSE_PERIOD : CREDIT_PERIOD) * INT64_C(1000);
   if (!channel->gives_credit || !is_due)
     return;
-  uint8_t credits[] = {0xFE, CREDIT | channel->units};
+  uint8_t credits[] = {0xFE, CREDIT | channel->units, PAUSE};
   size_t first = credits[1] != 0xFF;
-  write_bytes(channel, credits + first, sizeof credits - first);
+  write_bytes(channel, credits + first, 2 - first + channel->asks_pause);
   channel->units_credited = channel->units;
   channel->credit_time = channel->time;
 }

@@ -21,6 +21,7 @@ typedef struct {
   uint32_t units_credited; // as last told to the board
   int64_t credit_time;
   bool gives_credit; // only the runtime takes it
+  bool asks_pause;   // along with each credit
 
   uint8_t raw[4096]; // received, and not yet checked
   size_t raw_at, raw_end;

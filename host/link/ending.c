@@ -2,7 +2,6 @@
 
 #include "link/wide.h"
 #include "native/word.h"
-#include "outcome/backtrace.h"
 #include "translate/facts.h"
 
 static Trap trap_of(int number) {
@@ -16,7 +15,7 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
   if (GET(OSE_PTR_GENERATION, pointer ^ attributes))
     return (PointerState){.kind = POINTER_DEAD};
   if (code == OSE_TYPE_CODE)
-    return (PointerState){.kind = POINTER_CODE};
+    return (PointerState){.kind = POINTER_CODE, .index = GET(OSE_PTR_ADDRESS, pointer)};
   int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_LABEL_MINUS_BASE, bounds) * 4);
   int64_t end = GET(OSE_PTR_ADDRESS, -bounds), address = GET(OSE_PTR_ADDRESS, pointer);
   // A device's base and end are exchanged.
@@ -24,22 +23,27 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
                         ABS(end - base) / size};
 }
 
+Cell cell_read(Channel *channel) {
+  Cell cell = {.tag = channel_byte(channel)};
+  cell.value = channel_word(channel);
+  if (cell.tag >= (int)POINTER_TAG) {
+    uint32_t attributes = channel_word(channel);
+    cell.pointer = pointer_state(cell.value, attributes, channel_word(channel));
+  }
+  return cell;
+}
+
 // Returns the row as it is.
 static IntegerState read_register(Channel *channel, int row, Outcome *outcome) {
-  int tag = channel_byte(channel), bank = row >> 6, number = row & 63;
-  uint32_t value = channel_word(channel);
-  PointerState pointer = {.kind = POINTER_UNSET};
-  if (tag >= (int)POINTER_TAG) {
-    uint32_t attributes = channel_word(channel);
-    pointer = pointer_state(value, attributes, channel_word(channel));
-  }
+  Cell cell = cell_read(channel);
+  int bank = row >> 6, number = row & 63;
   bool is_temporary = number >= FIRST_TEMPORARY && number != R3F;
-  int bit = MIN(GET(OSE_TAG_WIDTH, tag), 32);
+  int bit = MIN(GET(OSE_TAG_WIDTH, cell.tag), 32);
   if (bank == OSE_BANK_P)
-    outcome->pointers[number] = pointer;
+    outcome->pointers[number] = cell.pointer;
   else if (is_temporary == (bank == OSE_BANK_EXTRA))
-    outcome->integers[number] = (IntegerState){bit ? (int32_t)value : 0, bit};
-  return (IntegerState){(int32_t)value, bit};
+    outcome->integers[number] = (IntegerState){bit ? (int32_t)cell.value : 0, bit};
+  return (IntegerState){(int32_t)cell.value, bit};
 }
 
 Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome) {
@@ -54,8 +58,8 @@ Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Out
     rows[row ^ PRIVILEGED_FLIP] = read_register(channel, row ^ PRIVILEGED_FLIP, outcome);
   if (program->has_wide)
     wide_read(channel, program, rows, outcome);
-  uint32_t stack_bytes = channel_word(channel);
-  while (ending.stack_words < MIN(stack_bytes, sizeof ending.stack) / 4)
+  ending.stack_bytes = channel_word(channel);
+  while (ending.stack_words < MIN(ending.stack_bytes, sizeof ending.stack) / 4)
     ending.stack[ending.stack_words++] = channel_word(channel);
   for (int number = 0; number < REGISTER_COUNT; number++)
     if (rom->borrowed >> number & 1)
@@ -107,15 +111,4 @@ void ending_unfuse(const Program *program, Outcome *outcome) {
   restore_constant(program, outcome);
   restore_pointer(program, outcome);
   wide_note_trap(program, outcome);
-}
-
-static int call_before(const void *rom, uint32_t pointer) {
-  return rom_origin(rom, pointer - 1);
-}
-
-void ending_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome) {
-  if (outcome->status != STATUS_TRAP || outcome->instruction < 0)
-    return;
-  backtrace_find_callers(
-      program, &(StackView){ending->stack, ending->stack_words, call_before, rom}, outcome);
 }

@@ -11,6 +11,7 @@ typedef struct {
   uint32_t site; // the address after the word that it ended at
   uint32_t stack[MOST_REPORTED_STACK / 4];
   size_t stack_words;
+  uint32_t stack_bytes; // that it has in all
 } Ending;
 
 // Reads what follows MESSAGE_END, and fills in the outcome's cycles and registers.
@@ -20,5 +21,11 @@ Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Out
 // between them. This completes the outcome as if they had run one at a time.
 void ending_unfuse(const Program *program, Outcome *outcome);
 
-// After a trap in C, finds the callers.
-void ending_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome);
+// A register or a word of memory. `pointer` is unset unless the tag says that it is one.
+typedef struct {
+  int tag;
+  uint32_t value;
+  PointerState pointer;
+} Cell;
+
+Cell cell_read(Channel *channel);

@@ -44,7 +44,7 @@ static void add_packets(GArray *packets, int kind, int address, const void *word
 
 GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
   G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-  G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == RUNTIME_BYTES);
+  G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == AT_WATCH);
   GArray *packets = g_array_new(false, false, sizeof(Packet));
   g_array_append_vals(packets, &(Packet){.kind = PACKET_CLEAR}, 1);
   add_packets(packets, PACKET_CODE, LOADER_WORDS, rom->code->data, rom->code->len);

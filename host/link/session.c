@@ -2,8 +2,9 @@
 // program has run on. Its later calls are ignored, and its registers are not reported.
 #include "link/session.h"
 
-#include "link/ending.h"
+#include "link/monitor.h"
 #include "link/points.h"
+#include "link/stack.h"
 #include "link/upload.h"
 #include "services/random.h"
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
   const Rom *rom;
   Services *services;
   Outcome *outcome;
+  Watcher *watcher; // or NULL
 
   Call call; // the last one
   uint32_t site;
@@ -45,8 +47,10 @@ static bool serve(Session *s, Reply *reply) {
   return goes_on;
 }
 
+// A program can be many sleeps ahead, and a pause should not have to wait for them.
 static void serve_streamed(Session *s) {
-  if (!s->host_ended && !serve(s, NULL))
+  bool is_skipped = s->channel.asks_pause && (uint16_t)s->call.integers[0].value == CALL_SLEEP;
+  if (!s->host_ended && !is_skipped && !serve(s, NULL))
     end_here(s, true);
 }
 
@@ -145,27 +149,44 @@ static void end_with_trap(Session *s, Trap trap) {
     explain_no_room(outcome, program_at(s->program, outcome->instruction));
 }
 
+static void explain_ending(Session *s, const Ending *ending) {
+  Outcome *outcome = s->outcome;
+  outcome->instruction = rom_origin(s->rom, ending->site - 1);
+  for (int i = 0; ending->kind == ENDING_CALL && i < CALL_REGISTERS;
+       i++) // a wide one is no argument
+    s->call.integers[i] =
+        outcome->integers[R30 + i].bit > 32 ? (IntegerState){0} : outcome->integers[R30 + i];
+  if (ending->kind == ENDING_END_OF_CODE)
+    outcome_exit(outcome, 0);
+  else if (ending->kind == ENDING_TRAP && ending->trap)
+    end_with_trap(s, ending->trap);
+  else if (ending->kind == ENDING_STOP_CALL)
+    outcome_stop(outcome, "the call named by --stop-after was reached");
+  else if (ending->kind == ENDING_PAUSED && s->watcher && outcome->instruction >= 0)
+    return;
+  else if (ending->kind == ENDING_BAD_REPLY)
+    channel_garbled(&s->channel, "bytes to the board were lost or damaged; check the cable");
+  else if (ending->kind != ENDING_CALL || serve(s, NULL))
+    channel_garbled(&s->channel, "the board ended the program for no known reason");
+}
+
 static void read_ending(Session *s) {
   Outcome *outcome = s->outcome;
   Ending ending = ending_read(&s->channel, s->program, s->rom, outcome);
   s->board_ended = true;
-  if (s->host_ended || s->stop_asked || s->channel.error)
+  if (s->channel.error)
     return;
-  outcome->instruction = rom_origin(s->rom, ending.site - 1);
-  for (int i = 0; i < CALL_REGISTERS; i++) // a wide register is no argument
-    s->call.integers[i] =
-        outcome->integers[R30 + i].bit > 32 ? (IntegerState){0} : outcome->integers[R30 + i];
-  if (ending.kind == ENDING_END_OF_CODE)
-    outcome_exit(outcome, 0);
-  else if (ending.kind == ENDING_TRAP && ending.trap)
-    end_with_trap(s, ending.trap);
-  else if (ending.kind == ENDING_STOP_CALL)
-    outcome_stop(outcome, "the call named by --stop-after was reached");
-  else if (ending.kind == ENDING_BAD_REPLY)
-    channel_garbled(&s->channel, "bytes to the board were lost or damaged; check the cable");
-  else if (ending.kind != ENDING_CALL || serve(s, NULL))
-    channel_garbled(&s->channel, "the board ended the program for no known reason");
-  ending_trace(&ending, s->program, s->rom, outcome);
+  if (!s->host_ended && !s->stop_asked)
+    explain_ending(s, &ending);
+  bool is_trap = outcome->status == STATUS_TRAP && outcome->instruction >= 0 && !s->board_ran_on;
+  if (is_trap)
+    stack_trace(&ending, s->program, s->rom, outcome);
+  bool is_pause = ending.kind == ENDING_PAUSED && !s->host_ended && !s->stop_asked;
+  if ((is_trap || is_pause) && s->watcher && !s->channel.error) {
+    s->board_ended = !s->watcher->on_halt(
+        s->watcher, &(Halt){&s->channel, s->rom, s->services, outcome, &ending});
+    s->channel.asks_pause = false;
+  }
 }
 
 static void read_message(Session *s) {
@@ -211,6 +232,7 @@ static bool is_interrupted(const Session *s) {
 static void attend(void *session) {
   Session *s = session;
   Channel *channel = &s->channel;
+  channel->asks_pause = s->watcher && *s->watcher->wants_pause;
   if (!s->wants_stop) {
     s->wants_stop = !services_poll(s->services, &s->wanted);
     s->wanted_time = channel->time;
@@ -239,7 +261,8 @@ static void follow(Session *s) {
 bool session_run(Port *port, const Program *program, const Rom *rom, Services *services,
                  Outcome *outcome, GError **error) {
   const Outcome stopped = {.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
-  Session s = {{port, attend, .context = &s}, program, rom, services, outcome, .wanted = stopped};
+  Session s = {{port, attend, .context = &s},       program,          rom, services, outcome,
+               services_options(services)->watcher, .wanted = stopped};
   Settings settings = settings_of(services);
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
   s.started = upload_program(&s.channel, packets);

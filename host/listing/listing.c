@@ -1,5 +1,6 @@
 #include "listing/listing.h"
 
+#include "listing/parts.h"
 #include "native/word.h"
 #include "program/print.h"
 #include "target/runtime/layout.h"
@@ -95,13 +96,32 @@ static void append_source(GString *out, const Program *program, const GPtrArray 
   g_string_append_c(out, '\n');
 }
 
+static void append_marks(GString *out, const FunctionMap *functions, const Part *parts,
+                         const int *frame_bytes, int index) {
+  static const char *const names[] = {"prologue", "body", "epilogue"};
+  int function = function_owning(functions, index);
+  bool is_new = function != (index ? function_owning(functions, index - 1) : TOP_LEVEL);
+  if (is_new)
+    g_string_append_printf(out, "\n; %s", function_numbered(functions, function)->name);
+  if (is_new && function != TOP_LEVEL && frame_bytes[function] >= 0)
+    g_string_append_printf(out, ", frame of %d bytes", frame_bytes[function]);
+  if (is_new)
+    g_string_append_c(out, '\n');
+  if (function != TOP_LEVEL && (is_new || parts[index] != parts[index - 1]))
+    g_string_append_printf(out, "; %s\n", names[parts[index]]);
+}
+
 void listing_append_code(GString *out, const Program *program, const Rom *rom) {
   g_autoptr(GPtrArray) files = index_lines(program);
   g_autoptr(GString) text = g_string_new(NULL);
   int address = append_row(out, "(start)", rom, rom ? rom->program_start : 0, NO_INSTRUCTION);
   const Instruction *shown = &(Instruction){0};
+  g_auto(FunctionMap) functions = function_map_find(program);
+  g_autofree int *frame_bytes = frame_sizes(program, &functions, rom);
+  g_autofree Part *parts = parts_find(program, &functions);
   for (int i = 0; i < program_length(program); i++) {
     const Instruction *in = program_at(program, i);
+    append_marks(out, &functions, parts, frame_bytes, i);
     if (in->line && (in->line != shown->line || in->file != shown->file))
       append_source(out, program, files->pdata[in->file], shown = in);
     instruction_print_brief(g_string_truncate(text, 0), program, in);
@@ -110,6 +130,25 @@ void listing_append_code(GString *out, const Program *program, const Rom *rom) {
   // What is left is shared code, or was moved out of the way.
   for (const char *title = "(end)"; rom && address < end_of_code(rom); title = "")
     address = append_row(out, title, rom, address, rom_origin(rom, address));
+}
+
+void listing_append_part(GString *out, const Program *program, const Rom *rom, int first, int end,
+                         int marked) {
+  g_autoptr(GPtrArray) files = index_lines(program);
+  g_autoptr(GString) text = g_string_new(NULL);
+  const Instruction *shown = &(Instruction){0};
+  for (int i = first, address = rom->program_start; i < end; i++) {
+    const Instruction *in = program_at(program, i);
+    if (in->role >= ROLE_STOP)
+      continue;
+    if (in->line && ((GPtrArray *)files->pdata[in->file])->len &&
+        (in->line != shown->line || in->file != shown->file))
+      append_source(out, program, files->pdata[in->file], shown = in);
+    while (address < end_of_code(rom) && rom_origin(rom, address) < i)
+      address++;
+    instruction_print_brief(g_string_assign(text, i == marked ? "=> " : ""), program, in);
+    append_row(out, text->str, rom, address, i);
+  }
 }
 
 void listing_append_runtime(GString *out, const Rom *rom) {

@@ -2,84 +2,103 @@
 
 #include "program/word.h"
 
-static bool is_remark(const Instruction *in, int kind, guint least_numbers) {
-  return in->op == OP_REM && in->value == kind && in->items->len >= least_numbers;
-}
-
-static int32_t field(const GArray *numbers, guint index) {
-  return g_array_index(numbers, int32_t, index);
-}
-
-static int scope_at(const Program *program, int index) {
-  for (; index >= 0; index--)
-    if (is_remark(program_at(program, index), REMARK_IN_SCOPE, 1))
-      return field(program_at(program, index)->items, 0);
-  return 0;
-}
-
-static const GArray *scope_numbered(const Program *program, int number) {
-  for (int i = 0; number > 0 && i < program_length(program); i++)
-    if (is_remark(program_at(program, i), REMARK_SCOPE, SCOPE_NAME) && --number == 0)
-      return program_at(program, i)->items;
-  return NULL;
-}
-
 // A function's return address is in its link register, except during a call with a frame, when it
-// is the frame's top word.
-void backtrace_find_callers(const Program *program, const StackView *view, Outcome *outcome) {
-  const Instruction *last = program_at(program, outcome->instruction);
-  size_t depth = 0,
-         frame_words = last->op == OP_WCALLR ? last->constant / 4 : 0; // it has moved the base
-  outcome->caller_count = 0;
-  for (int at = outcome->instruction; outcome->caller_count < MOST_CALLERS;) {
-    const GArray *scope = scope_numbered(program, scope_at(program, at));
-    depth += frame_words;
-    if (!scope || depth > view->stack_words)
-      return;
-    uint32_t link = (uint32_t)field(scope, SCOPE_LINK) % REGISTER_COUNT;
-    at = view->call_before(view->machine, frame_words ? view->stack[depth - 1]
-                                                      : (uint32_t)outcome->integers[link].value);
-    if (at < 0 || !is_word_call(program_at(program, at)->op))
-      return;
-    outcome->callers[outcome->caller_count++] = at;
-    frame_words = program_at(program, at)->constant / 4;
-  }
+// is the frame's top word. Returns the call, or -1.
+static int caller_in_c(const Program *program, const FunctionInfo *function, const StackView *view,
+                       const Outcome *outcome, size_t frame_words, Caller *at) {
+  if (at->depth > view->stack_words)
+    return -1;
+  int call = view->call_before(view->machine,
+                               frame_words ? view->stack[at->depth - 1]
+                                           : (uint32_t)outcome->integers[function->link].value);
+  if (call < 0 || !is_word_call(program_at(program, call)->op))
+    return -1;
+  at->depth += program_at(program, call)->constant / 4;
+  return call;
 }
 
-static char *scope_name(const GArray *scope) {
-  GString *name = g_string_new(NULL);
-  for (guint i = SCOPE_NAME; i < scope->len; i++)
-    g_string_append_c(name, g_ascii_isgraph(field(scope, i)) ? (char)field(scope, i) : '?');
-  return g_string_free(name, false);
+static int caller_by_p30(const Program *program, Context context, const StackView *view,
+                         bool is_innermost, Caller *at) {
+  size_t outer = at->depth += context.entries;
+  if (outer > (size_t)view->saved_count)
+    return -1;
+  if (context.return_entry)
+    return view->saved[outer - context.return_entry];
+  if (!is_innermost || view->in_p30 < 0)
+    return -1;
+  return is_system_jump(program_at(program, view->in_p30)) ? view->in_p3b : view->in_p30;
 }
 
-static void append_frames(GArray *frames, const Program *program, int index) {
-  int file = program_at(program, index)->file, line = program_at(program, index)->line;
-  int number = scope_at(program, index);
-  for (const GArray *scope; (scope = scope_numbered(program, number));) {
-    SourceFrame frame = {scope_name(scope), file, line};
-    g_array_append_val(frames, frame);
-    file = field(scope, SCOPE_CALL_FILE);
-    line = field(scope, SCOPE_CALL_LINE);
-    if (field(scope, SCOPE_PARENT) >= number || (guint)file >= program->files->len)
+GArray *backtrace_callers(const Program *program, const FunctionMap *functions,
+                          const StackView *view, const Outcome *outcome, guint most) {
+  GArray *callers = g_array_new(false, false, sizeof(Caller));
+  const Instruction *in = program_at(program, outcome->instruction);
+  size_t frame_words = in->op == OP_WCALLR ? in->constant / 4 : 0; // it has moved the base
+  for (Caller at = {outcome->instruction, frame_words}; callers->len < most;) {
+    Context context = functions->at[at.instruction];
+    const FunctionInfo *function = function_numbered(functions, context.function);
+    if (context.function == TOP_LEVEL)
       break;
-    number = field(scope, SCOPE_PARENT);
+    at.instruction = function->is_c
+                         ? caller_in_c(program, function, view, outcome, frame_words, &at)
+                         : caller_by_p30(program, context, view, !callers->len, &at);
+    if (at.instruction < 0)
+      break;
+    g_array_append_val(callers, at);
+    frame_words = program_at(program, at.instruction)->constant / 4;
   }
+  return callers;
+}
+
+void backtrace_find_callers(const Program *program, const StackView *view, Outcome *outcome) {
+  g_auto(FunctionMap) functions = function_map_find(program);
+  g_autoptr(GArray) callers = backtrace_callers(program, &functions, view, outcome, MOST_CALLERS);
+  outcome->caller_count = (int)callers->len;
+  for (guint i = 0; i < callers->len; i++)
+    outcome->callers[i] = g_array_index(callers, Caller, i).instruction;
 }
 
 static void clear_frame(void *frame) {
   g_free(((SourceFrame *)frame)->function);
 }
 
-GArray *backtrace_frames(const Program *program, const Outcome *outcome) {
+GArray *backtrace_new(void) {
   GArray *frames = g_array_new(false, false, sizeof(SourceFrame));
   g_array_set_clear_func(frames, clear_frame);
-  append_frames(frames, program, outcome->instruction);
+  return frames;
+}
+
+void backtrace_add(GArray *frames, const Program *program, const FunctionMap *functions,
+                   int index) {
+  int file = program_at(program, index)->file, line = program_at(program, index)->line;
+  int number = functions->at[index].function;
+  do {
+    const FunctionInfo *function = function_numbered(functions, number);
+    g_array_append_vals(frames, &(SourceFrame){g_strdup(function->name), file, line}, 1);
+    file = function->call_file;
+    line = function->call_line;
+    number = function->parent;
+  } while (number != TOP_LEVEL);
+}
+
+GArray *backtrace_frames(const Program *program, const Outcome *outcome) {
+  g_auto(FunctionMap) functions = function_map_find(program);
+  GArray *frames = backtrace_new();
+  int innermost = functions.at[outcome->instruction].function;
+  if (innermost == TOP_LEVEL)
+    return frames;
+  backtrace_add(frames, program, &functions, outcome->instruction);
   for (int i = 0; i < outcome->caller_count; i++)
-    append_frames(frames, program, outcome->callers[i]);
-  while (frames->len > 1 && !g_array_index(frames, SourceFrame, frames->len - 1).line)
+    backtrace_add(frames, program, &functions, outcome->callers[i]);
+  while (function_numbered(&functions, innermost)->is_c && frames->len > 1 &&
+         !g_array_index(frames, SourceFrame, frames->len - 1).line)
     g_array_set_size(frames, frames->len - 1); // the start-up code
   return frames;
+}
+
+bool backtrace_is_in_c(const Program *program, const Outcome *outcome) {
+  g_auto(FunctionMap) functions = function_map_find(program);
+  return function_numbered(&functions, functions.at[outcome->instruction].function)->is_c;
 }
 
 int backtrace_blamed(const Program *program, const Outcome *outcome) {

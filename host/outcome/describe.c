@@ -115,6 +115,17 @@ static void append_call_pointers(GString *out, const Outcome *outcome) {
     }
 }
 
+static void append_instruction(GString *out, const Program *program, const Outcome *outcome) {
+  const Instruction *in = program_at(program, outcome->instruction);
+  g_string_append_printf(out, "\n  instruction %d: ", outcome->instruction);
+  instruction_print_brief(out, program, in);
+  if (outcome->has_registers && in->op == OP_PCP && in->dest == P3F &&
+      outcome->pointers[in->pointer].kind == POINTER_CODE)
+    append_call_pointers(out, outcome);
+  else if (outcome->has_registers)
+    append_sources(out, in, outcome);
+}
+
 static void append_backtrace(GString *out, const Program *program, const GArray *frames) {
   for (guint i = 0; i < frames->len; i++) {
     const SourceFrame *frame = &g_array_index(frames, SourceFrame, i);
@@ -136,7 +147,8 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
   int index = outcome->instruction;
   bool is_placed = index >= 0 && index < program_length(program);
   g_autoptr(GArray) frames = is_placed ? backtrace_frames(program, outcome) : NULL;
-  const char *meaning = meaning_of(outcome->trap, frames && frames->len);
+  bool in_c = is_placed && backtrace_is_in_c(program, outcome);
+  const char *meaning = meaning_of(outcome->trap, in_c);
   g_autofree char *detail = g_utf8_make_valid(outcome->detail, -1);
   for (char *at = detail; *at; at++) // it may quote a file name
     *at = g_ascii_iscntrl(*at) ? '?' : *at;
@@ -147,22 +159,16 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
   if (!frames)
     return describe_at((Place){.path = g_array_index(program->files, SourceFile, 0).name}, "trap",
                        headline);
-  const Instruction *in = program_at(program, index);
   g_autofree char *where =
       describe_at(program_place(program, backtrace_blamed(program, outcome)), "trap", headline);
   GString *out = g_string_new(where);
-  if (frames->len) {
-    append_backtrace(out, program, frames);
-    if (outcome->caller_count == MOST_CALLERS)
-      g_string_append(out, "\n  ...");
-    return g_string_free(out, false);
-  }
-  g_string_append_printf(out, "\n  instruction %d: ", index);
-  instruction_print_brief(out, program, in);
-  if (outcome->has_registers && in->op == OP_PCP && in->dest == P3F &&
-      outcome->pointers[in->pointer].kind == POINTER_CODE)
-    append_call_pointers(out, outcome);
-  else if (outcome->has_registers)
-    append_sources(out, in, outcome);
+  if (!in_c)
+    append_instruction(out, program, outcome);
+  append_backtrace(out, program, frames);
+  bool is_cut =
+      !in_c && frames->len &&
+      !g_str_equal(g_array_index(frames, SourceFrame, frames->len - 1).function, TOP_LEVEL_NAME);
+  if (is_cut || outcome->caller_count == MOST_CALLERS)
+    g_string_append(out, "\n  ...");
   return g_string_free(out, false);
 }

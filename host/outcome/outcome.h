@@ -35,7 +35,8 @@ typedef struct {
 
 typedef enum { POINTER_UNSET, POINTER_CODE, POINTER_DATA, POINTER_DEAD } PointerKind;
 
-// `type`, `index` and `count` are known only for POINTER_DATA.
+// `type`, `index` and `count` are known only for POINTER_DATA. On the core, the index of a
+// POINTER_CODE is its address.
 typedef struct {
   PointerKind kind;
   int type;

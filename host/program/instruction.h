@@ -118,12 +118,20 @@ typedef enum {
 // Prefix 2F-n is bit n of Instruction.prefixes.
 enum { PREFIX_0 = 1, PREFIX_1 = 2, PREFIX_2 = 4 };
 
-enum { REGISTER_COUNT = 0x40, R3F = 0x3F, P2F = 0x2F, P30 = 0x30, P3F = 0x3F };
+enum { REGISTER_COUNT = 0x40, R3F = 0x3F, P2F = 0x2F, P30 = 0x30, P3B = 0x3B, P3F = 0x3F };
 
 // What ENTER saves and LEAVE restores. The integers' width is the instruction's `bit`.
 typedef struct {
   int32_t integers, pointers, floats, float_bit;
 } FrameShape;
+
+// What a tool has made of an instruction for one run. No file holds this.
+typedef enum {
+  ROLE_PLAIN,
+  ROLE_UNTAGGED, // in fast mode: its result gets the tag 32, whatever its width
+  ROLE_STOP,     // a NOP where the debugger can pause
+  ROLE_BREAK,    // one where it does
+} Role;
 
 // Fields that an opcode does not use are zero. Until the program is verified, any may be out of
 // range.
@@ -150,4 +158,5 @@ typedef struct {
   GArray *items;      // int32_t: DATA's elements, extended as their type says; REM's numbers; the
                       // digits of a wide LIMM
   int32_t file, line; // an index into Program.files and a line from 1; line 0 if unknown
+  Role role;
 } Instruction;

@@ -12,12 +12,18 @@ static void clear_file(void *item) {
   g_free(file->text);
 }
 
+static void clear_variable(void *item) {
+  g_free(((RegisterName *)item)->name);
+}
+
 Program *program_new(const char *name, const char *text) {
   Program *program = g_new0(Program, 1);
   program->code = g_array_new(false, false, sizeof(Instruction));
   program->files = g_array_new(false, false, sizeof(SourceFile));
   g_array_set_clear_func(program->code, clear_instruction);
   g_array_set_clear_func(program->files, clear_file);
+  program->variables = g_array_new(false, false, sizeof(RegisterName));
+  g_array_set_clear_func(program->variables, clear_variable);
   program_add_file(program, name, text);
   return program;
 }
@@ -25,6 +31,7 @@ Program *program_new(const char *name, const char *text) {
 void program_free(Program *program) {
   g_array_unref(program->code);
   g_array_unref(program->files);
+  g_array_unref(program->variables);
   for (int label = 0; label < LABEL_COUNT; label++)
     g_free(program->label_name[label]);
   g_free(program);

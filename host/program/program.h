@@ -12,10 +12,20 @@ typedef struct {
   char *text; // kept so that an image can quote its source; NULL for a binary file
 } SourceFile;
 
+// A name that the source gives to a register, from one line to another.
+typedef struct {
+  char *name;
+  int bank; // 'R', 'P' or 'F'
+  int number;
+  int file, first_line, last_line; // the last is INT32_MAX outside any block
+} RegisterName;
+
 typedef struct {
   GArray *code;                  // Instruction
   GArray *files;                 // SourceFile; the first is the file that the user named
   char *label_name[LABEL_COUNT]; // NULL for a label that has only its number
+  GArray *variables;             // RegisterName
+  bool has_stops;                // it is being debugged
 
   // program_verify() fills these in.
   int label_at[LABEL_COUNT];  // the index of the label's LB, or -1

@@ -10,7 +10,8 @@ typedef struct {
   char **include_folders, **definitions;
   char **operands;  // those after the program and before --; never NULL
   char **arguments; // the words after --; never NULL
-  gboolean headless, stats;
+  gboolean headless, stats, debug;
+  bool is_fast;
   uint32_t seed;
   const CallKind *stop_call;
   uint64_t stop_count;

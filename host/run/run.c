@@ -1,6 +1,8 @@
 #include "run/run.h"
 
+#include "debug/debugger.h"
 #include "outcome/describe.h"
+#include "program/fast.h"
 #include "run/load.h"
 #include "run/report.h"
 #include "services/picture.h"
@@ -9,10 +11,14 @@
 #include <unistd.h>
 
 // A signal handler can reach nothing but a global.
-static volatile sig_atomic_t caught_signal;
+static volatile sig_atomic_t caught_signal, wants_pause;
 
 static void catch_signal(int number) {
   caught_signal = number;
+}
+
+static void ask_for_pause(int number) {
+  wants_pause = number;
 }
 
 // Without SA_RESTART, so that a blocked read or write gives way. An ignored signal stays ignored.
@@ -76,12 +82,14 @@ static void print_ending(const RunOptions *options, const Program *program,
   } else if (outcome->status == STATUS_STOPPED && *outcome->detail) {
     print_note(options->program, "stopped", outcome->detail);
   }
-  if (options->stats && outcome->status == STATUS_EXIT)
+  if (options->debug && outcome->status == STATUS_EXIT)
+    fprintf(stderr, "[exit status %d]\n", outcome->exit_code);
+  else if (options->stats && outcome->status == STATUS_EXIT)
     fprintf(stderr, "[exit status %d after %" G_GUINT64_FORMAT " cycles]\n", outcome->exit_code,
             outcome->cycles);
 }
 
-static Services *start_services(const RunOptions *options, const char *title) {
+static Services *start_services(const RunOptions *options, const char *title, Debugger *debugger) {
   return services_new(&(ServicesOptions){.title = title,
                                          .arguments = options->arguments,
                                          .headless = options->headless,
@@ -89,7 +97,8 @@ static Services *start_services(const RunOptions *options, const char *title) {
                                          .stop_call = options->stop_call,
                                          .stop_count = options->stop_count,
                                          .timeout = options->timeout,
-                                         .interrupted = &caught_signal});
+                                         .interrupted = &caught_signal,
+                                         .watcher = debugger ? debugger_watcher(debugger) : NULL});
 }
 
 static int exit_status(const Outcome *outcome) {
@@ -109,14 +118,24 @@ int run_program(const RunOptions *options, RunMachine *machine, void *context) {
   g_autoptr(Program) program = load_file(options->program, &assembly, &error).program;
   fputs(warnings->str, stderr);
   g_autofree char *title = g_filename_display_basename(options->program);
-  g_autoptr(Services) services = start_services(options, title);
+  g_autoptr(Debugger) debugger =
+      program && options->debug ? debugger_new(program, options->is_fast, &wants_pause) : NULL;
+  if (program && options->is_fast && !debugger)
+    program_make_fast(program);
+  g_autoptr(Services) services = start_services(options, title, debugger);
   Outcome outcome = {.status = STATUS_REJECTED, .instruction = -1};
   take_over_signals();
+  if (debugger)
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = ask_for_pause, .sa_flags = SA_RESTART},
+              NULL);
   if (!program || !machine(context, program, services, &outcome, &error))
     note_failure(&failure, &error);
   if (!services_finish(services, &outcome, &error))
     note_failure(&failure, &error);
-  print_ending(options, program, services, &outcome);
+  if (debugger)
+    take_over_signals();
+  if (!debugger || !debugger_has_shown_trap(debugger))
+    print_ending(options, program, services, &outcome);
   if (!save_picture(options, services, &error))
     note_failure(&failure, &error);
   if (options->report &&

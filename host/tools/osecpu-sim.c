@@ -11,9 +11,9 @@
 enum { LARGEST_FLASH_FILE = 1 << 20 };
 
 typedef struct {
-  char *model, *trace, *waves, *pty, *flash;
+  char *model, *trace, *waves, *pty, *flash, *profile_file;
   char **inputs;
-  gboolean alone;
+  gboolean alone, profile;
   int power_on_seed;
   CableOptions cable;
   bool stats;
@@ -39,6 +39,18 @@ static bool run_over_cable(const SimOptions *sim, const Program *program, const 
   return ran;
 }
 
+static bool show_profile(const SimOptions *sim, Profile *profile, Services *services,
+                         const Outcome *outcome, GError **error) {
+  services_finish(services, &(Outcome){.status = STATUS_STOPPED}, NULL);
+  profile_end(profile, outcome->cycles);
+  g_autoptr(GString) tables = g_string_new(services_in_mid_line(services) ? "\n" : ""),
+                     file = g_string_new(NULL);
+  profile_append_tables(tables, profile);
+  fputs(tables->str, stderr);
+  profile_append_callgrind(file, profile);
+  return file_write(sim->profile_file, file->str, file->len, error);
+}
+
 static bool run_on_model(void *context, const Program *program, Services *services,
                          Outcome *outcome, GError **error) {
   const SimOptions *sim = context;
@@ -54,6 +66,8 @@ static bool run_on_model(void *context, const Program *program, Services *servic
   FILE *trace = rtl.trace = sim->trace ? fopen(sim->trace, "w") : NULL;
   if (sim->trace && !trace)
     return fail(error, sim->trace, "cannot write: %s", g_strerror(errno));
+  g_autoptr(Profile) profile = sim->profile ? profile_new(program, rom) : NULL;
+  rtl.profile = profile;
   bool ran = true;
   if (rom)
     ran = rtl_run(&rtl, program, rom, services, outcome, error);
@@ -61,7 +75,7 @@ static bool run_on_model(void *context, const Program *program, Services *servic
     vm_run(program, services, trace, outcome);
   if (trace && (ferror(trace) | fclose(trace)) && ran)
     return fail(error, sim->trace, "cannot write: %s", g_strerror(errno));
-  return ran;
+  return ran && (!profile || show_profile(sim, profile, services, outcome, error));
 }
 
 static int serve_as_board(const SimOptions *sim) {
@@ -95,6 +109,12 @@ static const char *board_complaint(const RunOptions *options, const SimOptions *
     return "--alone does not go with the model vm, --pty, --trace or a faulty cable";
   if (sim->alone && (*options->arguments || options->stop_call))
     return "--alone has no host, so it takes no arguments for the program and no --stop-after";
+  if (options->debug && (is_vm(sim) || sim->pty || sim->alone))
+    return "--debug does not go with the model vm, --pty or --alone";
+  if (sim->profile &&
+      (is_vm(sim) || sim->pty || sim->alone || options->debug || cable_is_asked_for(&sim->cable) ||
+       g_str_equal(simulator_model, "bitstream")))
+    return "--profile needs the model rtl, and no --pty, --alone, --debug or faulty cable";
   return sim->flash && !sim->pty
              ? "--flash goes with --pty; to run a program from the flash, use --alone"
              : NULL;
@@ -102,6 +122,9 @@ static const char *board_complaint(const RunOptions *options, const SimOptions *
 
 static int simulate(const RunOptions *options, SimOptions *sim, char **argv) {
   sim->stats = options->stats;
+  sim->profile |= !!sim->profile_file;
+  if (sim->profile && !sim->profile_file)
+    sim->profile_file = g_strdup("callgrind.out");
   bool is_other_model = sim->model && !is_vm(sim) && !g_str_equal(sim->model, simulator_model);
   if (is_other_model && g_str_equal(sim->model, "systemc"))
     become_systemc(argv);
@@ -130,6 +153,7 @@ static int simulate(const RunOptions *options, SimOptions *sim, char **argv) {
   else if (*options->operands)
     command_misused("unexpected '%s'; the program's own arguments go after --", *options->operands);
   else if (run_options_check_output(options, "--trace", sim->trace) &&
+           run_options_check_output(options, "--profile", sim->profile_file) &&
            run_options_check_output(options, "--waves", sim->waves))
     return run_program(options, run_on_model, sim);
   return EXIT_NOT_RUN;
@@ -143,6 +167,10 @@ int main(int argc, char **argv) {
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, &sim.trace,
        "Write a line for each executed instruction", "FILE"},
       {"waves", 0, 0, G_OPTION_ARG_FILENAME, &sim.waves, "Write the core's signals as VCD", "FILE"},
+      {"profile", 0, 0, G_OPTION_ARG_NONE, &sim.profile,
+       "Show where the cycles go, and write callgrind.out for KCachegrind", NULL},
+      {"profile-file", 0, 0, G_OPTION_ARG_FILENAME, &sim.profile_file,
+       "The same, with another name for the file", "FILE"},
       {"pty", 0, 0, G_OPTION_ARG_FILENAME, &sim.pty,
        "Be a board for osecpu-load, with LINK leading to its serial port", "LINK"},
       {"flash", 0, 0, G_OPTION_ARG_FILENAME, &sim.flash,
@@ -168,5 +196,6 @@ int main(int argc, char **argv) {
   g_free(sim.pty);
   g_free(sim.flash);
   g_strfreev(sim.inputs);
+  g_free(sim.profile_file);
   return status;
 }

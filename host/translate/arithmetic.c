@@ -33,6 +33,11 @@ void translate_constant(Translator *t, const Instruction *in) {
   }
 }
 
+// The debugger cannot take the check out of mulc, as it does with other words in fast mode.
+static bool may_use_mulc(const Translator *t, const Instruction *in) {
+  return !wraps(in) && !t->program->has_stops;
+}
+
 static bool with_constant(Translator *t, const Instruction *in) {
   static const NativeOp forms[] = {
       [OP_OR] = N_ORI,           [OP_XOR] = N_XORI,         [OP_AND] = N_ANDI,
@@ -44,7 +49,7 @@ static bool with_constant(Translator *t, const Instruction *in) {
   Native word = {forms[in->op], .imm = (int32_t)(in->op == OP_SUB ? -value : value)};
   if (wraps(in) && word.op == N_ADDI_CHECKED)
     word.op = N_ADDI;
-  if (!native_fits(word) || (wraps(in) && in->op == OP_MUL))
+  if (!native_fits(word) || (in->op == OP_MUL && !may_use_mulc(t, in)))
     return false;
   word.a = operand(t, swapped ? in->b : in->a, needed(in), T0);
   word.dest = result(in->dest);
@@ -73,7 +78,7 @@ static void with_registers(Translator *t, const Instruction *in) {
 static void shift_by_constant(Translator *t, const Instruction *in, int count) {
   Native multiply = {N_MULI_CHECKED, .imm = 1 << MIN(count, 30)};
   bool checks = in->op == OP_SHL && !wraps(in);
-  bool checks_first = checks && !native_fits(multiply);
+  bool checks_first = checks && !(native_fits(multiply) && may_use_mulc(t, in));
   int a = (checks_first ? widened : operand)(t, in->a, needed(in), T0), dest = exact_result(in);
   if (checks_first)
     GEN(t, N_OR, T1, a, a, .detail = CHECKS(32 - count, RANGE));

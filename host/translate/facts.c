@@ -34,6 +34,8 @@ bool writes_pointer(const Instruction *in, int number) {
 }
 
 int least_tag_written(const Instruction *in) {
+  if (in->role == ROLE_UNTAGGED)
+    return 32;
   if (is_word_instruction(in->op))
     return in->op == OP_WMOV ? 0 : 32;
   return in->bit > 32 || (in->op == OP_LMEM && in->prefixes & PREFIX_1) ? 0 : in->bit;
@@ -44,7 +46,7 @@ static bool is_jump(const Instruction *in) {
 }
 
 static bool is_inert(const Instruction *in) {
-  return in->op == OP_NOP || in->op == OP_LIDR || in->op == OP_REM;
+  return (in->op == OP_NOP && in->role == ROLE_PLAIN) || in->op == OP_LIDR || in->op == OP_REM;
 }
 
 int next_effective(const Program *program, int index) {

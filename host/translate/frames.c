@@ -121,6 +121,7 @@ void gen_push(Translator *t, int kind, int bytes) {
   gen_constant(t, T1, kind, 32);
   GEN(t, N_SW, .a = STACK, .b = T1, .imm = -bytes);
   GEN(t, N_ADVANCEI, STACK, STACK, .imm = -bytes);
+  g_array_append_vals(t->rom->pushes, &(Push){t->at, kind, .bytes = bytes}, 1);
 }
 
 void gen_check_top(Translator *t, int kind) {
@@ -155,9 +156,11 @@ void translate_frame(Translator *t, const Instruction *in) {
   int number = frame_number(t, in), kind = STACK_ARRAY + 1 + number;
   const Frame *frame = &g_array_index(t->frames, Frame, number);
   if (in->op == OP_ENTER) {
-    transfer_wide_frame(t, in);
+    int bytes = frame->bytes + transfer_wide_frame(t, in);
     gen_push(t, kind, frame->bytes);
     transfer_or_call(t, frame, true);
+    *last_push(t) =
+        (Push){t->at, kind, bytes, true, frame->integers, frame->pointers, frame->with_tags};
     return;
   }
   gen_check_top(t, kind);

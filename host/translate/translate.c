@@ -67,10 +67,23 @@ static void note_result(Translator *t, int index) {
     t->r3f_is_constant = t->r3f_is_owed = false;
 }
 
+static void play_role(Translator *t, const Instruction *in) {
+  if (in->role == ROLE_UNTAGGED) {
+    int row = source(t, in->dest, T2);
+    GEN(t, N_OR, row, row, row, .detail = CHECKS(32, 0));
+    commit(t, in->dest);
+  } else if (in->role != ROLE_PLAIN) {
+    settle_r3f(t);
+    gen_gate(t, "debug", in->role == ROLE_STOP ? "stop" : "break");
+  }
+}
+
 int translate_instruction(Translator *t) {
   int first = t->at, last = dispatch(t, program_at(t->program, first));
   for (int index = first; index <= last; index++)
     note_result(t, index);
+  if (last == first || !is_conditional(t->program, last)) // a guarded one has been here itself
+    play_role(t, program_at(t->program, last));
   return last;
 }
 
@@ -120,6 +133,7 @@ static void link_runtime(Translator *t) {
   for (unsigned i = 0; i < runtime.words->len; i++)
     add_word(t->rom, g_array_index(runtime.words, uint32_t, i), NO_INSTRUCTION);
   t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
+  t->rom->raise = native_symbol(&runtime, "gate_raise");
   t->rom->start = native_symbol(&runtime, "start");
   t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
 }
@@ -210,7 +224,8 @@ static Rom *translate_for(const Program *program, bool stands_alone, GError **er
   *rom = (Rom){.code = array_of(sizeof(uint32_t)),
                .origins = array_of(sizeof(int)),
                .pointers = array_of(sizeof(uint32_t)),
-               .labels = array_of(sizeof(LabelEntry))};
+               .labels = array_of(sizeof(LabelEntry)),
+               .pushes = array_of(sizeof(Push))};
   g_auto(Translator) t = translator_new(program, rom, stands_alone);
   start_data(&t);
   if (stands_alone)
@@ -241,6 +256,7 @@ void rom_free(Rom *rom) {
   g_byte_array_unref(rom->data);
   g_array_unref(rom->pointers);
   g_array_unref(rom->labels);
+  g_array_unref(rom->pushes);
   g_free(rom);
 }
 

@@ -8,6 +8,14 @@ typedef struct {
   uint32_t attributes, bounds;
 } LabelEntry;
 
+// A place where the program puts an entry on the stack. The first word is its kind. In a frame the
+// saved registers follow, by number and P before R, and then a byte for each tag.
+typedef struct {
+  int instruction, kind, bytes;
+  bool is_frame;
+  uint64_t integers, pointers, with_tags; // a bit for each register
+} Push;
+
 enum { NO_INSTRUCTION = -1 };
 
 typedef struct {
@@ -16,9 +24,12 @@ typedef struct {
   GByteArray *data;  // from DATA_BASE, in whole words; the rest of memory is zero
   GArray *pointers;  // uint32_t: the offsets of the data words that are pointers
   GArray *labels;    // LabelEntry
+  GArray *pushes;    // Push
+  uint64_t floats;   // a bit for each F register that the program names
+  int floats_at;     // where in the data they lie, in order
   int program_start; // the words below this address are privileged
-  int start, resume_stopped;      // the runtime's entries
-  int label_address[LABEL_COUNT]; // in code or data; 0 for data that nothing names
+  int start, resume_stopped, raise; // the runtime's entries
+  int label_address[LABEL_COUNT];   // in code or data; 0 for data that nothing names
   uint64_t borrowed; // a bit for each R register that holds a constant of the translator
 } Rom;
 

@@ -164,6 +164,10 @@ GArray *frames_new(void);
 void gen_push(Translator *t, int kind, int bytes);
 void gen_check_top(Translator *t, int kind);
 
+static inline Push *last_push(const Translator *t) {
+  return &g_array_index(t->rom->pushes, Push, t->rom->pushes->len - 1);
+}
+
 // These two return a row that compares with 0 as the first source does with the second. For an
 // equality or a test of bits, it only says whether it is 0.
 int gen_pointer_order(Translator *t, const Instruction *in);
@@ -198,7 +202,7 @@ void start_wide(Translator *t);
 void wide_translation_clear(WideTranslation *wide);
 bool meets_wide(const Translator *t, int index);
 int translate_wide(Translator *t, const Instruction *in);
-void transfer_wide_frame(Translator *t, const Instruction *in);
+int transfer_wide_frame(Translator *t, const Instruction *in); // returns the bytes
 void push_wide(Translator *t, const Instruction *in);
 void pop_wide(Translator *t, const Instruction *in);
 

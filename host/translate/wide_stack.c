@@ -93,16 +93,17 @@ static WideFrame frame_for(Translator *t, uint64_t registers, int bit) {
   return frame;
 }
 
-void transfer_wide_frame(Translator *t, const Instruction *in) {
+int transfer_wide_frame(Translator *t, const Instruction *in) {
   uint64_t registers = t->wide.layout.wide & ((UINT64_C(1) << in->frame.integers) - 1);
   if (!registers)
-    return;
+    return 0;
   WideFrame frame = frame_for(t, registers, in->bit);
   if (in->op == OP_ENTER)
     open_room(t, frame.bytes);
   GEN(t, N_CALL, EXTRA(WIDE_ROW_LINK), .imm = in->op == OP_ENTER ? frame.save : frame.restore);
   if (in->op == OP_ENTER)
     move_stack(t, -frame.bytes);
+  return frame.bytes;
 }
 
 void push_wide(Translator *t, const Instruction *in) {
@@ -112,6 +113,7 @@ void push_wide(Translator *t, const Instruction *in) {
   transfer_digits(t, staged, digits, true);
   move_stack(t, -4 * digits);
   gen_push(t, STACK_INTEGER(in->bit), 4);
+  last_push(t)->bytes += 4 * digits;
 }
 
 void pop_wide(Translator *t, const Instruction *in) {

@@ -156,7 +156,7 @@ void runtime_find_callers(Machine *m) {
   int64_t base = (m->objects.frame.value & ADDRESS_MASK) - OBJECT_START;
   if (base < 0 || base > stack->size)
     return;
-  StackView view = {(const uint32_t *)stack->bytes + base / 4, (stack->size - base) / 4,
-                    call_before, m};
+  StackView view = {
+      .stack = (const uint32_t *)stack->bytes + base / 4, (stack->size - base) / 4, call_before, m};
   backtrace_find_callers(m->program, &view, m->outcome);
 }

@@ -132,7 +132,8 @@ Step *steps_new(const Program *program, int *step_from) {
   int length = program_length(program), count = 0;
   int calls = 0;
   for (int i = 0; i < length; i++)
-    calls += is_word_call(program_at(program, i)->op);
+    calls +=
+        is_word_call(program_at(program, i)->op) || program_at(program, i)->role == ROLE_UNTAGGED;
   Step *steps = g_new0(Step, length + calls + 1);
   for (int i = 0; i < length; i++) {
     step_from[i] = count;
@@ -141,6 +142,9 @@ Step *steps_new(const Program *program, int *step_from) {
     if (is_word_call(program_at(program, i)->op)) { // a return comes back to this
       steps[count] = steps[count - 1];
       steps[count++].kind = STEP_SHIFT_FRAME;
+    } else if (program_at(program, i)->role == ROLE_UNTAGGED) {
+      steps[count] = steps[count - 1];
+      steps[count++].kind = STEP_UNTAG;
     }
   }
   step_from[length] = count;

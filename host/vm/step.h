@@ -14,7 +14,7 @@
   X(WMOV) X(WADD) X(WSUB) X(WMUL) X(WAND) X(WOR) X(WXOR) X(WSHL) X(WSHR) X(WSAR) X(WMULH) X(WDIV)  \
   X(WREM) X(WADDI) X(WANDI) X(WORI) X(WXORI) X(WSHLI) X(WSHRI) X(WSARI) X(WINDEX) X(WSET) X(WMASK) \
   X(WLOAD) X(WLOADX) X(WSTORE) X(WGET) X(WPUT) X(WADDR) X(WBRANCH) X(WBRANCHI) X(WCALL) X(WCALLR)  \
-  X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME)                                                              \
+  X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME) X(UNTAG)                                                     \
   X(CND_JUMP) X(COMPARE_CND) X(COMPARE_CND_JUMP) X(FCOMPARE_CND_JUMP) X(PADD_LMEM) X(PADD_SMEM)
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "vm/storage.h"
 
+#include "outcome/backtrace.h"
 #include "vm/array.h"
 #include "vm/real.h"
 #include "vm/vm.h"
@@ -92,6 +93,28 @@ bool storage_free(Machine *m, const Instruction *in) {
 static size_t frame_size(FrameShape shape) {
   return shape.integers * sizeof(IntegerState) + shape.pointers * sizeof(Pointer) +
          shape.floats * sizeof(Real) + sizeof(Entry);
+}
+
+static int call_before(const Machine *m, const Pointer *pointer) {
+  return pointer->type == TYPE_CODE && pointer->step > m->steps
+             ? (int)(pointer->step[-1].source - program_at(m->program, 0))
+             : -1;
+}
+
+void storage_find_callers(Machine *m) {
+  g_autoptr(GArray) saved = g_array_new(false, false, sizeof(int));
+  for (size_t end = m->memory.stack_top; end;) {
+    const Entry *entry = (const Entry *)(m->memory.stack + end) - 1;
+    bool is_frame = entry->enter && entry->enter->op == OP_ENTER;
+    if (is_frame || (entry->enter && entry->enter->op == OP_PPUSH))
+      g_array_append_vals(saved, &(int){call_before(m, &entry->p30)}, 1);
+    end -= is_frame ? frame_size(entry->enter->frame) : sizeof(Entry);
+  }
+  StackView view = {.in_p30 = call_before(m, &m->pointers[P30]),
+                    call_before(m, &m->pointers[P3B]),
+                    (const int *)saved->data,
+                    (int)saved->len};
+  backtrace_find_callers(m->program, &view, m->outcome);
 }
 
 bool storage_enter(Machine *m, const Instruction *in) {

@@ -12,3 +12,6 @@ bool storage_leave(Machine *m, const Instruction *in);
 bool storage_push(Machine *m, const Instruction *in);
 bool storage_push_value(Machine *m, const Instruction *in, Pointer value);
 bool storage_pop(Machine *m, const Instruction *in);
+
+// Fills in the outcome's callers, from the frames on the stack.
+void storage_find_callers(Machine *m);

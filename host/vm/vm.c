@@ -1,5 +1,6 @@
 #include "vm/vm.h"
 
+#include "outcome/backtrace.h"
 #include "program/device.h"
 #include "vm/access.h"
 #include "vm/real.h"
@@ -210,6 +211,7 @@ static const Step *execute(Machine *m, Step *steps, FILE *trace) {
       goto ended;
     JUMP_TO(destination);
   HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;
+  HANDLER(UNTAG)       m->integers[step->dest].bit = 32; step++; NEXT;
 
   HANDLER(CND_JUMP)          DO_CND(); JUMP_TO(step->target);
   HANDLER(COMPARE_CND)       DO(compare(m, step)); DO_CND(); NEXT;
@@ -264,7 +266,7 @@ void vm_run(const Program *program, Services *services, FILE *trace, Outcome *ou
   }
   wide_clear(m);
   if (outcome->status == STATUS_TRAP)
-    runtime_find_callers(m);
+    (backtrace_is_in_c(program, outcome) ? runtime_find_callers : storage_find_callers)(m);
   objects_clear(&m->objects);
   memory_clear(&m->memory);
 }

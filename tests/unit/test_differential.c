@@ -1,5 +1,6 @@
 // Seeded random programs must end the same way on the vm and on the RTL, which starts from random
 // memory. A difference is shrunk and printed. FIRST_SEED and SEEDS choose a longer run.
+#include "program/fast.h"
 #include "program/print.h"
 #include "sim/machine.h"
 #include "tests/random/generate.h"
@@ -73,7 +74,38 @@ static void both_models_agree(void **state) {
   }
 }
 
+static void expect_same_values(const Outcome *safe, const Outcome *fast, uint32_t seed) {
+  if (fast->status != STATUS_EXIT || fast->exit_code != safe->exit_code)
+    fail_msg("seed %u ends another way", seed);
+  for (int i = 0; i < REPORTED_REGISTERS; i++)
+    if (safe->integers[i].bit && safe->integers[i].value != fast->integers[i].value)
+      fail_msg("seed %u leaves another R%02X", seed, i);
+}
+
+static void fast_mode_gives_the_same_values(void **state) {
+  (void)state;
+  uint32_t first = setting("FIRST_SEED", 0), end = first + setting("SEEDS", 60), exits = 0;
+  for (uint32_t seed = first; seed < end; seed++) {
+    g_autoptr(Program) program = generate_program(seed);
+    g_autoptr(Services) for_safe = new_services(1), for_vm = new_services(20),
+                        for_rtl = new_services(20);
+    Outcome safe, fast;
+    vm_run(program, for_safe, NULL, &safe);
+    if (safe.status != STATUS_EXIT)
+      continue;
+    exits++;
+    program_make_fast(program);
+    vm_run(program, for_vm, NULL, &fast);
+    expect_same_values(&safe, &fast, seed);
+    g_autoptr(Rom) rom = translate(program, NULL);
+    assert_true(rom && rtl_run(&(RtlOptions){.seed = 1}, program, rom, for_rtl, &fast, NULL));
+    expect_same_values(&safe, &fast, seed);
+  }
+  assert_true(exits > 0);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(both_models_agree)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(both_models_agree),
+                                     cmocka_unit_test(fast_mode_gives_the_same_values)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

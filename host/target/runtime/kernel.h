@@ -75,4 +75,5 @@
 #define PUT_BYTE(value) sb value, frame_end, 0; advance frame_end, frame_end, 1
 #define WAIT_FOR_BYTE(into) \
   in into, OSE_PORT_RECEIVE; and w0, into, 256; bne w0, 0, HERE - 2, UNLIKELY
+#define PAUSE_SOON li w0, -1; sw w0, root, AT_WATCH_SPAN; sw zero, root, AT_WATCH_STACK
 #define LONGEST_MESSAGE 64

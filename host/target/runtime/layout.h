@@ -32,7 +32,10 @@
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_SETTINGS + 4)
 #define AT_RANDOM (AT_SETTINGS + 8)
-#define RUNTIME_BYTES (AT_RANDOM + 16)
+#define AT_WATCH (AT_RANDOM + 16) // where the debugger wants a pause; see debug.s
+#define AT_WATCH_SPAN (AT_WATCH + 4)
+#define AT_WATCH_STACK (AT_WATCH + 8)
+#define RUNTIME_BYTES (AT_WATCH + 12)
 
 // With no host, where the text of the endings is, and the numbers of its phrases; see alone.c.
 #define AT_PHRASES (AT_REPLY + 36)

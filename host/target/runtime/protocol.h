@@ -25,6 +25,15 @@
 #define PACKET_FILE 9
 #define PACKET_FINISH 10
 
+// For the debugger. The board answers each of these packets with READY, after any cells.
+#define PACKET_PEEK 11   // a count of cells from the address, which is in words
+#define PACKET_PATCH 12  // pairs of a code address and a word
+#define PACKET_RETAG 13  // the tag for every register that holds an integer
+#define PACKET_RESUME 14 // the three words of AT_WATCH
+#define PEEK_ROWS 0x4000 // from this address on are the registers, as privileged code numbers them
+#define PAUSE 0          // a byte between packets, which asks for a pause at the next stop
+#define UNKNOWN_TAG 63   // passes every check
+
 // A byte with this bit, between packets, counts the units of the frames that the host has used up.
 #define CREDIT 0x80
 #define UNIT_SHIFT 5
@@ -62,6 +71,7 @@
 #define ENDING_STOP_CALL 3
 #define ENDING_ASKED 4
 #define ENDING_BAD_REPLY 5
+#define ENDING_PAUSED 6 // at one of the debugger's stops
 
 // An ending reports these registers, numbered as privileged code sees them: X3C on, P, then R.
 #define FIRST_REPORTED_ROW 124
@@ -69,5 +79,5 @@
 // With wide integers it starts at X00, and the words from AT_WIDE to AT_WIDE_END follow the rows.
 #define FIRST_WIDE_ROW 64
 
-// Then comes a count of bytes, and so many of the stack: none, except after a trap in C.
+// Then comes the count of bytes on the stack, and at most so many of them.
 #define MOST_REPORTED_STACK 4096

@@ -77,6 +77,11 @@ bad_reply:
         li t0, ENDING_BAD_REPLY
         jump finish
 read_reply:
+        bne w1, PAUSE, read_packet, LIKELY
+        out OSE_PORT_RECEIVE, w1
+        PAUSE_SOON
+        jump await_packet
+read_packet:
         advance t1, root, AT_REPLY
         li t2, MOST_REPLY_WORDS
         call back1, get_packet

@@ -2,7 +2,6 @@
 #include "kernel.h"
 
 #define FRAME_START root
-#define ending t13
 
 // At RUNTIME_START. A fault in the runtime belongs to the instruction that entered it.
 fault:
@@ -83,8 +82,8 @@ trap_at_site:
 // Takes the ending in t0, with any trap in its second byte.
 finish:
         out OSE_PORT_CLOCK_HIGH, zero
+report:
         li busy, 1
-        and ending, t0, 255
         sll t0, t0, 8
         or t0, t0, MESSAGE_END
         call back0, put_word
@@ -101,18 +100,7 @@ finish:
         li t1, FIRST_WIDE_ROW
 report_row:
         call back1, read_row
-        get_tag t2, t0
-        move t3, t0
-        or t0, t0, zero
-        PUT_BYTE(t2)
-        call back0, put_word
-        bltu t2, pointer_tag, row_reported, LIKELY
-        get_attributes t0, t3
-        call back0, put_word
-        get_bounds t0, t3
-        call back0, put_word
-row_reported:
-        call back0, make_room
+        call back1, put_cell
         add t1, t1, 1
         srl t2, t1, 8
         beq t2, 0, report_row
@@ -125,24 +113,19 @@ report_digit:
         jump report_digit
 digits_reported:
 
-// For a backtrace of C, words from the frame base upward. The program may have moved that anywhere.
-        lw t0, root, AT_RESERVE
-        beq ending, ENDING_TRAP, HERE + 2
-        li t0, 0
+// For a backtrace, the stack from its top on. A program may have moved that anywhere.
         li t1, POINTER(LABEL_STACK, DATA_BASE)
         sub t1, stack, t1
         and t1, t1, ~3
         srl t3, t1, 16
         li t2, DATA_BYTES
         sub t2, t2, t1
-        bne t3, 0, no_stack
-        bne t0, 0, HERE + 2
-no_stack:
+        beq t3, 0, HERE + 2
         li t2, 0
-        li t0, MOST_REPORTED_STACK
-        bltu t2, t0, HERE + 2
-        move t2, t0
         move t0, t2
+        li t3, MOST_REPORTED_STACK
+        bltu t2, t3, HERE + 2
+        move t2, t3
         add t2, t2, t1
 report_stack:
         call back0, put_word
@@ -157,6 +140,21 @@ idle:
         WAIT_FOR_BYTE(w1)
         out OSE_PORT_RECEIVE, w1
         jump idle
+
+// Adds t0 with its tag and, if it is a pointer, its label. Spoils t0, t2 and t3.
+put_cell:
+        get_tag t2, t0
+        move t3, t0
+        or t0, t0, zero
+        PUT_BYTE(t2)
+        call back0, put_word
+        bltu t2, pointer_tag, cell_put, LIKELY
+        get_attributes t0, t3
+        call back0, put_word
+        get_bounds t0, t3
+        call back0, put_word
+cell_put:
+        move back0, back1
 
 // Leaves room in the frame for the longest message. These two spoil only w0 to w2.
 make_room:
@@ -176,8 +174,11 @@ take_credit:
         bne w0, 0, check_window, LIKELY
         out OSE_PORT_RECEIVE, w1
         and w0, w1, CREDIT
-        beq w0, 0, take_credit, UNLIKELY
+        beq w0, 0, take_pause, UNLIKELY
         move units_acked, w1
+        jump take_credit
+take_pause:
+        PAUSE_SOON
         jump take_credit
 check_window:
         sub w0, units_sent, units_acked

@@ -1,0 +1,141 @@
+// What the parts of the debugger share. It talks on standard error, since standard output is the
+// program's.
+#pragma once
+
+#include "debug/debugger.h"
+#include "link/stack.h"
+#include <histedit.h>
+#include <stdio.h>
+
+typedef struct {
+  int instruction;
+  uint32_t site; // the address after its word
+} Stop;
+
+typedef struct {
+  int number;
+  char *place;   // as it was typed
+  GArray *stops; // int: indexes into Debugger.stops
+} Breakpoint;
+
+// Frames of inlined functions share one `call`.
+typedef struct {
+  const SourceFrame *source;
+  guint call; // an index into Debugger.calls
+} Frame;
+
+typedef enum { MOTION_NONE, MOTION_CONTINUE, MOTION_STEP, MOTION_NEXT, MOTION_FINISH } MotionKind;
+
+// A command that runs the program, and the frame that it started in, counted from the outermost.
+typedef struct {
+  MotionKind kind;
+  guint frames, calls;
+  int file, line;
+  int times;
+} Motion;
+
+struct Debugger {
+  Watcher watcher; // first, so that a Watcher * is a Debugger *
+  const Program *program;
+  FunctionMap functions;
+  GArray *stops;       // Stop, in order; NULL until the first halt
+  GArray *breakpoints; // Breakpoint
+  int last_breakpoint;
+  uint32_t stop_word, break_word;
+  bool is_fast, starts_fast, has_trapped, quits;
+  Motion motion;
+  EditLine *editor; // NULL until a terminal is read
+  History *history;
+  const char *last_command;
+
+  // Of the present halt
+  const Halt *halt;
+  Cell rows[UINT8_MAX + 1]; // as the program numbers them
+  Cell *cells;              // of the stack, from its top
+  uint32_t *words;          // their values
+  size_t stack_top;         // in bytes of data
+  Stack stack;
+  GArray *calls;   // Caller: the present instruction, then the callers
+  GArray *sources; // SourceFrame
+  GArray *frames;  // Frame
+  guint selected;
+  int list_file, list_line; // where `list` goes on; line 0 for around the frame
+};
+
+enum { WIDE_TAG = 33 }; // in Debugger.rows: the value is in the outcome
+
+#define SAY(...) fprintf(stderr, __VA_ARGS__)
+
+static inline const Frame *frame_numbered(const Debugger *d, guint number) {
+  return &g_array_index(d->frames, Frame, number);
+}
+
+static inline const Caller *call_of(const Debugger *d, guint frame) {
+  return &g_array_index(d->calls, Caller, frame_numbered(d, frame)->call);
+}
+
+static inline const Stop *stop_numbered(const Debugger *d, guint number) {
+  return &g_array_index(d->stops, Stop, number);
+}
+
+// Every command takes the rest of its line. After a mistake it says so, and changes nothing.
+typedef void Command(Debugger *d, const char *argument);
+
+// A number from `least` on, or `otherwise` if there is no text. False after a complaint.
+bool parse_count(const char *text, int least, int otherwise, int *count);
+
+// stops.c
+
+void stops_add(Program *program);
+void stops_find(Debugger *d);
+
+// The index of the first stop at or after an instruction, or the number of stops.
+guint stop_from(const Debugger *d, int instruction);
+
+// frames.c
+
+void frames_read(Debugger *d);
+void frames_clear(Debugger *d);
+void show_frame(const Debugger *d, guint number);
+
+// The rows as the selected frame's function last saw them. False if they are not known.
+bool frame_rows(const Debugger *d, Cell rows[UINT8_MAX + 1]);
+Command command_backtrace, command_frame, command_up, command_down, info_frame;
+
+// source.c
+
+void show_line(const Debugger *d, int file, int line);
+void show_place(const Debugger *d, int file, int line);
+
+// "LINE" or "FILE:LINE". False, in silence, if the text is neither.
+bool parse_line(const Debugger *d, const char *text, int *file, int *line);
+Command command_list, command_disassemble;
+
+// breakpoints.c
+
+void breakpoint_clear(void *breakpoint);
+
+// The stops, as ints, at a line, function or label.
+GArray *stops_at(const Debugger *d, const char *place);
+const Breakpoint *breakpoint_here(const Debugger *d);
+Command command_break, command_delete, info_breakpoints;
+
+// motion.c
+
+bool motion_is_done(Debugger *d);
+void motion_resume(const Debugger *d);
+Command command_continue, command_step, command_next, command_finish;
+
+// values.c
+
+void show_register(const Debugger *d, const char *name, int row, Cell cell);
+Command command_print, command_examine, info_registers, info_locals;
+
+// mode.c
+
+Command command_mode;
+
+// prompt.c
+
+// Takes commands until one sets a motion or quits.
+void prompt(Debugger *d);

@@ -1,0 +1,104 @@
+// The program can pause only at stops, which are gates that the translator fuses nothing across.
+// There is one at each new line, label and return, so every loop has one.
+#include "debug/state.h"
+
+#include "program/opcode.h"
+#include "program/verify.h"
+#include "program/word.h"
+
+enum { REMARK_BREAKPOINT = 0x1FF };
+
+// A binary has no lines, so each of its instructions stands for one.
+static void number_lines(Program *program) {
+  for (int i = 0; i < program_length(program); i++)
+    if (program_at(program, i)->line)
+      return;
+  for (int i = 0; i < program_length(program); i++)
+    program_at(program, i)->line = i + 1;
+}
+
+static bool *find_loop_heads(const Program *program) {
+  bool *is_head = g_new0(bool, LABEL_COUNT);
+  for (int i = 0; i < program_length(program); i++) {
+    const Instruction *in = program_at(program, i);
+    if (instruction_jumps(in))
+      is_head[in->label] |= program->label_at[in->label] < i;
+  }
+  return is_head;
+}
+
+// A stop waits until a guarded instruction is past, and until the frames can be read: after a
+// function's ENTER, and after C has reloaded its return address.
+static bool must_wait(const FunctionMap *functions, int index, const Instruction *in,
+                      const Instruction *last) {
+  const FunctionInfo *function = function_numbered(functions, functions->at[index].function);
+  return last->op == OP_CND ||
+         (in->op == OP_ENTER && function->entry == index && function->entry) ||
+         (is_word_call(last->op) && in->op == OP_WGET && in->dest == function->link);
+}
+
+static void add_stop(GArray *code, Role role, const Instruction *in) {
+  g_array_append_vals(code,
+                      &(Instruction){OP_NOP, .file = in->file, .line = in->line, .role = role}, 1);
+}
+
+// The first stop is a break, where the debugger takes over.
+static GArray *with_stops(const Program *program) {
+  g_auto(FunctionMap) functions = function_map_find(program);
+  g_autofree bool *is_loop_head = find_loop_heads(program);
+  GArray *code = g_array_new(false, false, sizeof(Instruction));
+  const Instruction *last = &(Instruction){0};
+  add_stop(code, ROLE_BREAK, last);
+  Role due = ROLE_STOP;
+  for (int i = 0; i < program_length(program); i++) {
+    const Instruction *in = program_at(program, i);
+    bool is_new_line = in->line != last->line || in->file != last->file;
+    if (in->op == OP_REM && in->value == REMARK_BREAKPOINT)
+      due = ROLE_BREAK;
+    else if (in->op == OP_LB ? is_loop_head[in->label] ||
+                                   ((in->line || in->opt || last->line) && !is_system_jump(last))
+                             : is_executable(in) && (is_new_line || is_word_call(last->op)))
+      due = MAX(due, ROLE_STOP);
+    if (is_executable(in) && due && !must_wait(&functions, i, in, last)) {
+      add_stop(code, due, in);
+      due = ROLE_PLAIN;
+    }
+    last = is_executable(in) ? in : last;
+    g_array_append_val(code, *in);
+  }
+  if (due == ROLE_BREAK)
+    add_stop(code, due, last);
+  add_stop(code, ROLE_STOP, &(Instruction){0});
+  return code;
+}
+
+void stops_add(Program *program) {
+  number_lines(program);
+  g_autoptr(GArray) code = with_stops(program);
+  g_free(g_array_steal(program->code, NULL));
+  g_array_append_vals(program->code, code->data, code->len);
+  program->has_stops = true;
+  program_verify(program, NULL); // for the labels' new places
+}
+
+// A stop's gate is the last of its words.
+void stops_find(Debugger *d) {
+  const Rom *rom = d->halt->rom;
+  d->stops = g_array_new(false, false, sizeof(Stop));
+  for (uint32_t address = LOADER_WORDS; address < LOADER_WORDS + rom->code->len; address++) {
+    int origin = rom_origin(rom, address);
+    Role role = origin >= 0 ? program_at(d->program, origin)->role : ROLE_PLAIN;
+    if (role == ROLE_PLAIN || rom_origin(rom, address + 1) == origin)
+      continue;
+    g_array_append_vals(d->stops, &(Stop){origin, address + 1}, 1);
+    *(role == ROLE_STOP ? &d->stop_word : &d->break_word) =
+        g_array_index(rom->code, uint32_t, address - LOADER_WORDS);
+  }
+}
+
+guint stop_from(const Debugger *d, int instruction) {
+  guint number = 0;
+  while (number < d->stops->len && stop_numbered(d, number)->instruction < instruction)
+    number++;
+  return number;
+}

@@ -1,0 +1,48 @@
+// Which function each instruction belongs to. C says so in remarks. In other programs a function is
+// what can be reached from a label that is called.
+#pragma once
+
+#include "program/program.h"
+
+// In C, each inlined copy is one too.
+typedef struct {
+  char *name;
+  int entry;                // its first instruction
+  int parent;               // the function that it was inlined into, or TOP_LEVEL
+  int call_file, call_line; // where
+  int link;                 // C's R register for the return address
+  bool is_c;
+} FunctionInfo;
+
+enum { TOP_LEVEL = 0 }; // the function that stands for all code outside the others
+#define TOP_LEVEL_NAME "(top level)"
+
+// What a function that is not C has put on the stack by some instruction. Only frames and pushed
+// pointers count.
+typedef struct {
+  int function;
+  int entries;
+  int return_entry; // which of them, from 1, holds the return address; 0 if P30 still does
+} Context;
+
+typedef struct {
+  GArray *all; // FunctionInfo
+  Context *at; // for each instruction
+} FunctionMap;
+
+FunctionMap function_map_find(const Program *program);
+void function_map_clear(FunctionMap *functions);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FunctionMap, function_map_clear)
+
+static inline const FunctionInfo *function_numbered(const FunctionMap *functions, int number) {
+  return &g_array_index(functions->all, FunctionInfo, number);
+}
+
+// The function whose code this is, whatever was inlined into it.
+int function_owning(const FunctionMap *functions, int index);
+
+// Whether an instruction does anything when it is reached; and the next that does, or the length.
+bool is_executable(const Instruction *in);
+int next_executable(const Program *program, int index);
+
+bool is_system_jump(const Instruction *in);

@@ -1,0 +1,7 @@
+// Fast mode, which is the same program at 32 bits with wrapping. See docs/running.md.
+#pragma once
+
+#include "program/program.h"
+
+// Changes a verified program in place. Every instruction keeps its index.
+void program_make_fast(Program *program);

@@ -1,0 +1,113 @@
+// The debugger's stops, and the requests that it makes while the program is paused or has trapped.
+#include "kernel.h"
+
+#define request t4
+#define payload_end t5
+#define word_at t6
+#define address t7
+
+// Pauses if the host asks, or if the stop lies in the watched span of addresses, which may wrap
+// round, and the stack is no deeper than the watched one. Even the shortest loop through here is
+// slower than one that the simulator takes for waiting.
+gate_stop:
+        in w1, OSE_PORT_RECEIVE
+        and w0, w1, 256
+        beq w0, 0, take_byte, UNLIKELY
+        lw t1, root, AT_WATCH_SPAN
+        lw t0, root, AT_WATCH
+        sub t0, site, t0
+        bltu t0, t1, in_span, UNLIKELY
+        leave site
+take_byte:
+        out OSE_PORT_RECEIVE, w1
+        beq w1, PAUSE, gate_break
+        move units_acked, w1
+        jump gate_stop
+in_span:
+        lw t0, root, AT_WATCH_STACK
+        bgeu stack, t0, gate_break
+        leave site
+
+// The clock runs on, since it cannot be started again from where it was.
+gate_break:
+        li t0, ENDING_PAUSED
+        jump report
+
+        replaces idle
+await_request:
+        WAIT_FOR_BYTE(w1)
+        and w0, w1, CREDIT
+        beq w1, PAUSE, HERE + 3
+        beq w0, 0, read_request
+        move units_acked, w1
+        out OSE_PORT_RECEIVE, w1
+        jump await_request
+read_request:
+        advance word_at, root, AT_REPLY
+        move t1, word_at
+        li t2, MOST_REPLY_WORDS
+        call back1, get_packet
+        bne t0, 0, bad_request
+        move payload_end, t1
+        srl address, t3, FIELD_LOW(PACKET_ADDRESS)
+        and request, t3, FIELD_ONES(PACKET_KIND)
+        lw t8, word_at, 0
+        beq request, PACKET_PEEK, peek
+        beq request, PACKET_PATCH, patch
+        beq request, PACKET_RETAG, retag
+        bne request, PACKET_RESUME, bad_request
+        lw t0, word_at, 4
+        lw t1, word_at, 8
+        sw t8, root, AT_WATCH
+        sw t0, root, AT_WATCH_SPAN
+        sw t1, root, AT_WATCH_STACK
+answer:
+        li t0, MESSAGE_READY
+        PUT_BYTE(t0)
+        call back0, flush
+        bne request, PACKET_RESUME, await_request
+        li busy, 0
+        leave site
+
+// The host will find the board silent.
+bad_request:
+        WAIT_FOR_BYTE(w1)
+        out OSE_PORT_RECEIVE, w1
+        jump bad_request
+
+peek:
+        beq t8, 0, answer, UNLIKELY
+        li t1, PEEK_ROWS
+        sub t1, address, t1
+        bge t1, 0, peek_row
+        lw t0, root, address, 2
+        jump peeked
+peek_row:
+        call back1, read_row
+peeked:
+        call back1, put_cell
+        call back0, make_room
+        add address, address, 1
+        add t8, t8, -1
+        jump peek
+
+patch:
+        beq word_at, payload_end, answer, UNLIKELY
+        lw t1, word_at, 0
+        lw t0, word_at, 4
+        advance word_at, word_at, 8
+        link back0, patch
+        set_code t1, t0
+
+retag:
+        li t1, FIRST_REPORTED_ROW
+retag_row:
+        call back1, read_row
+        get_tag t2, t0
+        bgeu t2, pointer_tag, HERE + 3
+        set_tag t0, t0, t8
+        call back1, write_row
+        add t1, t1, 1
+        srl t2, t1, 8
+        beq t2, 0, retag_row
+        jump answer

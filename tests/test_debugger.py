@@ -1,0 +1,199 @@
+"""--debug, in the simulator and over a pseudo-terminal."""
+import os
+import re
+import signal
+
+import pytest
+from boards import finish, load, start, wait_for
+from programs import values
+from test_link import ASKA, board, port  # noqa: F401
+from test_loader import terminal  # noqa: F401
+from tools import ROOT, tool
+
+FACTORIAL = (ROOT / "docs/examples/recursion.ask").read_text()
+C = """int table[4] = {10, 20, 30, 40};
+__attribute__((noinline)) int get(int i) {
+  return table[i];
+}
+__attribute__((noinline)) int sum(int n) {
+  if (n == 0)
+    return 0;
+  volatile int below = sum(n - 1);
+  return below + get(n);
+}
+int main(int argc, char **argv) {
+  int total = sum(argc + 2);
+  return total + get(total);
+}
+"""
+
+
+def debug(folder, source, script, *options, port="rtl", name="t.ask"):  # noqa: F811
+    """The result also has `answers`, one for each command."""
+    done = load(folder, source, port, "--debug", *options, name=name,
+                typed="\n".join(script).encode())
+    done.answers = [part.split("\n", 1)[1] for part in done.errors.split("(osecpu) ")[1:]]
+    return done
+
+
+def expect(folder, source, dialogue, *options, **more):
+    done = debug(folder, source, [command for command, _ in dialogue], *options, **more)
+    assert len(done.answers) == len(dialogue), done.errors
+    for (command, wanted), answer in zip(dialogue, done.answers):
+        assert re.search(wanted, answer), (command, answer)
+    return done
+
+
+def test_the_manual_shows_a_real_session(port, tmp_path):  # noqa: F811
+    blocks = re.findall(r"```\n(\(osecpu\).*?)```", (ROOT / "docs/debugging.md").read_text(), re.S)
+    script = re.findall(r"\(osecpu\) (.*)", "".join(blocks))
+    done = debug(tmp_path, FACTORIAL, script, port=port, name="recursion.ask")
+    assert done.errors.endswith("".join(blocks)) and len(script) > 10
+    assert (done.returncode, done.output) == (0, b"3! = 6\n")
+
+
+def test_next_and_finish_pass_over_deeper_calls(tmp_path):
+    expect(tmp_path, FACTORIAL.replace("n = 3", "n = 12"), [
+        ("break 17", "Breakpoint 1"), ("c", "Breakpoint 1, factorial"), ("c", "17\t"),
+        ("delete 1", "^$"), ("next", "^18\t"), ("p own", "= 11 "), ("p result", "= 3628800 "),
+        ("finish", "18\t"), ("bt", "#1 .top level. at t.ask:6\n$"), ("step 2", "7\t")])
+
+
+def test_c(port, tmp_path):  # noqa: F811
+    done = expect(tmp_path, C, [
+        ("b get", "t.c:3"), ("c", "get at t.c:3"),
+        ("bt", "^#0 get at t.c:3\n#1 sum at t.c:9\n(#. sum at t.c:8\n){2}#4 main at t.c:12\n$"),
+        ("p R30", "R30 = 1 "), ("x/9 table", r"\[0\] = 10\n.*\n.*\n.*\[3\] = 40\n$"),
+        ("frame 2", "sum at t.c:8"), ("info frame", "-4 = code in sum"), ("p R00", "its frame"),
+        ("delete", "^$"), ("finish", "sum at t.c:[89]"), ("bt", "#1 main"),
+        ("b 13", "t.c:13"), ("c", "main at t.c:13"), ("step", "get at t.c:3"),
+        ("next", "trap: PTR_RANGE_OVER"), ("up", "main at t.c:13"), ("c", "cannot go on")],
+        port=port, name="t.c")
+    assert done.returncode == 134 and done.errors.count("PTR_RANGE_OVER") == 1
+
+
+DATA = """LB(1, table); DATA(SINT8, -1, 2, 3);
+PLIMM(P05, table); LIMM(8, R01, 2); PADD(8, P06, SINT8, P05, R01); PADD(8, P07, SINT8, P06, R01);
+LIMM(32, R02, UINT12); MALLOC(P08, R02, 32, R01, 8); LIMM(16, R03, 999);\
+SMEM(16, R03, UINT12, P08);
+MALLOC(P09, R02, R02); MFREE(P09, R02, R02); LIMM(0, R04, 0); FLIMM(64, F02, 0.5); REM01FF();
+LIMM(8, R01, 5);
+"""
+
+
+def test_values(tmp_path):
+    expect(tmp_path, DATA, [
+        ("continue", "Breakpoint in the program.*:5"), ("p r01", r"R01 = 2 \(8 bits"),
+        ("p R04", "undefined"), ("p P06", r"element 2 of SINT8\[3\]\n"), ("p P07", "out of bounds"),
+        ("p P09", "freed"), ("p P0A", "not set"), ("p *P06", "= 3"), ("p P06[-2]", "= -1"),
+        ("p *P07", "out of bounds"), ("p *P09", "not point to live"), ("p F02", "= 0.5 .64"),
+        ("x P08", "= 999\n.*never written\n$"), ("x/2 table", "= -1\n.* = 2\n$"),
+        ("info registers", "R03 = 999"), ("list 1", "1\tLB"), ("disassemble", "=> LIMM.8, R01, 5")],
+        name="t.oas")
+
+
+def test_parameters_and_wide_integers(tmp_path):
+    source = """#include "osecpu_ask.h"
+        Int128s power(Int32s n) {
+          if (n == 0) return 1;
+          Int128s rest = power(n - 1);
+          return rest * 1000;
+        }
+        Int128s big = power(9);
+        debugBreakPoint(); api_exit(0);"""
+    expect(tmp_path, source, [
+        ("b power", "t.ask:3"), ("c", "power"), ("c", "power"), ("p n", "= 8 "), ("up", ":4"),
+        ("p n", "= 9 "), ("mode fast", "cannot"), ("delete", "^$"), ("c", "in the program"),
+        ("p big", f"= {10**27} .128 bits")])
+
+
+def test_mistakes_lose_nothing(tmp_path):
+    wrong = ["brk", "b nowhere", "b 999", "b u.ask:3", "delete 7", "delete x", "step -1", "c 5",
+             "frame 9", "up 2147483647", "down", "finish", "p", "p R40", "p n[", "p *n", "x/0 n",
+             "x/", "info", "mode quick", "quit now", "list nowhere", "disassemble 0", "\xe9" * 2000]
+    done = debug(tmp_path, FACTORIAL, [*wrong, "next", "p n", "continue"])
+    assert all(answer.endswith(".\n") for answer in done.answers[:len(wrong)]), done.errors
+    assert (done.answers[-2], done.output) == ("n:R00 = 3 (32 bits)\n", b"3! = 6\n")
+
+
+def test_a_script_as_windows_saves_it(tmp_path):
+    done = debug(tmp_path, FACTORIAL, ["\ufeffnext\r", "# a comment\r", "\r", "p n\r"])
+    assert done.answers[1:] == ["n:R00 = 3 (32 bits)\n"] and done.report["status"] == "stopped"
+
+
+def test_an_image_keeps_its_names(tmp_path):
+    (tmp_path / "f.ask").write_text(FACTORIAL)
+    tool("osecpu-as", "f.ask", "-o", "f.bin", cwd=tmp_path)
+    expect(tmp_path, (tmp_path / "f.bin").read_bytes(),
+           [("b factorial", "f.ask:12"), ("c", "result = 1"), ("p n", "= 3"), ("p own", "no reg")],
+           name="t.bin")
+
+
+def test_a_binary_steps_by_instruction(tmp_path):
+    expect(tmp_path, bytes.fromhex("05e200" + "2314" + "2224"),
+           [("step", "LIMM.*R02"), ("p R01", "= 3 "), ("p R02", "= 0 ")], name="t.ose")
+
+
+NARROW = """LIMM(8, R01, 100); LIMM(8, R05, 1);
+ADD(8, R02, R01, R01); MUL(32, R03, R01, 3); PREFIX_2F(0); ADD(8, R06, R01, R01);
+ADD(16, R04, R05, R01);
+ADD(8, R07, R01, R01);
+"""
+
+
+def test_changing_mode(port, tmp_path):  # noqa: F811
+    done = expect(tmp_path, NARROW, [
+        ("next", "2\t"), ("mode fast", "is fast"), ("next", "3\t"), ("p R02", "= 200\n"),
+        ("p R03", "= 300\n"), ("p R06", "= -56\n"), ("mode safe", "is safe"),
+        ("p R01", "100 .unknown bits"), ("next", "4\t"), ("p R04", "101 .16 bits"),
+        ("p R05", "unknown"), ("c", "BITS_RANGE_OVER")], port=port, name="t.oas")
+    assert done.report["source"]["line"] == 4
+
+
+def test_starting_in_fast_mode(tmp_path):
+    done = debug(tmp_path, NARROW, ["continue"], "--mode", "fast", name="t.oas")
+    assert values(done, 8)[2:] == [200, 300, 101, 1, -56, 200]
+
+
+@pytest.mark.parametrize("body", ["", 'api_putString("x");', "api_inkey(c, 0);"],
+                         ids=["computing", "printing", "waiting"])
+def test_ctrl_c_pauses_and_loses_nothing(body, port, tmp_path):  # noqa: F811
+    source = ASKA + 'api_putString("go\\n");\nfor (;;) { ' + body + " a++; }\n"
+    with start(tmp_path, source, port, "--debug", name="t.ask") as process:
+        process.stdin.write(b"continue\np a\nbreak\ncontinue\ncontinue\ndelete\n")
+        process.stdin.flush()
+        assert os.read(process.stdout.fileno(), 3) == b"go\n"
+        process.send_signal(signal.SIGINT)
+        finish(tmp_path, process)
+    assert "Interrupted, (top level) at t.ask:4" in process.errors and process.returncode == 0
+    assert len(process.output) == (values(process, 4)[3] if "x" in body else 0)
+
+
+def test_the_shortest_loop_is_not_taken_for_waiting(board, tmp_path):  # noqa: F811
+    source = ASKA + "for (a = 0; a != 30000; a++) { }\napi_exit(3);"
+    assert debug(tmp_path, source, ["next", "next"], "--timeout", "60", port=board).returncode == 3
+
+
+def test_the_prompt_on_a_terminal(terminal, tmp_path):  # noqa: F811
+    seen = b""
+
+    def answer_to(keys, wanted):
+        def has_come():
+            nonlocal seen
+            seen += terminal.received()
+            return re.search(wanted + rb".*\(osecpu\) $", seen, re.S)
+        nonlocal seen
+        seen = b""
+        os.write(terminal.master, keys)
+        wait_for(has_come)
+
+    with start(tmp_path, FACTORIAL, "rtl", "--debug", name="t.ask", stdin=terminal.slave,
+               stderr=terminal.slave) as process:
+        answer_to(b"", b"n = 3")
+        answer_to(b"next\n", b"CALL")
+        answer_to(b"\n", b"R01 = result")
+        answer_to(b"\x10\n", b"api_putString")  # Ctrl-P recalls "next"
+        process.send_signal(signal.SIGINT)
+        answer_to(b"", b"")
+        os.write(terminal.master, b"continue\n")
+        assert process.wait(30) == 0 and process.stdout.read() == b"3! = 6\n"
