@@ -32,7 +32,7 @@ def test_saved_forms_build_the_same_program(save, tmp_path):
 
 
 @pytest.mark.parametrize("name", [
-    "a b.oas", "-o.oas", "@x", "it's \"so\".ask", "$(x);\\.c", "日本.oas",
+    "a b.oas", "-o.oas", "@x", "it's \"so\".ask", "$(x);\\.s", "日本.oas",
 ])
 def test_odd_names(name, tmp_path):
     assert assemble(tmp_path, "NOP();", name=name).code == assemble(tmp_path, "NOP();").code
@@ -118,3 +118,12 @@ def test_unused_labels_do_not_count_against_the_limit(tmp_path):
 def test_a_long_else_if_chain_is_not_nesting(tmp_path):
     chain = " else ".join(f"if (R01 == {n}) R00 = {n + 1};" for n in range(1000))
     assert_leaves(tmp_path, "R01 = 900;" + chain, [901])
+
+
+@pytest.mark.parametrize("marked, cause", [
+    ("NOP();\n  NOP(); `ADD(R3F, R00, R00); NOP();", "R3F cannot be the destination"),
+    ('PRINT("a"); `ADD2(0, R01, 5);', "the width is 0"),
+    ("NOP(); `CND(R00);", "CND needs an instruction"),
+])
+def test_the_verifier_points_at_the_statement(marked, cause, tmp_path):
+    assert_reported(assemble(tmp_path, marked.replace("`", "")), marked, "error", cause)

@@ -102,7 +102,8 @@ def test_too_large_for_the_core(source, lacking, tmp_path):
 
 
 def test_hex_and_c_hold_the_images_boot_stream(tmp_path):
-    words = assemble(tmp_path, HELLO, "app.mem", "--format", "hex").read_text().split()
+    text = assemble(tmp_path, HELLO, "app.mem", "--format", "hex").read_text()
+    words = re.sub("//.*", "", text).split()
     stream = b"".join(struct.pack("<I", int(word, 16)) for word in words)
     assert stream.lstrip(b"\xff")[1:] in assemble(tmp_path, HELLO).read_bytes()
     (tmp_path / "main.c").write_text(
@@ -111,6 +112,40 @@ def test_hex_and_c_hold_the_images_boot_stream(tmp_path):
     assemble(tmp_path, HELLO, "app.c")
     subprocess.run(["cc", "-Wall", "-Werror", "main.c"], cwd=tmp_path, check=True)
     assert subprocess.check_output(tmp_path / "a.out") == stream
+
+
+@pytest.mark.parametrize("name", ["app.hex", "app.c"])
+def test_hex_and_c_are_read_back(name, tmp_path):
+    file, image = assemble(tmp_path, OVERFLOW, name), assemble(tmp_path, OVERFLOW)
+    text = file.read_bytes()
+    file.write_bytes(text.replace(b"\n", b"\r\n"))
+    assert assemble(tmp_path, file, "again.bin").read_bytes() == image.read_bytes()
+    assert b"ADD(8, R01, R01, R01);" in tool("osecpu-objdump", file).stdout
+    for damaged, cause in (text.replace(b"ff", b"fe", 1), b"checksum"), (text[:-9], b"cut short"):
+        file.write_bytes(damaged)
+        done = tool("osecpu-objdump", file)
+        assert done.returncode == 1 and cause in done.stderr
+
+
+@pytest.mark.parametrize("options, cause", [
+    ("-o step.h", "step.h: error: the output would replace the input"),
+    ("-o out --listing app.oas", "app.oas: error: the output would replace the input"),
+    ("-o out --map ./out", "./out: error: two outputs would go to this one file"),
+    ("-o no/out --map map", "no/out: error: cannot write: No such file or directory"),
+    ("-o out --map map --listing .", ".: error: cannot write: Is a directory"),
+])
+def test_a_bad_output_changes_no_file(options, cause, tmp_path):
+    files = {"app.oas": '#include "step.h"\nLIMM(R00, STEP);', "step.h": "#define STEP 1"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    done = tool("osecpu-as", "app.oas", *options.split(), cwd=tmp_path)
+    assert (done.returncode, done.stderr.decode()) == (1, cause + "\n")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_a_dash_is_standard_output(tmp_path):
+    done = tool("osecpu-as", HELLO, "-o", "-", cwd=tmp_path)
+    assert done.stdout == assemble(tmp_path, HELLO).read_bytes()
 
 
 def test_map_listing_and_objdump(tmp_path):

@@ -13,6 +13,7 @@ from tools import tool
     (b"lbstk3(9);lbstk1(0,4,1);lbstk4(lbstk2(0,0) - 7)", b"2"),
     (b"lbstk1(0,\r\n1,\r\n1) /* a */;\r\nlbstk2(0,\n0);", b"\r\n\r\n /* a */\r\n0\n;"),
     (b"\xef\xbb\xbflbstk3(1); // \x95\x5c\nlbstk4(0)", b"\xef\xbb\xbf // \x95\x5c\n0"),
+    (b"lbstk3(9);lbstk4(1 < 2 ? 0 ? 3 : 4 : 5) lbstk4(1 + (0 ? 1 : 0 ? 2 : 6))", b"4 7"),
     (b"", b""),
 ])
 def test_filter(text, wanted):

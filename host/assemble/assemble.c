@@ -4,12 +4,21 @@
 #include "assemble/place.h"
 #include "assemble/preprocess.h"
 #include "base/file.h"
+#include "program/verify.h"
 
 static Place locate(Scanner *scanner, Token token) {
   const Sources *sources = ((Assembler *)scanner)->sources;
   // When one of our macros lacks its arguments, cpp places it in the header.
   return token_place(sources, scanner,
                      token_source(sources, token)->is_shipped ? scanner->token : token);
+}
+
+static Place locate_instruction(void *context, const Instruction *instruction) {
+  Assembler *as = context;
+  if (!instruction->statement)
+    return program_place(as->program, (int)(instruction - program_at(as->program, 0)));
+  return token_place(as->sources, scanner_of(as),
+                     g_array_index(as->statements, Token, instruction->statement - 1));
 }
 
 static void assemble(Assembler *as, const char *text) {
@@ -28,6 +37,9 @@ static void assemble(Assembler *as, const char *text) {
   g_array_prepend_vals(as->program->code, as->pool.code->data, as->pool.code->len);
   g_array_set_size(as->pool.code, 0);
   labels_finish(as);
+  if (!scanner->failed && !as->is_part)
+    scanner->failed =
+        !program_verify_located(as->program, (Locator){locate_instruction, as}, scanner->error);
 }
 
 static Program *assemble_expanded(Sources *sources, const char *text,
@@ -37,6 +49,7 @@ static Program *assemble_expanded(Sources *sources, const char *text,
   g_autoptr(Program) program = program_new(first->path, first->text);
   g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GString) spelling = g_string_new(NULL);
+  g_autoptr(GArray) statements = g_array_new(false, false, sizeof(Token));
   Assembler as = {
       .parser = {.scanner = {.locate = locate, .error = error, .warnings = options->warnings},
                  .nodes = nodes,
@@ -44,6 +57,7 @@ static Program *assemble_expanded(Sources *sources, const char *text,
       .sources = sources,
       .program = program,
       .spelling = spelling,
+      .statements = statements,
       .is_part = options->is_part,
   };
   // With no GLOBALLABELS, issued labels stay clear of every number that a program may write.
@@ -70,6 +84,8 @@ Program *assemble_bytes(const char *path, GBytes *text, const AssembleOptions *o
   g_autoptr(GBytes) expanded = sources ? preprocess(sources, &given, error) : NULL;
   if (!expanded)
     return NULL;
+  for (guint i = 0; given.paths_read && i < sources->all->len; i++)
+    g_ptr_array_add(given.paths_read, g_strdup(((Source *)sources->all->pdata[i])->path));
   return assemble_expanded(sources, g_bytes_get_data(expanded, NULL), &given, error);
 }
 

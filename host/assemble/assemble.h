@@ -7,12 +7,13 @@
 // Any member may be NULL. The lists end with NULL.
 typedef struct {
   char **include_folders;
-  char **defines;    // "NAME" or "NAME=VALUE"
-  GString *warnings; // whole lines are appended, ready to print
-  bool is_part;      // to be linked with C, so a named label may stay undefined
+  char **defines;        // "NAME" or "NAME=VALUE"
+  GString *warnings;     // whole lines are appended, ready to print
+  bool is_part;          // to be linked with C, so a named label may stay undefined
+  GPtrArray *paths_read; // gets a copy of the path of the source and of each include
 } AssembleOptions;
 
-// The caller verifies the result. `options` may be NULL.
+// The result is verified, unless it is a part. `options` may be NULL.
 Program *assemble_file(const char *path, const AssembleOptions *options, GError **error);
 
 // The same for a file that is already read, as by file_read(): a NUL must follow the bytes.

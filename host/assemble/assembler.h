@@ -72,10 +72,11 @@ typedef struct {
   Pool pool;
   Raw raw;
   GString *spelling;
-  Token statement;   // instructions get its line
-  uint32_t prefixes; // for the next instruction
-  size_t filled;     // elements made by DATA_FILL
-  bool is_aska;      // OSECPU_HEADER() was seen
+  Token statement;    // instructions get its line
+  GArray *statements; // the Token for each Instruction.statement
+  uint32_t prefixes;  // for the next instruction
+  size_t filled;      // elements made by DATA_FILL
+  bool is_aska;       // OSECPU_HEADER() was seen
   bool uses_later_lbstk;
   bool registers_are_numbers; // as they are in DB
   bool is_part;

@@ -14,6 +14,7 @@ Instruction located(Assembler *as, Instruction instruction) {
     source->file = program_add_file(as->program, source->path, source->text);
   instruction.file = source->file;
   instruction.line = as->statement.line;
+  instruction.statement = (int32_t)g_array_append_val(as->statements, as->statement)->len;
   return instruction;
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 GBytes *file_read(const char *path, size_t limit, GError **error) {
   FILE *file = fopen(path, "rb");
@@ -41,11 +42,25 @@ bool file_write(const char *path, const void *bytes, size_t size, GError **error
     return write_in_place(path, bytes, size, error);
   g_autofree char *behind_links = realpath(path, NULL);
   g_autoptr(GError) cause = NULL;
-  return g_file_set_contents_full(behind_links ? behind_links : path, size ? bytes : "", size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT |
-                                      G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                  exists ? old.st_mode & 0777 : 0666, &cause) ||
-         fail(error, path, "cannot write: %s", cause->message);
+  if (g_file_set_contents_full(behind_links ? behind_links : path, size ? bytes : "", size,
+                               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                               exists ? old.st_mode & 0777 : 0666, &cause))
+    return true;
+  const char *reason = g_strrstr(cause->message, ": "); // the rest names a temporary file
+  return fail(error, path, "cannot write: %s", reason ? reason + 2 : cause->message);
+}
+
+bool file_check_writable(const char *path, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return fail(error, path, "cannot write: %s", g_strerror(EISDIR));
+  g_autofree char *folder = g_path_get_dirname(path);
+  return g_file_test(path, G_FILE_TEST_EXISTS) || !access(folder, W_OK | X_OK) ||
+         fail(error, path, "cannot write: %s", g_strerror(errno));
+}
+
+bool file_write_output(const char *path, const void *bytes, size_t size, GError **error) {
+  return g_str_equal(path, "-") ? file_print(bytes, size, error)
+                                : file_write(path, bytes, size, error);
 }
 
 bool file_print(const void *bytes, size_t size, GError **error) {

@@ -10,6 +10,12 @@ GBytes *file_read(const char *path, size_t limit, GError **error);
 // /dev/stdout, is written in place.
 bool file_write(const char *path, const void *bytes, size_t size, GError **error);
 
+// Finds a missing or closed folder before any of several files is written.
+bool file_check_writable(const char *path, GError **error);
+
+// As file_write(), but "-" is standard output.
+bool file_write_output(const char *path, const void *bytes, size_t size, GError **error);
+
 // Writes to standard output.
 bool file_print(const void *bytes, size_t size, GError **error);
 

@@ -1,5 +1,6 @@
 #include "image/export.h"
 
+#include "image/annex.h"
 #include "image/image.h"
 #include "link/packet.h"
 #include "ose/ose.h"
@@ -21,6 +22,12 @@ static GByteArray *serial_stream(const Program *program, GError **error) {
   return g_byte_array_append(stream, g_bytes_get_data(packets, NULL), g_bytes_get_size(packets));
 }
 
+static GBytes *with_annex(GString *text, const Program *program) {
+  g_autoptr(GBytes) image = image_write(program, NULL); // it fits, as its stream did
+  annex_append(text, image);
+  return g_string_free_to_bytes(text);
+}
+
 static GBytes *write_hex(const Program *program, GError **error) {
   g_autoptr(GByteArray) stream = serial_stream(program, error);
   if (!stream)
@@ -28,7 +35,7 @@ static GBytes *write_hex(const Program *program, GError **error) {
   GString *text = g_string_new(NULL);
   for (const uint8_t *at = stream->data; at < stream->data + stream->len; at += 4)
     g_string_append_printf(text, "%02x%02x%02x%02x\n", at[3], at[2], at[1], at[0]);
-  return g_string_free_to_bytes(text);
+  return with_annex(text, program);
 }
 
 static GBytes *write_c(const Program *program, GError **error) {
@@ -40,7 +47,7 @@ static GBytes *write_c(const Program *program, GError **error) {
   g_string_append_printf(text, "const unsigned char osecpu_image[%u] = {", stream->len);
   for (unsigned i = 0; i < stream->len; i++)
     g_string_append_printf(text, "%s0x%02x,", i % 16 ? " " : "\n  ", stream->data[i]);
-  return g_string_free_to_bytes(g_string_append(text, "\n};\n"));
+  return with_annex(g_string_append(text, "\n};\n"), program);
 }
 
 GBytes *image_for_flash(const Program *program, GError **error) {

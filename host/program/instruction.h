@@ -158,5 +158,6 @@ typedef struct {
   GArray *items;      // int32_t: DATA's elements, extended as their type says; REM's numbers; the
                       // digits of a wide LIMM
   int32_t file, line; // an index into Program.files and a line from 1; line 0 if unknown
+  int32_t statement;  // the assembler's own number for it
   Role role;
 } Instruction;

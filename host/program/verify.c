@@ -14,6 +14,7 @@ typedef struct {
   int index;
   Instruction *instruction;
   GError **error;
+  Locator locator;
 } Check;
 
 G_GNUC_PRINTF(2, 3)
@@ -23,7 +24,9 @@ static bool reject(const Check *check, const char *format, ...) {
   va_start(arguments, format);
   g_string_append_vprintf(message, format, arguments);
   va_end(arguments);
-  Place place = program_place(check->program, check->index);
+  Place place = check->locator.place
+                    ? check->locator.place(check->locator.context, check->instruction)
+                    : program_place(check->program, check->index);
   if (!place.text) {
     g_string_append_printf(message, "\n  instruction %d: ", check->index);
     instruction_print_brief(message, check->program, check->instruction);
@@ -154,7 +157,7 @@ static bool check_object(const Check *check) {
     int room = object->constant - (word->op == OP_WLINK ? 3 : 0);
     if (word->mode % 4 || word->mode < free_from || word->mode >= room)
       return reject(
-          &(Check){program, i, word, check->error},
+          &(Check){program, i, word, check->error, check->locator},
           "the position must be a multiple of 4, inside the object and after the last one");
     free_from = word->mode + 4;
   }
@@ -243,9 +246,10 @@ static bool check_reference(const Check *check) {
   return true;
 }
 
-static bool check_all(Program *program, bool (*passes)(const Check *), GError **error) {
+static bool check_all(Program *program, bool (*passes)(const Check *), Locator locator,
+                      GError **error) {
   for (int i = 0; i < program_length(program); i++)
-    if (!passes(&(Check){program, i, program_at(program, i), error}))
+    if (!passes(&(Check){program, i, program_at(program, i), error, locator}))
       return false;
   return true;
 }
@@ -257,7 +261,7 @@ static void choose_start_labels(Program *program) {
       program->start_label[found++] = label;
 }
 
-bool program_verify(Program *program, GError **error) {
+bool program_verify_located(Program *program, Locator locator, GError **error) {
   memset(program->label_at, -1, sizeof program->label_at);
   memset(program->data_at, -1, sizeof program->data_at);
   memset(program->object_at, -1, sizeof program->object_at);
@@ -266,8 +270,13 @@ bool program_verify(Program *program, GError **error) {
   if (program_length(program) == 0)
     return fail(error, g_array_index(program->files, SourceFile, 0).name,
                 "the program has no instructions");
-  if (!check_all(program, check_instruction, error) || !check_all(program, check_reference, error))
+  if (!check_all(program, check_instruction, locator, error) ||
+      !check_all(program, check_reference, locator, error))
     return false;
   choose_start_labels(program);
   return true;
+}
+
+bool program_verify(Program *program, GError **error) {
+  return program_verify_located(program, (Locator){0}, error);
 }

@@ -1,6 +1,7 @@
 #include "run/load.h"
 
 #include "base/file.h"
+#include "image/annex.h"
 #include "image/image.h"
 #include "image/layout.h"
 #include "ose/ose.h"
@@ -13,6 +14,11 @@ static LoadedFile read_file(const char *path, const AssembleOptions *options, GE
   g_autoptr(GBytes) file = file_read(path, LARGEST_PROGRAM_FILE, error);
   if (!file)
     return (LoadedFile){0};
+  if (annex_recognise(file)) {
+    g_autoptr(GBytes) image = annex_read(path, file, error);
+    return (LoadedFile){image ? image_read(path, image, error) : NULL,
+                        "hex file or C array, checksum right"};
+  }
   if (g_str_has_suffix(path, ".c")) {
     g_autoptr(GBytes) image = compile_c(path, options, error);
     return (LoadedFile){image ? image_read(path, image, error) : NULL, "C source"};

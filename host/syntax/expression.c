@@ -179,6 +179,14 @@ static Node *parse_unary(Parser *parser) {
   return node;
 }
 
+static Node *parse_choice(Parser *parser, Node *condition) {
+  bool is_true = node_constant(parser, condition);
+  Node *first = parse_argument(parser);
+  scanner_expect(&parser->scanner, ':', "':'");
+  Node *second = parse_argument(parser);
+  return is_true ? first : second;
+}
+
 // Takes the operators that bind at least as tightly as `lowest`. Assignments group to the right.
 static Node *parse_binary(Parser *parser, int lowest) {
   parser_descend(parser);
@@ -188,6 +196,8 @@ static Node *parse_binary(Parser *parser, int lowest) {
     Node *right = parse_binary(parser, level + (level != ASSIGNMENT_LEVEL));
     left = combine(parser, sign, left, right);
   }
+  if (lowest <= ASSIGNMENT_LEVEL && scanner_accept(&parser->scanner, '?'))
+    left = parse_choice(parser, left);
   parser->depth--;
   return left;
 }

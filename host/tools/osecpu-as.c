@@ -18,18 +18,40 @@ static bool write_text(const char *path, const Program *program, const Rom *rom,
   g_autoptr(GString) text = g_string_new(NULL);
   if (path)
     append(text, program, rom);
-  return !path || file_write(path, text->str, text->len, error);
+  return !path || file_write_output(path, text->str, text->len, error);
+}
+
+static bool name_one_file(const char *first, const char *second) {
+  g_autofree char *a = g_canonicalize_filename(first, NULL);
+  g_autofree char *b = g_canonicalize_filename(second, NULL);
+  bool is_new = !g_file_test(a, G_FILE_TEST_EXISTS);
+  return file_is_same(a, b) || (is_new && g_str_equal(a, b));
+}
+
+static bool check_outputs(const Options *options, GError **error) {
+  const char *outputs[] = {options->output, options->map, options->listing};
+  const GPtrArray *inputs = options->assembly.paths_read;
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    if (!outputs[i] || g_str_equal(outputs[i], "-"))
+      continue;
+    for (guint j = 0; j < inputs->len; j++)
+      if (file_is_same(outputs[i], inputs->pdata[j]))
+        return fail(error, outputs[i], "the output would replace the input");
+    for (size_t j = 0; j < i; j++)
+      if (outputs[j] && name_one_file(outputs[i], outputs[j]))
+        return fail(error, outputs[i], "two outputs would go to this one file");
+    if (!file_check_writable(outputs[i], error))
+      return false;
+  }
+  return true;
 }
 
 // The output comes last, so that it is not left behind by a failure.
 static bool convert(const Options *options, const OutputFormat *format, GError **error) {
-  const char *outputs[] = {options->output, options->map, options->listing};
-  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
-    if (file_is_same(outputs[i], *options->inputs))
-      return fail(error, outputs[i], "the output would replace the input");
+  g_ptr_array_add(options->assembly.paths_read, *options->inputs);
   g_autoptr(Program) program = load_file(*options->inputs, &options->assembly, error).program;
   fputs(options->assembly.warnings->str, stderr);
-  if (!program)
+  if (!program || !check_outputs(options, error))
     return false;
   for (unsigned i = 0; options->strips && i < program->files->len; i++)
     g_clear_pointer(&g_array_index(program->files, SourceFile, i).text, g_free);
@@ -39,7 +61,8 @@ static bool convert(const Options *options, const OutputFormat *format, GError *
   g_autoptr(Rom) rom = options->map || options->listing ? translate(program, NULL) : NULL;
   return write_text(options->map, program, rom, listing_append_map, error) &&
          write_text(options->listing, program, rom, listing_append_code, error) &&
-         file_write(options->output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+         file_write_output(options->output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                           error);
 }
 
 static int run(const Options *options) {
@@ -62,7 +85,8 @@ static int run(const Options *options) {
 int main(int argc, char **argv) {
   static Options options;
   const GOptionEntry entries[] = {
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "Write to FILE", "FILE"},
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+       "Write to FILE, or - for standard output", "FILE"},
       {"format", 0, 0, G_OPTION_ARG_STRING, &options.format,
        "Write " OUTPUT_FORMAT_NAMES " (default: as FILE ends, or else bin)", "FORMAT"},
       {"map", 0, 0, G_OPTION_ARG_FILENAME, &options.map, "Write the sizes and the labels", "FILE"},
@@ -80,5 +104,6 @@ int main(int argc, char **argv) {
   g_autoptr(GOptionContext) command = command_new(
       "FILE", "Assembles a source file (.oas, .ask), or converts a .ose or an image.", entries);
   options.assembly.warnings = g_string_new(NULL);
+  options.assembly.paths_read = g_ptr_array_new();
   return command_parse(command, &argc, &argv) ? run(&options) : EXIT_BAD_USAGE;
 }

@@ -5,12 +5,6 @@
 
 #include <stdio.h>
 
-static bool write_output(const char *path, const GString *text, GError **error) {
-  if (path && strcmp(path, "-") != 0)
-    return file_write(path, text->str, text->len, error);
-  return file_print(text->str, text->len, error);
-}
-
 static bool filter_file(const char *input, const char *output, GError **error) {
   bool is_piped = !strcmp(input, "-");
   g_autoptr(GBytes) text = file_read(is_piped ? "/dev/stdin" : input, LARGEST_SOURCE, error);
@@ -19,7 +13,7 @@ static bool filter_file(const char *input, const char *output, GError **error) {
   g_autoptr(GString) warnings = g_string_new(NULL);
   g_autoptr(GString) result = lbstk_filter(is_piped ? "<stdin>" : input, text, warnings, error);
   fputs(warnings->str, stderr);
-  return result && write_output(output, result, error);
+  return result && file_write_output(output ? output : "-", result->str, result->len, error);
 }
 
 int main(int argc, char **argv) {
