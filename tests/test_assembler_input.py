@@ -127,3 +127,7 @@ def test_a_long_else_if_chain_is_not_nesting(tmp_path):
 ])
 def test_the_verifier_points_at_the_statement(marked, cause, tmp_path):
     assert_reported(assemble(tmp_path, marked.replace("`", "")), marked, "error", cause)
+
+
+def test_a_macro_without_its_parentheses(tmp_path):
+    assert_reported(assemble(tmp_path, "NOP(); RET;"), "NOP(); `RET;", "error", "needs '()'")

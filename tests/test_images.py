@@ -54,6 +54,8 @@ def test_an_image_converts_to_the_same_files(tmp_path):
 
 
 @pytest.mark.parametrize("damage, cause", [
+    (lambda image: b"", "starts neither"),
+    (lambda image: b"x" + image[1:], "starts neither"),
     (lambda image: image[:2], "cut short"),
     (lambda image: image[:19], "cut short"),
     (lambda image: image[:-1], "cut short"),

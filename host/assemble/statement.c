@@ -314,6 +314,9 @@ static void expression_statement(Assembler *as) {
   const Node *node = parse_expression(&as->parser);
   if (node->kind == NODE_NAME && scanner_of(as)->token.kind != ';')
     explain_unknown(as, node->token);
+  else if (node->kind == NODE_NAME)
+    fault(as, node->token, "'%.*s' is not defined; an instruction or macro needs '()' after it",
+          SPELLING(node->token));
   expect_semicolon(as);
   emit_effect(as, node);
 }

@@ -10,6 +10,18 @@
 
 enum { LARGEST_PROGRAM_FILE = 64 << 20 };
 
+// A file named as one of the tools' outputs is damaged, not a source with strange errors.
+static bool check_source_name(const char *path, GError **error) {
+  if (g_str_has_suffix(path, ".hex"))
+    return fail(
+        error, path,
+        "the file is cut short, or is not from osecpu-as: its closing comments are missing");
+  return !(g_str_has_suffix(path, ".ose") || g_str_has_suffix(path, ".bin")) ||
+         fail(error, path,
+              "the file is damaged, or is not an OSECPU program: it starts neither as an image nor "
+              "as a .ose");
+}
+
 static LoadedFile read_file(const char *path, const AssembleOptions *options, GError **error) {
   g_autoptr(GBytes) file = file_read(path, LARGEST_PROGRAM_FILE, error);
   if (!file)
@@ -28,6 +40,8 @@ static LoadedFile read_file(const char *path, const AssembleOptions *options, GE
                         "image, version " G_STRINGIFY(IMAGE_VERSION) ", checksum right"};
   if (ose_recognise(file))
     return (LoadedFile){ose_read(path, file, error), ".ose, revision 2"};
+  if (!check_source_name(path, error))
+    return (LoadedFile){0};
   return (LoadedFile){assemble_bytes(path, file, options, error), "source"};
 }
 
