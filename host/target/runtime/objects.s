@@ -52,7 +52,7 @@ gate_size:
         move R30, t6
         leave site
 
-gate_local:
+any_local:
         move t3, R30
         li t2, OSE_TYPE_RAW
         li t11, HOME_STACK
@@ -97,21 +97,27 @@ gate_release:
         li t12, 0
 more_locals:
         bge t12, t13, released, UNLIKELY
-release_local:
+release_local:                          // only this frees a local, so it needs no checks
         lw t0, root, AT_LAST_LOCAL
         add t13, t13, -1
         get_bounds t6, t0
-        li t7, 3 - DATA_BASE
-        li t11, HOME_STACK
+        sll t5, t0, 15
+        li t8, DATA_BASE + 4
+        srl t5, t5, 15
         sub t6, zero, t6
-        ADDRESS_OF(t6, t6)
-        add t6, t6, t7
+        sub t5, t5, t8
+        sll t6, t6, 15
+        sw t13, root, AT_LOCALS
+        srl t6, t6, 15
+        sub t6, t6, t8
+        add t6, t6, 4 + 3
         and t6, t6, ~3
         advance t6, root, t6
         lw t6, t6, 0
-        sw t13, root, AT_LOCALS
+        lw t4, root, t5, 0
         sw t6, root, AT_LAST_LOCAL
-        call back2, free_raw
+        call back0, release_block
+        call back0, release_label
         blt t12, t13, release_local, UNLIKELY
 released:
         leave site

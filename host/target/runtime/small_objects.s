@@ -1,26 +1,46 @@
-// C's malloc and free for a small block whose size has been freed before: the steps of `allocate`
-// and `free`, in a straight line with no bubbles. Anything else, and every error, goes to those.
+// C's malloc, free and locals for a small block whose size has been freed before: the steps of
+// `allocate` and `free`, in a straight line. Anything else, and every error, goes to those.
 #include "heap.h"
 
 #define LARGEST_QUICK 64 // bytes; a power of two
 
-gate_object:
-        move t3, R30
-        add t0, t3, -1
-        and t0, t0, -LARGEST_QUICK
-        bne t0, 0, any_object
-        add t4, t3, 4 + 3
-        and t4, t4, ~3
-        advance t6, root, t4
-        lw t5, t6, AT_FREE_LISTS
-        beq free_label, 0, any_object
-        beq t5, 0, any_object
-        advance t7, root, t5
-        lw t8, t7, 4
-        or t9, t4, HOME_HEAP
-        sw t8, t6, AT_FREE_LISTS
-        sw t9, t7, 0
+// Gives the object's size in t3, the block's in t4, and the block in t7.
+#define TAKE_BLOCK(overhead, home, otherwise) \
+  move t3, R30; add t0, t3, -1; and t0, t0, -LARGEST_QUICK; bne t0, 0, otherwise; \
+  add t4, t3, overhead + 3; and t4, t4, ~3; advance t6, root, t4; lw t5, t6, AT_FREE_LISTS; \
+  beq free_label, 0, otherwise; beq t5, 0, otherwise; \
+  advance t7, root, t5; lw t8, t7, 4; or t9, t4, home; sw t8, t6, AT_FREE_LISTS; sw t9, t7, 0
 
+// Takes the block's address, shifted to the top, in t6. Gives the pointer in t0.
+#define LABEL_BLOCK \
+  srl t5, t6, 15; or t7, free_label, OSE_TYPE_RAW; add t5, t5, 4; or t0, free_label, t5; \
+  get_bounds free_label, free_label; add t5, t5, t3; add t5, t5, t6; sub t5, zero, t5; \
+  set_tag t0, t0, pointer_tag; set_label t7, t5
+
+gate_local:
+        TAKE_BLOCK(8, HOME_STACK, any_local)
+        advance t8, t7, t4
+        sll t6, t7, 15
+        lw t9, root, AT_LAST_LOCAL
+        lw t10, root, AT_LOCALS
+        sw t9, t8, -4
+        add t10, t10, 1
+        sw t10, root, AT_LOCALS
+        advance t8, t8, -8
+zero_local:
+        sw zero, t8, 0
+        sw zero, t7, 4
+        advance t7, t7, 4
+        advance t8, t8, -4
+        bltu t7, t8, zero_local, UNLIKELY
+        LABEL_BLOCK
+        sw t0, root, AT_LAST_LOCAL
+        move R30, t0
+        leave site
+
+gate_object:
+        TAKE_BLOCK(4, HOME_HEAP, any_object)
+        sll t6, t7, 15
         advance t8, t7, t4              // zeros go in from both ends, which may overlap
         sw zero, t7, 4
         sw zero, t8, -4
@@ -35,21 +55,8 @@ zero_middle:
         advance t8, t8, -4
         add t4, t4, -8
         bge t4, 24, zero_middle
-
 label_object:
-        li t7, DATA_BASE
-        add t5, t5, t7
-        add t5, t5, 4
-        sll t6, t5, 15
-        or t0, free_label, t5
-        or t7, free_label, OSE_TYPE_RAW
-        get_bounds free_label, free_label
-        li t8, BOUNDS(0, 0)
-        sub t8, t8, t5
-        sub t8, t8, t3
-        sub t8, t8, t6
-        set_tag t0, t0, pointer_tag
-        set_label t7, t8
+        LABEL_BLOCK
         move R30, t0
         leave site
 
