@@ -83,3 +83,19 @@ def test_named_files_and_standard_input(model, tmp_path):
     assert done.stdout == b"4 1 1"
     assert (tmp_path / "out").read_text() == "".join(f"{3 * n}\n" for n in range(100))
     assert not (tmp_path / "other").exists()
+
+
+def test_redirected_and_temporary_files(tmp_path):
+    image = build(tmp_path, r"""#include <stdio.h>
+        int main(int argc, char **argv) {
+          FILE *held = tmpfile();
+          freopen(argv[1], "r", stdin), freopen(argv[2], "w", stdout);
+          for (int c; (c = getchar()) != EOF;)
+            fputc(c + 1, held);
+          rewind(held);
+          puts(fgets((char[9]){0}, 9, held));
+          return fclose(held) || fclose(stdin) || !remove(argv[1]);
+        }""")
+    (tmp_path / "in").write_text("HAL")
+    assert simulate(image, "vm", arguments=["in", "out"], cwd=tmp_path).returncode == 0
+    assert (tmp_path / "out").read_text() == "IBM\n"

@@ -7,14 +7,14 @@
 
 typedef struct Contents {
   Buffer buffer;
-  int argument, writers;
+  int argument, writers; // a temporary file has the argument 0
   struct Contents *next;
 } Contents;
 
 static Contents *opened;
 
 static void save(const Contents *contents) {
-  if (contents->writers)
+  if (contents->writers && contents->argument)
     SYSTEM(contents->buffer.bytes, CALL_FILE_WRITE, contents->argument, contents->buffer.size);
 }
 
@@ -65,6 +65,27 @@ FILE *fopen(const char *name, const char *mode) {
   return file;
 }
 
+// The host offers no way to do these two.
+int remove(const char *name) {
+  errno = argument_named(name) ? EACCES : ENOENT;
+  return -1;
+}
+
+int rename(const char *name, const char *new_name) {
+  (void)new_name;
+  return remove(name);
+}
+
+FILE *tmpfile(void) {
+  Contents *contents = calloc(1, sizeof *contents);
+  FILE *file = contents ? malloc(sizeof *file) : NULL;
+  if (file)
+    *file = (FILE){STREAM_FILE, &contents->buffer, .reads = true, .writes = true};
+  else
+    free(contents);
+  return file;
+}
+
 int fflush(FILE *file) {
   if (!file)
     save_all();
@@ -73,13 +94,34 @@ int fflush(FILE *file) {
   return file && file->has_failed ? EOF : 0;
 }
 
+static void let_go(const FILE *file) {
+  Contents *contents = (Contents *)file->buffer;
+  contents->writers -= file->writes;
+  if (!contents->argument)
+    free(contents->buffer.bytes), free(contents);
+}
+
 int fclose(FILE *file) {
   int result = fflush(file);
-  if (file->kind == STREAM_FILE) {
-    ((Contents *)file->buffer)->writers -= file->writes;
+  if (file->kind == STREAM_FILE)
+    let_go(file);
+  if (file == stdin || file == stdout || file == stderr)
+    file->kind = STREAM_INPUT, file->reads = file->writes = false;
+  else
     free(file);
-  }
   return result;
+}
+
+FILE *freopen(const char *name, const char *mode, FILE *file) {
+  fflush(file);
+  FILE *other = name ? fopen(name, mode) : NULL;
+  if (!other)
+    return NULL;
+  if (file->kind == STREAM_FILE)
+    let_go(file);
+  *file = *other;
+  free(other);
+  return file;
 }
 
 long ftell(FILE *file) {

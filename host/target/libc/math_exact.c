@@ -1,5 +1,6 @@
 // The functions of math.h whose results are exact or correctly rounded.
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef union {
@@ -78,6 +79,37 @@ long lrintf(float x) {
   return lrint(x);
 }
 
+long long llroundf(float x) {
+  return llround(x);
+}
+long long llrint(double x) {
+  return (long long)rint(x);
+}
+long long llrintf(float x) {
+  return llrint(x);
+}
+
+double nan(const char *payload) {
+  (void)payload;
+  return NAN;
+}
+float nanf(const char *payload) {
+  return (float)nan(payload);
+}
+
+#define NEXT_AFTER(Union, x, goal, least)                                                          \
+  ((x) == (goal)          ? (goal)                                                                 \
+   : isunordered(x, goal) ? NAN                                                                    \
+   : (x) == 0             ? ((goal) < 0 ? -(least) : (least))                                      \
+              : (Union){.bits = (Union){x}.bits + (((x) < (goal)) == ((x) > 0) ? 1 : -1)}.real)
+
+double nextafter(double x, double goal) {
+  return NEXT_AFTER(Double, x, goal, 0x1p-1074);
+}
+float nextafterf(float x, float goal) {
+  return NEXT_AFTER(Single, x, goal, 0x1p-149F);
+}
+
 double modf(double x, double *whole) {
   *whole = trunc(x);
   return copysign(isinf(x) ? 0 : x - *whole, x);
@@ -117,6 +149,22 @@ float frexpf(float x, int *power) {
   return (float)frexp(x, power);
 }
 
+float scalbnf(float x, int power) {
+  return ldexpf(x, power);
+}
+
+int ilogb(double x) {
+  int power;
+  frexp(x, &power);
+  return x == 0 || isnan(x) ? FP_ILOGB0 : isinf(x) ? __INT_MAX__ : power - 1;
+}
+int ilogbf(float x) {
+  return ilogb(x);
+}
+double logb(double x) {
+  return x == 0 ? -INFINITY : isfinite(x) ? (double)ilogb(x) : fabs(x);
+}
+
 // A finite x other than 0 is this, times 2^(*power - 53).
 static uint64_t mantissa_of(double x, int *power) {
   return (Double){frexp(x, power)}.bits << 12 >> 12 | 1ULL << 52;
@@ -134,6 +182,15 @@ double fmod(double x, double y) {
     if (x_power == y_power)
       return copysign(ldexp((double)rest, y_power - 53), x);
   }
+}
+
+double remainder(double x, double y) {
+  y = fabs(y);
+  double rest = fmod(fabs(x), 2 * y);
+  bool is_odd = rest >= y;
+  rest -= is_odd ? y : 0;
+  rest -= rest > y - rest || (is_odd && rest == y - rest) ? y : 0;
+  return signbit(x) ? -rest : rest;
 }
 
 // A bit of the root at a time, and one more to round with; a tie is impossible.

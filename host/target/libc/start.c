@@ -35,6 +35,27 @@ void exit(int status) {
   _Exit(status);
 }
 
+static void (*quick_handlers[MOST_EXIT_HANDLERS])(void);
+static int quick_handler_count;
+
+int at_quick_exit(void (*handler)(void)) {
+  if (quick_handler_count == MOST_EXIT_HANDLERS)
+    return -1;
+  quick_handlers[quick_handler_count++] = handler;
+  return 0;
+}
+
+void quick_exit(int status) {
+  while (quick_handler_count)
+    quick_handlers[--quick_handler_count]();
+  _Exit(status);
+}
+
+// There is no shell.
+int system(const char *command) {
+  return command ? -1 : 0;
+}
+
 void abort(void) {
   __osecpu_abort();
 }

@@ -167,6 +167,19 @@ char *strtok(char *text, const char *separators) {
   return strtok_r(text, separators, &rest);
 }
 
+char *strsep(char **rest, const char *separators) {
+  char *text = *rest;
+  if (text && (*rest = strpbrk(text, separators)))
+    *(*rest)++ = '\0';
+  return text;
+}
+
+char *stpcpy(char *to, const char *from) {
+  while ((*to = *from++))
+    to++;
+  return to;
+}
+
 char *strndup(const char *text, size_t most) {
   size_t length = strnlen(text, most);
   char *copy = calloc(length + 1, 1);
@@ -183,6 +196,7 @@ char *strerror(int number) {
   case ENOENT: return "No such file or directory";
   case EBADF: return "Bad file descriptor";
   case ENOMEM: return "Cannot allocate memory";
+  case EACCES: return "Permission denied";
   case EINVAL: return "Invalid argument";
   case EDOM: return "Numerical argument out of domain";
   case ERANGE: return "Numerical result out of range";

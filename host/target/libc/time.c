@@ -19,6 +19,13 @@ time_t time(time_t *copy) {
   return copy ? *copy = now : now;
 }
 
+int timespec_get(struct timespec *now, int base) {
+  uint64_t cycles = __osecpu_cycles(), khz = __osecpu_khz();
+  *now = (struct timespec){(time_t)(cycles / (khz * 1000)),
+                           (long)(cycles % (khz * 1000) * 1000000 / khz)};
+  return base == TIME_UTC;
+}
+
 // From 1970 to the first of a month, which counts from 0 and may lie outside the year.
 static int days_until(int year, int month) {
   int months = year * 12 + month - 2; // years that start in March end with their leap day

@@ -4,6 +4,7 @@
 #define EIO 5
 #define EBADF 9
 #define ENOMEM 12
+#define EACCES 13
 #define EINVAL 22
 #define EDOM 33
 #define ERANGE 34

@@ -2,6 +2,7 @@
 
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
+#define HUGE_VALL __builtin_huge_vall()
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 #define M_E 2.71828182845904523536
@@ -14,8 +15,15 @@
 #define M_PI_4 0.785398163397448309616
 #define M_1_PI 0.318309886183790671538
 #define M_2_PI 0.636619772367581343076
+#define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.707106781186547524401
+
+#define MATH_ERRNO 1
+#define MATH_ERREXCEPT 2
+#define math_errhandling 0
+#define FP_ILOGB0 (-__INT_MAX__ - 1)
+#define FP_ILOGBNAN FP_ILOGB0
 
 #define FP_NAN 0
 #define FP_INFINITE 1
@@ -42,8 +50,9 @@ typedef double double_t;
 #define __MATH_OF_ONE(X)                                                                           \
   X(floor) X(ceil) X(trunc) X(round) X(rint) X(nearbyint) X(cbrt) X(exp) X(exp2) X(expm1) X(log)   \
   X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh)   \
-  X(asinh) X(acosh) X(atanh)
-#define __MATH_OF_TWO(X) X(pow) X(atan2) X(fmod) X(hypot) X(fmin) X(fmax) X(fdim) X(copysign)
+  X(asinh) X(acosh) X(atanh) X(logb) X(erf) X(erfc) X(tgamma) X(lgamma)
+#define __MATH_OF_TWO(X)                                                                           \
+  X(pow) X(atan2) X(fmod) X(remainder) X(hypot) X(fmin) X(fmax) X(fdim) X(copysign)
 // clang-format on
 
 #define __ONE(name)                                                                                \
@@ -64,4 +73,7 @@ __ONE(fabs)
 double frexp(double, int *), ldexp(double, int), scalbn(double, int), modf(double, double *);
 float frexpf(float, int *), ldexpf(float, int), modff(float, float *);
 long lround(double), lroundf(float), lrint(double), lrintf(float);
-long long llround(double);
+long long llround(double), llroundf(float), llrint(double), llrintf(float);
+double nextafter(double, double), nan(const char *), fma(double, double, double);
+float nextafterf(float, float), nanf(const char *), fmaf(float, float, float), scalbnf(float, int);
+int ilogb(double), ilogbf(float);

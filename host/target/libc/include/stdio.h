@@ -22,6 +22,8 @@ extern FILE *const stdin, *const stdout, *const stderr;
 #define stderr stderr
 
 FILE *fopen(const char *, const char *);
+FILE *freopen(const char *, const char *, FILE *), *tmpfile(void);
+int remove(const char *), rename(const char *, const char *);
 int fclose(FILE *), fflush(FILE *), feof(FILE *), ferror(FILE *);
 void clearerr(FILE *), rewind(FILE *), setbuf(FILE *, char *), perror(const char *);
 int setvbuf(FILE *, char *, int, size_t);

@@ -21,8 +21,8 @@ typedef struct {
 void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t),
     *aligned_alloc(size_t, size_t);
 void free(void *);
-__attribute__((__noreturn__)) void exit(int), _Exit(int), abort(void);
-int atexit(void (*)(void));
+__attribute__((__noreturn__)) void exit(int), quick_exit(int), _Exit(int), abort(void);
+int atexit(void (*)(void)), at_quick_exit(void (*)(void)), system(const char *);
 char *getenv(const char *);
 int atoi(const char *);
 long atol(const char *), strtol(const char *, char **, int);
@@ -42,3 +42,5 @@ long long llabs(long long);
 div_t div(int, int);
 ldiv_t ldiv(long, long);
 lldiv_t lldiv(long long, long long);
+int mblen(const char *, size_t), mbtowc(wchar_t *, const char *, size_t), wctomb(char *, wchar_t);
+size_t mbstowcs(wchar_t *, const char *, size_t), wcstombs(char *, const wchar_t *, size_t);

@@ -16,4 +16,5 @@ char *strchr(const char *, int), *strrchr(const char *, int);
 char *strstr(const char *, const char *), *strpbrk(const char *, const char *);
 size_t strspn(const char *, const char *), strcspn(const char *, const char *);
 char *strtok(char *, const char *), *strtok_r(char *, const char *, char **);
+char *strsep(char **, const char *), *stpcpy(char *, const char *);
 char *strdup(const char *), *strndup(const char *, size_t), *strerror(int);
