@@ -42,6 +42,18 @@ ERRORS = {
     "memset": (OUTSIDE, "", "@memset(malloc(70), 0, 71);"),
     "strcpy": (OUTSIDE, "", "char a[4]; @strcpy(a, \"four\");"),
     "sprintf": (OUTSIDE, "", "char a[4]; @sprintf(a, \"%d\", 1234);"),
+    "copying loop": (OUTSIDE, "", "char a[6], b[8] = {0}; for (int i = 0; i < 8 * one; i++)"
+                                  "@a[i] = b[i];"),
+    "swapping loop": (OUTSIDE, "char a[8], b[9];", "for (int i = 0; i < 9 * one; i++) {"
+                                                   "@char t = a[i]; \n a[i] = b[i]; b[i] = t; }"),
+    "pure function": (OUTSIDE, "__attribute__((pure)) int f(int *p) { @return p[4]; } int g[4];",
+                      "f(g);"),
+    "local of a recursion": (OUTSIDE, "void f(int *p, int n) { int a = 0, b = 0;"
+                                      "if (n) f(&a, n - 1), f(&b, n - 1); else @p[1] = 1; }",
+                             "f(0, 3 * one);"),
+    "through a function pointer": (DEAD, "int *g; void keep(int *p) { g = p; }"
+                                         "void (*volatile k)(int *) = keep;"
+                                         "void f(void) { int x; k(&x); }", "f(); f(); @*g = 1;"),
     "missing argument": (OUTSIDE, "int f(int n, ...) { va_list v; va_start(v, n); va_arg(v, int);"
                                   "@return va_arg(v, int); }", "return f(1, 2);"),
     "use after free": (DEAD, "", "int *p = malloc(4); *p = 1; free(p); @return *p;"),
@@ -69,10 +81,14 @@ ERRORS = {
     "read of code": (NO_POINTER, "void f(void) {}", "@return *(int *)f;"),
     "string literal": ("BAD_ACCESS", "", "char *s = \"text\"; @s[0] = 'x';"),
     "endless recursion": (STACK, "@int f(int n) { return f(n + 1) + 1; }", "return f(0);"),
+    "mutual recursion": (STACK, "@int g(int); int f(int n) { return g(n + 1) + 1; }"
+                                "int g(int n) { return f(n) + 1; }", "return f(0);"),
     "deep locals": (STACK, "@void f(int n) { char a[999]; if (n) f(n - 1); a[one] = 1; }",
                     "f(99);"),
     "huge vla": (STACK, "", "@int a[one << 30]; a[0] = 1;"),
     "division": ("DIVISION_BY_ZERO", "", "@return 7 / (one - 1);"),
+    "division in a loop": ("DIVISION_BY_ZERO", "", "for (int i = 0, d = one - 1; i < 99 * one; i++)"
+                                                   "@one += i % d;"),
     "assert": ("ABORT", "", "@assert(one == 2);"),
 }
 

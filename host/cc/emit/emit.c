@@ -54,6 +54,14 @@ static void emit_select(Emitter *e, const Node *node, int dest) {
   emit_line(e, (Instruction){OP_LB, .label = branch.label});
 }
 
+static void emit_nonzero(Emitter *e, const Node *node) {
+  int value = source(e, node, 0), end = listing_label(e->listing, NULL);
+  e->body->has_labels = true;
+  emit_line(e, (Instruction){OP_WBRANCHI, .a = value, .mode = WORD_NE, .label = end, .opt = 1});
+  emit_line(e, (Instruction){OP_WDIV, .dest = SCRATCH, .a = value, .b = value});
+  emit_line(e, (Instruction){OP_LB, .label = end});
+}
+
 static Instruction calculation(Emitter *e, const Node *node) {
   static const Opcode opcodes[] = {
       [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,    [N_MUL] = OP_WMUL, [N_AND] = OP_WAND,
@@ -118,12 +126,18 @@ static int frame_for(const Homes *homes, const Node *call) {
   return call->kind == N_CALL && is_needed ? homes->frame_bytes + stacked_bytes(call) : 0;
 }
 
+// The address for an indirect call stays in its register, unless the call needs that.
+static int target_of(const Emitter *e, const Node *call) {
+  int reg = spot_of(e, call->in[call->count - 1]).reg;
+  return reg != NO_REGISTER && reg < FIRST_ARGUMENT ? reg : INDIRECT_TARGET;
+}
+
 static void pass(Emitter *e, const Node *node, int frame) {
   g_autofree Move *moves = g_new(Move, node->count + 1);
   for (int i = 0; i < node->count; i++) {
     int extra = i - REGISTER_ARGUMENTS;
     moves[i].from = spot_of(e, node->in[i]);
-    moves[i].to = i >= arguments_of(node)   ? in_register(INDIRECT_TARGET)
+    moves[i].to = i >= arguments_of(node)   ? in_register(target_of(e, node))
                   : extra < 0               ? in_register(FIRST_ARGUMENT + i)
                   : node->kind == N_SERVICE ? in_register(SYSTEM_BYTES + extra)
                                             : in_frame(4 * extra - frame);
@@ -162,7 +176,7 @@ static void emit_call(Emitter *e, Node *const *nodes) {
   if (call->kind == N_SERVICE)
     emit_line(e, (Instruction){OP_WRUNTIME, .mode = call->mode});
   else if (call->callee.label < 0)
-    emit_line(e, (Instruction){OP_WCALLR, .dest = call->callee.link, .a = INDIRECT_TARGET,
+    emit_line(e, (Instruction){OP_WCALLR, .dest = call->callee.link, .a = target_of(e, call),
                                .constant = frame});
   else
     emit_line(e, (Instruction){OP_WCALL, .dest = call->callee.link, .label = call->callee.label,
@@ -196,6 +210,7 @@ static void emit_node(Emitter *e, Node *const *nodes) {
     emit_line(e, (Instruction){OP_WPUT, .b = source(e, node, 0), .type = node->type,
                                .constant = node->value});
     break;
+  case N_NONZERO: emit_nonzero(e, node); break;
   case N_CALL:
   case N_SERVICE: emit_call(e, nodes); break;
   case N_JUMP: emit_edge(e, node->block); break;

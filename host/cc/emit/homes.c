@@ -43,6 +43,7 @@ static void merge(Home *into, Home *home) {
   g_ptr_array_extend(into->crossed, home->crossed, NULL, NULL);
   g_ptr_array_extend(into->partners, home->partners, NULL, NULL);
   into->reads += home->reads;
+  into->calls += home->calls;
   into->writes += home->writes;
   into->recipe = NULL;
   for (int i = 0; i < REGISTER_ARGUMENTS; i++)
@@ -68,6 +69,8 @@ static void note_moves(Homes *homes, GPtrArray *affinities, Node *node) {
   }
   for (int i = 2; node->kind == N_SELECT && i < node->count; i++)
     relate(homes, affinities, (Affinity){node, node->in[i], frequency / 2});
+  if (node->kind == N_CALL && node->callee.label < 0 && !is_immediate(node->in[node->count - 1]))
+    home_of(homes, node->in[node->count - 1])->calls += frequency;
   if (node->kind == N_RETURN)
     homes->results |= argument_registers(node->count);
   if (node->kind == N_PARAMETER || node->kind == N_RESULT)
@@ -111,6 +114,7 @@ static double cost_in(const Allocation *allocation, const Home *home, int reg) {
   double cost = loads + (home->recipe ? 0 : MIN(loads, home->writes));
   if (reg >= FIRST_ARGUMENT && reg < FIRST_ARGUMENT + REGISTER_ARGUMENTS)
     cost -= home->wishes[reg - FIRST_ARGUMENT];
+  cost += reg >= FIRST_ARGUMENT ? home->calls : 0;
   return cost + (allocation->changed >> reg & 1 ? 0 : 1e-6); // spare the callers' registers
 }
 

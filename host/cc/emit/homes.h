@@ -18,6 +18,7 @@ struct Home {
   GPtrArray *crossed; // the calls that it lives through
   const Node *recipe; // a constant or address, which can be made again instead of saved
   double reads, writes;
+  double calls;                     // through it
   float wishes[REGISTER_ARGUMENTS]; // what each argument register would save
   GPtrArray *partners;              // Affinity
   int reg;

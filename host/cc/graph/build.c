@@ -203,9 +203,26 @@ static Test constant_last(Graph *graph, Test test) {
   return (Test){test.condition ^ 1, test.b, build_with(graph, N_ADD, test.a, 1)};
 }
 
+// LLVM tests a character's range in 8 bits. In 32, the sum need not be cut.
+static Test widened_range(Graph *graph, Test test) {
+  if ((test.condition | 1) != WORD_GEU || !is_immediate(test.b) || !has_constant(test.a, N_AND) ||
+      !is_number(test.a->in[1], 0xFF) || !has_constant(test.a->in[0], N_ADD))
+    return test;
+  Node *byte = test.a->in[0]->in[0];
+  uint32_t low = -(uint32_t)test.a->in[0]->in[1]->value & 0xFF, span = test.b->value;
+  bool wraps = low + span > 0x100;
+  if (wraps)
+    low = (low + span) & 0xFF, span = 0x100 - span;
+  uint32_t limit = byte->zeros >= ~0xFFU ? 0x100 : byte->width <= 8 ? 0x80 : 0;
+  if ((uint32_t)test.b->value > 0xFF || low + span > limit)
+    return test;
+  return (Test){test.condition ^ wraps, build_with(graph, N_SUB, byte, low),
+                node_constant_of(graph, span)};
+}
+
 // Looks through a negated truth value.
 static Test plain_test(Graph *graph, Test test) {
-  test = constant_last(graph, test);
+  test = widened_range(graph, constant_last(graph, test));
   if (test.condition > WORD_NE || !is_boolean(test.a) ||
       !(is_number(test.b, 0) || is_number(test.b, 1)))
     return test;
@@ -236,7 +253,7 @@ Node *build_set(Graph *graph, Test test) {
   return known_extended(node, 1, false);
 }
 
-static Node *build_mask(Graph *graph, Test test) {
+Node *build_mask(Graph *graph, Test test) {
   test = plain_test(graph, test);
   if (is_number(test.b, 0) && test.condition == WORD_LT)
     return build_with(graph, N_SAR, test.a, 31);

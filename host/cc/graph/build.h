@@ -18,6 +18,7 @@ Node *build_offset(Graph *graph, Node *pointer, int32_t offset);
 Node *build_address(Graph *graph, int label);
 
 Node *build_set(Graph *graph, Test test);
+Node *build_mask(Graph *graph, Test test);
 Node *build_select(Graph *graph, Test test, Node *yes, Node *no);
 
 // Whether bit 0 is set. The other bits may be anything.

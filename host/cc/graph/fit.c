@@ -69,22 +69,8 @@ static void fit_constants(Graph *graph, Node *node) {
     }
 }
 
-// Whatever `change` builds comes just before the node.
-static void rebuild(Graph *graph, void (*change)(Graph *, Node *)) {
-  EACH (Block, block, graph->blocks) {
-    GPtrArray *nodes = block->nodes;
-    block->nodes = graph_list(graph);
-    graph->at = block;
-    EACH (Node, node, nodes) {
-      graph->origin = node->origin;
-      change(graph, node);
-      g_ptr_array_add(block->nodes, node);
-    }
-  }
-}
-
 void fit_operands(Graph *graph) {
-  rebuild(graph, fit_node);
-  rebuild(graph, fit_constants);
+  graph_rebuild(graph, fit_node);
+  graph_rebuild(graph, fit_constants);
   tidy(graph);
 }

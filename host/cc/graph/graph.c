@@ -70,3 +70,16 @@ Node *node_constant_of(Graph *graph, uint32_t value) {
   }
   return node;
 }
+
+void graph_rebuild(Graph *graph, void (*change)(Graph *, Node *)) {
+  EACH (Block, block, graph->blocks) {
+    GPtrArray *nodes = block->nodes;
+    block->nodes = graph_list(graph);
+    graph->at = block;
+    EACH (Node, node, nodes) {
+      graph->origin = node->origin;
+      change(graph, node);
+      g_ptr_array_add(block->nodes, node);
+    }
+  }
+}

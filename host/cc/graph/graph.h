@@ -60,6 +60,7 @@ typedef enum {
   N_LOAD,    // from in[0] + value, or in[0] + (in[1] << mode)
   N_STORE,   // in[1] to in[0] + value
   N_PUT,     // in[0] to frame offset `value`
+  N_NONZERO, // traps as a division by in[0] would
   N_CALL,    // `callee`, with arguments. If its label is negative, the last input is its address.
   N_SERVICE, // `mode`, with arguments
   // One of these ends each block.
@@ -143,6 +144,9 @@ void block_connect(Block *from, Block *to);
 // Adds a node at graph->at, just as it is described. `in` may be NULL, to be filled in later.
 Node *node_add(Graph *graph, Kind kind, int count, Node *const *in);
 Node *node_constant_of(Graph *graph, uint32_t value);
+
+// Shows each node to `change`. Whatever that builds comes just before the node.
+void graph_rebuild(Graph *graph, void (*change)(Graph *, Node *));
 
 static inline bool is_immediate(const Node *node) {
   return !node->block;

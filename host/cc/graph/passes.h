@@ -17,6 +17,9 @@ void tidy(Graph *graph);
 bool may_overlap(const Node *a, const Node *b);
 void drop_overwritten_stores(Graph *graph);
 
+// Where a loop divides by the same value in every round, divides only once, before the loop.
+void multiply_by_reciprocals(Graph *graph);
+
 // Turns addresses that grow with a loop's counter into pointers that step.
 void reduce_inductions(Graph *graph);
 

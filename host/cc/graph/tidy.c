@@ -34,6 +34,18 @@ static Node *only_input(const Node *phi) {
   return only;
 }
 
+// The input that the node only passes on, now that a phi has turned out constant. Half of a 64-bit
+// value may be a pointer, which the operation would spoil.
+static Node *passed_on(const Node *node) {
+  if (node->kind == N_SELECT)
+    return node->in[2] == node->in[3] ? node->in[2] : NULL;
+  for (int i = 0; i < 2 && (node->kind == N_ADD || (node->kind >= N_AND && node->kind <= N_XOR));
+       i++)
+    if (is_number(node->in[i], node->kind == N_AND ? -1 : 0))
+      return node->in[!i];
+  return NULL;
+}
+
 static bool varies_in(const Loop *loop, const Node *node) {
   for (int i = 0; i < node->count; i++)
     if (loop_holds(loop, node->in[i]->block))
@@ -79,7 +91,9 @@ static void share(Graph *graph) {
     EACH (Node, node, block->nodes) {
       update_inputs(node);
       node->uses = 0;
-      if (!node->same && (is_pure(node) || node->kind == N_DIV || node->kind == N_REM))
+      node->same = node->same ? node->same : passed_on(node);
+      if (!node->same &&
+          (is_pure(node) || node->kind == N_DIV || node->kind == N_REM || node->kind == N_NONZERO))
         share_or_hoist(graph, known, node);
     }
   }

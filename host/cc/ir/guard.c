@@ -2,7 +2,6 @@
 #include "cc/ir/steps.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 #define HIDE "osecpu.hide"
 #define KEEP "osecpu.keep"
@@ -12,7 +11,7 @@ enum { NO_MEMORY = 0, HIDDEN_MEMORY = 3 << 2 };
 
 // Marks the volatile accesses that were not so in the source.
 static unsigned guard_mark(const Editor *editor) {
-  return LLVMGetMDKindIDInContext(editor->context, "osecpu.guard", strlen("osecpu.guard"));
+  return metadata_kind(editor, "osecpu.guard");
 }
 
 static bool is_hidden(Value value) {
@@ -45,6 +44,10 @@ static bool is_volatile(Value access) {
   return is_memory_intrinsic(access) ? !LLVMIsNull(operand_of(access, 3)) : LLVMGetVolatile(access);
 }
 
+bool guard_is_volatile_in_source(const Editor *editor, Value access) {
+  return is_volatile(access) && !LLVMGetMetadata(access, guard_mark(editor));
+}
+
 static void set_guarded(const Editor *editor, Value access, bool guarded) {
   if (is_memory_intrinsic(access))
     LLVMSetOperand(access, 3, LLVMConstInt(LLVMInt1TypeInContext(editor->context), guarded, false));
@@ -73,6 +76,17 @@ static void hide(Editor *editor, Value local) {
       call_harmless(editor, HIDE, editor->pointer, LLVMGetPoison(editor->pointer), NO_MEMORY);
   LLVMReplaceAllUsesWith(local, call);
   LLVMSetOperand(call, 0, local);
+}
+
+void guard_pure_calls(Editor *editor) {
+  unsigned kind = attribute_kind("memory");
+  EACH_FUNCTION (function, editor->module) {
+    if (!LLVMGetIntrinsicID(function))
+      remove_attribute(function, "memory");
+    EACH_INSTRUCTION (in, function)
+      if (LLVMIsACallInst(in))
+        LLVMRemoveCallSiteEnumAttribute(in, LLVMAttributeFunctionIndex, kind);
+  }
 }
 
 void guard_all(Editor *editor) {

@@ -42,7 +42,14 @@ bool is_address_taken(Value function) {
   return false;
 }
 
-static unsigned attribute_kind(const char *name) {
+bool is_assembly(Value function) {
+  const char *name = name_of(function);
+  return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) &&
+         !g_str_has_prefix(name, "osecpu.") && !g_str_has_prefix(name, "__osecpu_") &&
+         !g_str_has_prefix(name, "__helper_");
+}
+
+unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
@@ -75,7 +82,7 @@ Term gep_term(LLVMTargetDataRef layout, Value gep, int index, Type *type) {
   return (Term){.scale = size};
 }
 
-static bool add_constant_offset(LLVMTargetDataRef layout, Value gep, int64_t *offset) {
+bool add_constant_offset(LLVMTargetDataRef layout, Value gep, int64_t *offset) {
   int64_t sum = 0;
   Type type = NULL;
   for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
@@ -187,6 +194,21 @@ void edit_before(Editor *editor, Value instruction) {
   LLVMSetCurrentDebugLocation2(editor->builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
+void edit_at_first_line(Editor *editor, Value from) {
+  while (from && !LLVMGetDebugLocLine(from))
+    from = next_instruction(from);
+  LLVMSetCurrentDebugLocation2(editor->builder, from ? LLVMInstructionGetDebugLoc(from) : NULL);
+}
+
+Value edit_offset(Editor *editor, Value pointer, Value bytes) {
+  return LLVMBuildGEP2(editor->builder, LLVMInt8TypeInContext(editor->context), pointer, &bytes, 1,
+                       "");
+}
+
+unsigned metadata_kind(const Editor *editor, const char *name) {
+  return LLVMGetMDKindIDInContext(editor->context, name, strlen(name));
+}
+
 void edit_replace(Value instruction, Value with) {
   if (LLVMGetFirstUse(instruction))
     LLVMReplaceAllUsesWith(instruction, with);
@@ -194,7 +216,7 @@ void edit_replace(Value instruction, Value with) {
 }
 
 Value edit_call(Editor *editor, const char *name, Type result, int count, Value *arguments) {
-  Type types[3];
+  Type types[4];
   for (int i = 0; i < count; i++)
     types[i] = LLVMTypeOf(arguments[i]);
   Type type = LLVMFunctionType(result, types, count, false);

@@ -58,6 +58,10 @@ bool is_memory_intrinsic(Value value);
 // Whether a function is used other than by being called.
 bool is_address_taken(Value function);
 
+// Whether a function is declared, and is not one of the compiler's own.
+bool is_assembly(Value function);
+
+unsigned attribute_kind(const char *name);
 bool has_attribute(Value function, const char *name);
 void add_attribute(Value function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void remove_attribute(Value function, const char *name);
@@ -69,6 +73,8 @@ typedef struct {
 } Term;
 Term gep_term(LLVMTargetDataRef layout, Value gep, int index, Type *type);
 
+// Fails unless all indices of the GEP are constant.
+bool add_constant_offset(LLVMTargetDataRef layout, Value gep, int64_t *offset);
 // Looks through GEPs with constant indices, adding them to `offset`.
 Value strip_offsets(LLVMTargetDataRef layout, Value pointer, int64_t *offset);
 
@@ -99,7 +105,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Editor, editor_clear)
 
 // New instructions go before this one, and get its source line.
 void edit_before(Editor *editor, Value instruction);
+// They get the line of the first instruction, from this one on, that has one.
+void edit_at_first_line(Editor *editor, Value from);
 void edit_replace(Value instruction, Value with);
+Value edit_offset(Editor *editor, Value pointer, Value bytes);
+unsigned metadata_kind(const Editor *editor, const char *name);
 
 // Calls a function that does not call back, declaring it if need be.
 Value edit_call(Editor *editor, const char *name, Type result, int count, Value *arguments);

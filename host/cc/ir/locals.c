@@ -1,7 +1,6 @@
 #include "cc/ir/steps.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 // A function that cannot be entered twice may keep small locals for good, as globals.
 enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
@@ -15,7 +14,7 @@ static Value new_local(Editor *editor, Value function, Type type) {
 }
 
 static unsigned by_value_kind(void) {
-  return LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+  return attribute_kind("byval");
 }
 
 // The callee makes the copy.
@@ -85,12 +84,22 @@ static void pack_arguments(Editor *editor, Value call, Value area, int64_t area_
                                     LLVMGetCalledValue(call), arguments, named + 1, ""));
 }
 
+// Marks a local that is not in use while its function is entered again.
+static unsigned brief_mark(const Editor *editor) {
+  return metadata_kind(editor, "osecpu.brief");
+}
+
 static void pack_variadic_calls(Editor *editor, Value function) {
   int64_t bytes = 0;
+  bool is_brief = true;
   EACH_INSTRUCTION (in, function)
-    if (is_variadic_call(in) && variable_bytes(editor, in) > bytes)
-      bytes = variable_bytes(editor, in);
+    if (is_variadic_call(in) && variable_bytes(editor, in)) {
+      bytes = MAX(bytes, variable_bytes(editor, in));
+      is_brief = is_brief && !recursion_comes_back(in);
+    }
   Value area = bytes ? new_local(editor, function, LLVMArrayType(editor->word, bytes / 4)) : NULL;
+  if (area && is_brief)
+    LLVMSetMetadata(area, brief_mark(editor), LLVMMDNodeInContext(editor->context, NULL, 0));
   EACH_INSTRUCTION (in, function)
     if (is_variadic_call(in))
       pack_arguments(editor, in, area, bytes);
@@ -106,66 +115,6 @@ void locals_copy_by_value(Editor *editor) {
   }
 }
 
-static bool escapes(Value pointer, Value owner, GHashTable *seen);
-
-static bool escapes_by_call(Value call, Value pointer, Value owner, GHashTable *seen) {
-  Value callee = LLVMIsAFunction(LLVMGetCalledValue(call));
-  if (!callee)
-    return true;
-  if (LLVMIsDeclaration(callee)) // an intrinsic, a service or assembly
-    return g_str_has_prefix(name_of(callee), "osecpu.")
-               ? escapes(call, owner, seen)
-               : !LLVMGetIntrinsicID(callee) && !g_str_has_prefix(name_of(callee), "__osecpu_");
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    if (operand_of(call, (int)i) == pointer &&
-        (i >= LLVMCountParams(callee) || escapes(LLVMGetParam(callee, i), owner, seen)))
-      return true;
-  return false;
-}
-
-static bool escapes_by_return(Value function, Value owner, GHashTable *seen) {
-  if (function == owner || is_address_taken(function))
-    return true;
-  EACH_USE (use, function)
-    if (escapes(LLVMGetUser(use), owner, seen))
-      return true;
-  return false;
-}
-
-static bool is_only_subtracted(Value number) {
-  EACH_USE (use, number) {
-    Value user = LLVMGetUser(use);
-    if (opcode_of(user) != LLVMSub || opcode_of(operand_of(user, 1)) != LLVMPtrToInt)
-      return false;
-  }
-  return true;
-}
-
-// Whether the pointer may be kept beyond the return of `owner`.
-static bool escapes(Value pointer, Value owner, GHashTable *seen) {
-  if (!g_hash_table_add(seen, pointer))
-    return false;
-  EACH_USE (use, pointer) {
-    Value user = LLVMGetUser(use);
-    bool is_kept = true;
-    switch (opcode_of(user)) {
-    case LLVMLoad:
-    case LLVMICmp: is_kept = false; break;
-    case LLVMStore: is_kept = operand_of(user, 0) == pointer; break;
-    case LLVMPtrToInt: is_kept = !is_only_subtracted(user); break;
-    case LLVMGetElementPtr:
-    case LLVMPHI:
-    case LLVMSelect: is_kept = escapes(user, owner, seen); break;
-    case LLVMCall: is_kept = escapes_by_call(user, pointer, owner, seen); break;
-    case LLVMRet: is_kept = escapes_by_return(function_of(user), owner, seen); break;
-    default: break;
-    }
-    if (is_kept)
-      return true;
-  }
-  return false;
-}
-
 // A size that wraps would make a small object; the largest makes none.
 static Value bytes_of(Editor *editor, Value local) {
   LLVMBuilderRef builder = editor->builder;
@@ -176,14 +125,6 @@ static Value bytes_of(Editor *editor, Value local) {
   return LLVMBuildSelect(builder, fits,
                          LLVMBuildMul(builder, count, word_constant(editor, each), ""),
                          word_constant(editor, INT32_MAX), "");
-}
-
-// The first instruction with a source line, for the trap when there is no room.
-static void take_first_line(Editor *editor, Value from) {
-  while (from && !LLVMGetDebugLocLine(from))
-    from = next_instruction(from);
-  if (from)
-    LLVMSetCurrentDebugLocation2(editor->builder, LLVMInstructionGetDebugLoc(from));
 }
 
 // clang would like 8 bytes for a double, and 16 for alloca().
@@ -198,7 +139,7 @@ static bool is_aligned_by_request(const Editor *editor, Value local) {
 static void make_object(Editor *editor, Value local) {
   LLVMBuilderRef builder = editor->builder;
   edit_before(editor, local);
-  take_first_line(editor, local);
+  edit_at_first_line(editor, local);
   int64_t padding = MAX(LLVMGetAlignment(local), 4) - 4;
   Value bytes = LLVMBuildAdd(builder, bytes_of(editor, local), word_constant(editor, padding), "");
   Value object = edit_call(editor, "__osecpu_local", editor->pointer, 1, &bytes);
@@ -206,8 +147,7 @@ static void make_object(Editor *editor, Value local) {
   if (padding) {
     Value below = LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, object, editor->word, ""), "");
     Value skipped = LLVMBuildAnd(builder, below, word_constant(editor, padding), "");
-    object =
-        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(editor->context), object, &skipped, 1, "");
+    object = edit_offset(editor, object, skipped);
   }
   edit_replace(local, object);
 }
@@ -239,10 +179,9 @@ static void place_escaping(Editor *editor, Value function) {
     if (saves || g_str_has_prefix(called_name(in), "llvm.stackrestore")) {
       replace_stack_call(editor, in, saves);
     } else if (LLVMIsAAllocaInst(in)) {
-      g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
       // clang puts declared locals first; one after a mark is a variable-length array.
       bool is_fixed = object_size(editor->layout, in) >= 0 && !varies;
-      if (is_fixed && LLVMGetAlignment(in) <= 4 && !escapes(in, function, seen))
+      if (is_fixed && LLVMGetAlignment(in) <= 4 && reach_of(editor, in) != REACH_ESCAPES)
         continue;
       varies |= !is_fixed;
       count++;
@@ -263,6 +202,38 @@ void locals_align_to_words(Editor *editor) {
     EACH_INSTRUCTION (in, function)
       if (LLVMIsAAllocaInst(in) && !is_aligned_by_request(editor, in))
         LLVMSetAlignment(in, 4);
+}
+
+// SROA never splits what one load reads, even if nothing uses it.
+static void read_unions(Editor *editor, Value local, Type type, int64_t offset) {
+  LLVMTargetDataRef layout = editor->layout;
+  int64_t size = (int64_t)LLVMABISizeOfType(layout, type);
+  bool is_structure = LLVMGetTypeKind(type) == LLVMStructTypeKind;
+  const char *name = is_structure ? LLVMGetStructName(type) : NULL;
+  if (size < 4 || offset % 4 || offset >= FRAME_LOCALS)
+    return;
+  if (name && g_str_has_prefix(name, "union.") && LLVMABIAlignmentOfType(layout, type) >= 4)
+    for (int64_t at = offset; at < MIN(offset + size, FRAME_LOCALS); at += 4)
+      LLVMBuildLoad2(editor->builder, editor->word,
+                     edit_offset(editor, local, word_constant(editor, at)), "");
+  else if (is_structure)
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+      read_unions(editor, local, LLVMStructGetTypeAtIndex(type, i),
+                  offset + (int64_t)LLVMOffsetOfElement(layout, type, i));
+  else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    for (int64_t at = 0; at < MIN(size, FRAME_LOCALS); at += size / LLVMGetArrayLength(type))
+      read_unions(editor, local, LLVMGetElementType(type), offset + at);
+}
+
+void locals_keep_words_whole(Editor *editor) {
+  EACH_FUNCTION (function, editor->module)
+    EACH_INSTRUCTION (in, function) {
+      int64_t size = object_size(editor->layout, in);
+      if (size > 0 && is_used_plainly(editor->layout, in, size)) {
+        edit_before(editor, LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(in)));
+        read_unions(editor, in, LLVMGetAllocatedType(in), 0);
+      }
+    }
 }
 
 void locals_place_escaping(Editor *editor) {
@@ -289,10 +260,27 @@ static void place_in_front(Editor *editor, Value function, Value local) {
   make_object(editor, local);
 }
 
+static int64_t rounded_size(const Editor *editor, Value local) {
+  return (object_size(editor->layout, local) + 3) & ~3;
+}
+
+static void place_in_arena(Editor *editor, Value function, const GPtrArray *locals) {
+  int64_t bytes = 0;
+  for (guint i = 0; i < locals->len; i++)
+    bytes += rounded_size(editor, locals->pdata[i]);
+  Value place = arena_take(editor, function, bytes);
+  for (guint i = 0; i < locals->len; i++) {
+    bytes -= rounded_size(editor, locals->pdata[i]);
+    edit_before(editor, LLVMGetNextInstruction(place));
+    edit_replace(locals->pdata[i], edit_offset(editor, place, word_constant(editor, bytes)));
+  }
+}
+
 void locals_place_rest(Editor *editor) {
   int64_t static_bytes = 0, static_objects = 0;
   EACH_FUNCTION (function, editor->module) {
     int64_t frame_bytes = 0, count = 0;
+    g_autoptr(GPtrArray) proved = g_ptr_array_new();
     EACH_INSTRUCTION (in, function) {
       int64_t size = object_size(editor->layout, in);
       if (size < 0)
@@ -300,10 +288,13 @@ void locals_place_rest(Editor *editor) {
       LLVMSetAlignment(in, 4);
       if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size)) {
         frame_bytes += size;
-      } else if (size <= LARGEST_STATIC && !recursion_reenters(function) &&
+      } else if (size <= LARGEST_STATIC &&
+                 (LLVMGetMetadata(in, brief_mark(editor)) || !recursion_reenters(function)) &&
                  static_bytes + size <= STATIC_BYTES && static_objects++ < STATIC_OBJECTS) {
         static_bytes += size;
         make_static(editor, in, size);
+      } else if (size && size <= LARGEST_STATIC && reach_of(editor, in) == REACH_PROVED) {
+        g_ptr_array_add(proved, in);
       } else {
         count++;
         place_in_front(editor, function, in);
@@ -311,6 +302,8 @@ void locals_place_rest(Editor *editor) {
     }
     if (count)
       release_at_returns(editor, function, word_constant(editor, -count));
+    if (proved->len)
+      place_in_arena(editor, function, proved);
   }
 }
 

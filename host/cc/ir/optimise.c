@@ -106,8 +106,7 @@ static void set_unroll_count(const Editor *editor, Value branch, int count) {
                              LLVMMDNodeInContext2(context, hint, 2)};
   LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
   LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-  LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
-                  LLVMMetadataAsValue(context, loop));
+  LLVMSetMetadata(branch, metadata_kind(editor, "llvm.loop"), LLVMMetadataAsValue(context, loop));
 }
 
 static void unroll_simple_loops(const Editor *editor) {
@@ -137,26 +136,35 @@ void optimise(LLVMModuleRef module, bool for_size) {
     if (g_str_has_prefix(name_of(function), "__osecpu_"))
       add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
   }
+  bool has_casts = carriers_are_in_source(&editor);
   locals_align_to_words(&editor);
   devices_route_accesses(&editor);
   locals_copy_by_value(&editor);
   recursion_keep_endless(&editor);
+  guard_pure_calls(&editor);
   guard_all(&editor);
+  locals_keep_words_whole(&editor);
   promote_variables(module);
   guard_review(&editor);
+  bytes_widen_loops(&editor);
   locals_place_escaping(&editor);
   guard_all(&editor);
+  locals_keep_words_whole(&editor);
   run(module, first_round);
   while (recursion_unfold(&editor))
     run(module, "always-inline,globaldce,function(" TIDY ")");
   guard_review(&editor);
+  locals_keep_words_whole(&editor);
   run(module, second_round);
   guard_review(&editor);
   guard_loosen(&editor);
+  locals_keep_words_whole(&editor);
   run(module, with_loose_loads);
   guard_remove(&editor);
   unroll_simple_loops(&editor);
   locals_pack_arguments(&editor);
   lower_operations(&editor);
   locals_place_rest(&editor);
+  if (has_casts)
+    carriers_mark(&editor);
 }

@@ -83,25 +83,37 @@ bool recursion_unfold(Editor *editor) {
   return found;
 }
 
-static bool can_end(LLVMBasicBlockRef block, GHashTable *seen) {
+static bool can_end(LLVMBasicBlockRef block, GHashTable *endless, GHashTable *seen) {
   if (!g_hash_table_add(seen, block))
     return false;
   for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in))
-    if (calls(in, LLVMGetBasicBlockParent(block)))
+    if (LLVMIsACallInst(in) && g_hash_table_contains(endless, LLVMGetCalledValue(in)))
       return false;
   Value last = LLVMGetBasicBlockTerminator(block);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
-    if (can_end(LLVMGetSuccessor(last, i), seen))
+    if (can_end(LLVMGetSuccessor(last, i), endless, seen))
       return true;
   return !LLVMGetNumSuccessors(last);
 }
 
+// Each function is taken to be endless until it shows a way out.
 void recursion_keep_endless(Editor *editor) {
-  EACH_FUNCTION (function, editor->module) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    if (!LLVMIsDeclaration(function) && !can_end(LLVMGetEntryBasicBlock(function), seen))
-      LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
+  g_autoptr(GHashTable) endless = g_hash_table_new(NULL, NULL);
+  EACH_FUNCTION (function, editor->module)
+    if (!LLVMIsDeclaration(function))
+      g_hash_table_add(endless, function);
+  for (guint count = 0; count != g_hash_table_size(endless);) {
+    count = g_hash_table_size(endless);
+    EACH_FUNCTION (function, editor->module) {
+      g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+      if (g_hash_table_contains(endless, function) &&
+          can_end(LLVMGetEntryBasicBlock(function), endless, seen))
+        g_hash_table_remove(endless, function);
+    }
   }
+  EACH_FUNCTION (function, editor->module)
+    if (g_hash_table_contains(endless, function))
+      LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
 }
 
 static bool reaches(Value from, Value goal, GHashTable *seen);
@@ -110,8 +122,7 @@ static bool call_reaches(Value callee, Value goal, GHashTable *seen) {
   if (LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee))
     return callee == goal || reaches(callee, goal, seen);
   if (LLVMIsAFunction(callee)) // assembly may call anything
-    return !g_str_has_prefix(name_of(callee), "__osecpu_") &&
-           !g_str_has_prefix(name_of(callee), "__helper_");
+    return is_assembly(callee);
   if (!g_hash_table_add(seen, NULL))
     return false;
   EACH_FUNCTION (function, LLVMGetGlobalParent(goal))
@@ -133,4 +144,9 @@ static bool reaches(Value from, Value goal, GHashTable *seen) {
 bool recursion_reenters(Value function) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   return reaches(function, function, seen);
+}
+
+bool recursion_comes_back(Value call) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return call_reaches(LLVMGetCalledValue(call), function_of(call), seen);
 }

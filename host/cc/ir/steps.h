@@ -5,6 +5,8 @@
 
 // guard.c: keeps the optimiser from removing an access that might trap.
 
+// Forgets which functions the source calls `pure` or `const`.
+void guard_pure_calls(Editor *editor);
 // Hides locals that are not used plainly, and makes every access not proved safe volatile.
 void guard_all(Editor *editor);
 // Lifts the guards that have become needless.
@@ -12,12 +14,36 @@ void guard_review(Editor *editor);
 // Lets loads be shared and hoisted, but not removed.
 void guard_loosen(Editor *editor);
 void guard_remove(Editor *editor);
+bool guard_is_volatile_in_source(const Editor *editor, Value access);
+
+// bytes.c: makes loops that copy or swap bytes keep the pointers among them.
+void bytes_widen_loops(Editor *editor);
+
+// carriers.c: finds the arithmetic on integers that may be pointers.
+bool carriers_are_in_source(const Editor *editor);
+void carriers_mark(Editor *editor);
+bool carriers_include(Value value);
+// Whether this operation may leave its first operand in the same object.
+bool carriers_keep_pointer(LLVMOpcode opcode);
+
+// escape.c: how far the address of a local gets.
+typedef enum {
+  REACH_PROVED,   // only to accesses that are inside the local
+  REACH_UNPROVED, // to others too
+  REACH_ESCAPES,  // it may be kept after the function returns
+} Reach;
+Reach reach_of(const Editor *editor, Value local);
+
+// arena.c: gives the function so many bytes, with no bounds of their own, until it returns.
+Value arena_take(Editor *editor, Value function, int64_t bytes);
 
 // locals.c: gives locals their own objects.
 
 // Unless the source asks for more.
 void locals_align_to_words(Editor *editor);
 void locals_copy_by_value(Editor *editor);
+// Must come before each round of SROA, which would cut a pointer into a union's narrow members.
+void locals_keep_words_whole(Editor *editor);
 // Those that may outlive their function, or have no fixed size.
 void locals_place_escaping(Editor *editor);
 // Replaces the variable arguments of each call by a pointer to them.
@@ -36,6 +62,8 @@ void lower_operations(Editor *editor);
 bool recursion_unfold(Editor *editor);
 // Whether the function may be called while it is running.
 bool recursion_reenters(Value function);
+// Whether this call may lead to the function that makes it.
+bool recursion_comes_back(Value call);
 // Keeps a recursion with no way out from becoming a loop, so that it exhausts the stack.
 void recursion_keep_endless(Editor *editor);
 

@@ -1,6 +1,8 @@
 // Integer arithmetic of any width, a word at a time.
 #include "cc/select/select.h"
 
+#include "cc/ir/steps.h"
+
 enum { DEEPEST_ORIGIN = 6, POINTER_ADDRESS_BITS = 17 };
 
 static Node *is_below(Selector *s, Node *a, Node *b) {
@@ -80,17 +82,12 @@ static Words shift(Selector *s, Kind kind, Value value) {
   return a;
 }
 
-static bool keeps_pointer(LLVMOpcode opcode) {
-  return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMAnd || opcode == LLVMOr ||
-         opcode == LLVMXor;
-}
-
 // The cast of a pointer that a number was computed from, or NULL.
 static Value origin_of(Value number, int depth) {
   LLVMOpcode opcode = opcode_of(number);
   if (opcode == LLVMPtrToInt)
     return number;
-  if (depth == DEEPEST_ORIGIN || !keeps_pointer(opcode))
+  if (depth == DEEPEST_ORIGIN || !carriers_keep_pointer(opcode))
     return NULL;
   Value left = origin_of(operand_of(number, 0), depth + 1),
         right = origin_of(operand_of(number, 1), depth + 1);
@@ -115,7 +112,7 @@ Node *select_pointer(Selector *s, Value number) {
   if (origin) // then select_integer() has kept it, unless it went through a wider type
     return bits_in(s, LLVMTypeOf(number)) > 32 ? derive(s, word_of(s, origin), bits) : bits;
   origin = number;
-  while (keeps_pointer(opcode_of(origin)))
+  while (LLVMIsABinaryOperator(origin)) // rounding may also divide and multiply
     origin = operand_of(origin, 0);
   return derive(s, word_of(s, origin), bits);
 }
@@ -157,6 +154,8 @@ Words select_integer(Selector *s, Value value) {
   }
   Words result = select_plain(s, value);
   Value origin = bits_in(s, LLVMTypeOf(value)) == 32 ? origin_of(value, 0) : NULL;
+  if (!origin && carriers_include(value))
+    origin = operand_of(value, 0);
   if (origin)
     result.word[0] = derive(s, word_of(s, origin), result.word[0]);
   return result;

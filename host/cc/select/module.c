@@ -83,6 +83,8 @@ static void compile_function(Unit *unit, Value function) {
   flow_analyse(graph);
   tidy(graph);
   drop_overwritten_stores(graph);
+  if (!has_attribute(function, "optsize"))
+    multiply_by_reciprocals(graph);
   tidy(graph); // phis that the first round made equal
   reduce_inductions(graph);
   fit_operands(graph);

@@ -33,6 +33,48 @@ void __helper_copy(char *to, const char *from, size_t size) {
     *to++ = *from++;
 }
 
+// These three do the work of a program's own loop over bytes, which goes up or down by `step`.
+// Bytes at the same place in their words never meet others, so whole words give the same result.
+__attribute__((always_inline)) static void move_bytes(char *a, char *b, size_t count, int step,
+                                                      bool swaps) {
+  int first = step < 0 ? 3 : 0;
+  if (((uintptr_t)a ^ (uintptr_t)b) & 3)
+    first = -1;
+#pragma nounroll
+  while (count)
+    if (count >= 4 && ((uintptr_t)a & 3) == (uintptr_t)first) {
+      for (a -= first, b -= first; count >= 4; count -= 4, a += 4 * step, b += 4 * step) {
+        Word word = *(Word *)b;
+        if (swaps)
+          *(Word *)b = *(Word *)a;
+        *(Word *)a = word;
+      }
+      a += first, b += first;
+    } else {
+      size_t run = first < 0 || count < 4 ? count : 1;
+      for (count -= run; run; run--, a += step, b += step) {
+        char byte = *b;
+        if (swaps)
+          *b = *a;
+        *a = byte;
+      }
+    }
+}
+
+void __helper_copy_bytes(char *to, char *from, size_t count, int step) {
+  move_bytes(to, from, count, step, false);
+}
+
+void __helper_swap_bytes(char *a, char *b, size_t count, int step) {
+  move_bytes(a, b, count, step, true);
+}
+
+// A pointer may stray only so far.
+void __helper_try_bytes(const volatile char *at, size_t count, int step) {
+  if (count)
+    (void)at[0], (void)at[(count < 0x8000 ? (int)count - 1 : 0x7FFF) * step];
+}
+
 void __helper_fill(char *to, uint32_t byte, size_t size) {
 #pragma nounroll
   for (; __builtin_expect(!is_aligned(to), false) && size; size--)

@@ -41,14 +41,15 @@ int rand(void) {
   return random_state >> 33;
 }
 
-// By words where it can, so that pointers survive.
+// By words where it can, so that pointers survive. The compiler makes a call of the second loop.
 static void swap(char *a, char *b, size_t size) {
   char *end = a + size;
-  if (!(((uintptr_t)a | (uintptr_t)b | size) & 3))
+  if (__builtin_expect(!(((uintptr_t)a | (uintptr_t)b | size) & 3), 1))
     for (Word held; a != end; a += 4, b += 4)
       held = *(Word *)a, *(Word *)a = *(Word *)b, *(Word *)b = held;
-  for (char held; a != end; a++, b++)
-    held = *a, *a = *b, *b = held;
+  else
+    for (char held; a != end; a++, b++)
+      held = *a, *a = *b, *b = held;
 }
 
 static void heap_sort(char *base, size_t count, size_t size, Compare *compare) {
