@@ -1,13 +1,24 @@
-"""C programs at -O2 on the core, and the time to compile them."""
+"""C programs at -O2 on the core, against VexRiscv, and the time to compile them."""
+import csv
 import statistics
 
 from measure import ROOT, row, scratch, simulate, tool
 
+KHZ, VEXRISCV_KHZ = 48_000, 25_760
+
 
 def main() -> None:
-    counts = []
+    with (ROOT / "tests/bench/vexriscv.tsv").open() as table:
+        peer = {line["program"]: line for line in csv.DictReader(table, delimiter="\t")}
+    times, ratios = [], []
     for source in sorted((ROOT / "tests/bench/kernels").glob("*.c")):
         cost = tool("osecpu-cc", "-O2", source, "-o", scratch("app.bin"))
-        counts.append(simulate(scratch("app.bin"))[0]["cycles"])
-        row(source.name, f"{counts[-1]:,} cycles; compiled in {cost.wall:.3f} s")
-    row("Geometric mean", f"{statistics.geometric_mean(counts):,.0f} cycles")
+        report, recorded = simulate(scratch("app.bin"))[0], peer[source.name]
+        if report["exit_code"] != int(recorded["result"]):
+            raise SystemExit(f"{source.name} gave another result than it did on VexRiscv")
+        times.append(report["cycles"] / KHZ)
+        ratios.append(int(recorded["cycles"]) / VEXRISCV_KHZ / times[-1])
+        row(f"{source.name}, compiled in {cost.wall:.2f} s",
+            f"{report['cycles']:>9,} cycles, {times[-1]:4.1f} ms, {ratios[-1]:.2f} times VexRiscv")
+    row("Geometric mean", f"{statistics.geometric_mean(times):22.1f} ms, "
+                          f"{statistics.geometric_mean(ratios):.2f} times VexRiscv")
