@@ -36,6 +36,17 @@ static int nest(Scope *outer, int depth) {
   return sum;
 }
 
+// Unfolded into itself, it must still have a small frame.
+static unsigned moves;
+static void hanoi(int discs, int from, int to, int spare) {
+  if (!discs)
+    return;
+  hanoi(discs - 1, from, spare, to);
+  if ((moves = moves * 3 + from + to + 1) > 1000)
+    longjmp(top, 1);
+  hanoi(discs - 1, spare, to, from);
+}
+
 static void show(int depth) {
   if (depth)
     show(depth - 1), printf("%d %d ", depth, nest(NULL, depth)), show(depth / 4);
@@ -49,5 +60,8 @@ int main(void) {
       printf("%d\n", result);
     }
   }
+  if (!setjmp(top))
+    hanoi(600 * one, 0, 1, 2);
+  printf("%u\n", moves);
   show(9);
 }

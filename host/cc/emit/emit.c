@@ -2,9 +2,23 @@
 
 #include "cc/graph/passes.h"
 
+// The register that has only just been saved at this offset, if any.
+static int just_saved(const Emitter *e, int offset) {
+  for (guint i = e->body->lines->len; i--;) {
+    const Instruction *in = &g_array_index(e->body->lines, Line, i).instruction;
+    if (in->op != OP_WPUT)
+      break;
+    if (in->constant == offset)
+      return in->b == SCRATCH + 1 ? NO_REGISTER : in->b;
+  }
+  return NO_REGISTER;
+}
+
 // The register that holds an input; a scratch one if it has none.
 static int source(Emitter *e, const Node *node, int index) {
   Spot spot = spot_of(e, node->in[index]);
+  if (spot.reg == NO_REGISTER && !spot.recipe)
+    spot.reg = just_saved(e, spot.offset);
   if (spot.reg == NO_REGISTER)
     emit_move(e, in_register(SCRATCH + index), spot);
   return spot.reg == NO_REGISTER ? SCRATCH + index : spot.reg;

@@ -76,18 +76,29 @@ static bool is_next(const Block *block, const Block *next) {
   return next && block->order == next->order;
 }
 
-static void append_block(const Layout *layout, const Block *block, const Block *next,
-                         bool may_copy);
+static void append_block(const Layout *layout, const Block *block, const Block *next, bool may_copy,
+                         double taken);
 
-// A busy jump to a short block is replaced by a copy of the block.
+// Whether the block starts a loop that goes on only while two variables are equal, as in matching
+// strings. Most such loops end at once, though one that has begun tends to go on.
+static bool starts_match(const Block *from, const Block *block) {
+  const Node *test = terminator(block);
+  return block->loop && block->loop->header == block && !loop_holds(block->loop, from) &&
+         test->kind == N_BRANCH && test->mode <= WORD_NE && test->in[1]->kind != N_CONSTANT &&
+         !loop_holds(block->loop, successor(block, test->mode == WORD_EQ));
+}
+
+// A busy jump to a short block is replaced by a copy of the block, which may have its own hint.
 static void go_to(const Layout *layout, const Block *from, Block *to, const Block *next,
                   bool may_copy) {
   const Body *body = &layout->bodies[to->order];
-  if (is_next(to, next))
+  may_copy &= !body->has_labels && body->lines->len <= LONGEST_COPIED_BLOCK;
+  if (may_copy && from->frequency > 1 && starts_match(from, to))
+    append_block(layout, to, next, false, terminator(to)->mode == WORD_NE);
+  else if (is_next(to, next))
     return;
-  if (may_copy && !body->has_labels && body->lines->len <= LONGEST_COPIED_BLOCK &&
-      from->frequency > (exits_of(to) ? 1 : 0.1))
-    append_block(layout, to, next, false);
+  else if (may_copy && from->frequency > (exits_of(to) ? 1 : 0.1))
+    append_block(layout, to, next, false, to->taken);
   else
     lines_add(
         layout->listing->code,
@@ -95,8 +106,8 @@ static void go_to(const Layout *layout, const Block *from, Block *to, const Bloc
         terminator(from)->origin);
 }
 
-static void append_block(const Layout *layout, const Block *block, const Block *next,
-                         bool may_copy) {
+static void append_block(const Layout *layout, const Block *block, const Block *next, bool may_copy,
+                         double taken) {
   const Body *body = &layout->bodies[block->order];
   g_array_append_vals(layout->listing->code, body->lines->data, body->lines->len);
   if (exits_of(block) == 1)
@@ -104,14 +115,14 @@ static void append_block(const Layout *layout, const Block *block, const Block *
   if (exits_of(block) != 2)
     return;
   Block *ways[] = {target(layout, block, 0), target(layout, block, 1)};
-  int taken = is_next(ways[0], next) || (!is_next(ways[1], next) && block->taken < 0.5);
+  int way = is_next(ways[0], next) || (!is_next(ways[1], next) && taken < 0.5);
   Instruction branch = body->branch;
-  if (taken)
+  if (way)
     branch_negate(&branch);
-  branch.label = listing_block_label(layout->listing, ways[taken]);
-  branch.opt = edge_probability(block, taken) > 0.5;
+  branch.label = listing_block_label(layout->listing, ways[way]);
+  branch.opt = (way ? 1 - taken : taken) > 0.5;
   lines_add(layout->listing->code, branch, terminator(block)->origin);
-  go_to(layout, block, ways[!taken], next, false);
+  go_to(layout, block, ways[!way], next, false);
 }
 
 static void append_label(const Layout *layout, Block *block) {
@@ -142,6 +153,7 @@ void lay_out(Listing *listing, Graph *graph, Body *bodies) {
         append_label(&layout, skipped);
     append_label(&layout, block);
     append_block(&layout, block,
-                 block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL, true);
+                 block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL, true,
+                 block->taken);
   }
 }

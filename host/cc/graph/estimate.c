@@ -38,7 +38,7 @@ static double odds_of_way(const Block *from, const Block *to) {
     return 1e-4;
   double odds = enters_loop(from, to) ? 3 : 1;
   for (const Loop *loop = from->loop; loop && !loop_holds(loop, to); loop = loop->parent)
-    odds *= recurses(loop) ? 1.2 : 0.1;
+    odds *= recurses(loop) ? 2.5 : 0.1;
   return odds;
 }
 

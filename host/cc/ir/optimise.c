@@ -70,17 +70,37 @@ static bool is_costly(Value in) {
          kind_of(in) == LLVMDoubleTypeKind;
 }
 
+static bool is_entered_from(LLVMBasicBlockRef block, GHashTable *blocks) {
+  EACH_USE (use, LLVMBasicBlockAsValue(block)) {
+    Value jump = LLVMIsAInstruction(LLVMGetUser(use));
+    if (!jump || !g_hash_table_contains(blocks, LLVMGetInstructionParent(jump)))
+      return false;
+  }
+  return true;
+}
+
+// Whether the run of blocks is the whole of a loop, which need not lie in one piece.
+static bool is_whole(LLVMBasicBlockRef first, GHashTable *blocks) {
+  for (LLVMBasicBlockRef block = LLVMGetNextBasicBlock(first); g_hash_table_contains(blocks, block);
+       block = LLVMGetNextBasicBlock(block))
+    if (!is_entered_from(block, blocks))
+      return false;
+  return true;
+}
+
 // The first block of the short, cheap loop that ends with this branch, or NULL.
 static LLVMBasicBlockRef short_loop_of(Value branch) {
   int size = 0;
+  g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
   for (LLVMBasicBlockRef block = LLVMGetInstructionParent(branch); block;
        block = LLVMGetPreviousBasicBlock(block)) {
     for (Value in = LLVMGetFirstInstruction(block); in; in = LLVMGetNextInstruction(in))
       if (is_costly(in) || ++size > LONGEST_UNROLLED)
         return NULL;
+    g_hash_table_add(blocks, block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
       if (LLVMGetSuccessor(branch, i) == block)
-        return block;
+        return is_whole(block, blocks) ? block : NULL;
   }
   return NULL;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LARGEST_UNFOLDED = 130 }; // instructions, afterwards
+enum { LARGEST_UNFOLDED = 200 }; // instructions, afterwards
 
 static bool calls(Value in, Value function) {
   return LLVMIsACallInst(in) && LLVMGetCalledValue(in) == function &&

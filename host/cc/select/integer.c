@@ -117,6 +117,13 @@ Node *select_pointer(Selector *s, Value number) {
   return derive(s, word_of(s, origin), bits);
 }
 
+// Whether only the low bits are used, as in a test of alignment.
+static bool is_cut_short(Value number) {
+  Value user = has_one_use(number) ? LLVMGetUser(LLVMGetFirstUse(number)) : NULL;
+  Value mask = user && opcode_of(user) == LLVMAnd ? LLVMIsAConstantInt(operand_of(user, 1)) : NULL;
+  return mask && !(LLVMConstIntGetZExtValue(mask) >> POINTER_ADDRESS_BITS);
+}
+
 static Words select_plain(Selector *s, Value value) {
   LLVMOpcode opcode = opcode_of(value);
   Words a = words_of(s, operand_of(value, 0)), b = words_of(s, operand_of(value, 1));
@@ -153,7 +160,8 @@ Words select_integer(Selector *s, Value value) {
   default: break;
   }
   Words result = select_plain(s, value);
-  Value origin = bits_in(s, LLVMTypeOf(value)) == 32 ? origin_of(value, 0) : NULL;
+  Value origin =
+      bits_in(s, LLVMTypeOf(value)) == 32 && !is_cut_short(value) ? origin_of(value, 0) : NULL;
   if (!origin && carriers_include(value))
     origin = operand_of(value, 0);
   if (origin)

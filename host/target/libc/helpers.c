@@ -33,32 +33,31 @@ void __helper_copy(char *to, const char *from, size_t size) {
     *to++ = *from++;
 }
 
-// These three do the work of a program's own loop over bytes, which goes up or down by `step`.
+#define MOVE(Type, a, b, swaps)                                                                    \
+  ({                                                                                               \
+    Type held = *(Type *)(b);                                                                      \
+    if (swaps)                                                                                     \
+      *(Type *)(b) = *(Type *)(a);                                                                 \
+    *(Type *)(a) = held;                                                                           \
+  })
+
+// The next three do the work of a program's own loop over bytes, which goes up or down by `step`.
 // Bytes at the same place in their words never meet others, so whole words give the same result.
 __attribute__((always_inline)) static void move_bytes(char *a, char *b, size_t count, int step,
                                                       bool swaps) {
-  int first = step < 0 ? 3 : 0;
-  if (((uintptr_t)a ^ (uintptr_t)b) & 3)
-    first = -1;
+  if (__builtin_expect(!(((uintptr_t)a ^ (uintptr_t)b) & 3), false) && count >= 4) {
+    int first = step >> 31 & 3;
 #pragma nounroll
-  while (count)
-    if (count >= 4 && ((uintptr_t)a & 3) == (uintptr_t)first) {
-      for (a -= first, b -= first; count >= 4; count -= 4, a += 4 * step, b += 4 * step) {
-        Word word = *(Word *)b;
-        if (swaps)
-          *(Word *)b = *(Word *)a;
-        *(Word *)a = word;
-      }
-      a += first, b += first;
-    } else {
-      size_t run = first < 0 || count < 4 ? count : 1;
-      for (count -= run; run; run--, a += step, b += step) {
-        char byte = *b;
-        if (swaps)
-          *b = *a;
-        *a = byte;
-      }
-    }
+    for (; __builtin_expect(!is_aligned(a - first), false); count--, a += step, b += step)
+      MOVE(char, a, b, swaps);
+#pragma nounroll
+    for (a -= first, b -= first; count >= 4; count -= 4, a += 4 * step, b += 4 * step)
+      MOVE(Word, a, b, swaps);
+    a += first, b += first;
+  }
+#pragma nounroll
+  for (; count; count--, a += step, b += step)
+    MOVE(char, a, b, swaps);
 }
 
 void __helper_copy_bytes(char *to, char *from, size_t count, int step) {

@@ -108,7 +108,10 @@ void *bsearch(const void *key, const void *base, size_t count, size_t size, Comp
     int order = compare(key, element);
     if (!order)
       return element;
-    *(order < 0 ? &high : &low) = middle + (order > 0);
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
   }
   return NULL;
 }
