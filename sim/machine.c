@@ -85,14 +85,17 @@ bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, 
                      options->trace,
                      UINT64_MAX,
                      options->profile};
+  int waves_errno = 0;
   machine.simulator = rtl_start(
       options,
       (SimulatorOptions){.on_retire = options->trace || options->profile ? trace_word : NULL,
-                         .context = &machine},
+                         .context = &machine,
+                         .waves_errno = &waves_errno},
       error);
   if (!machine.simulator)
     return false;
   bool ran = session_run(&machine.port, program, rom, services, outcome, error);
   simulator_free(machine.simulator);
-  return ran;
+  return ran &&
+         (!waves_errno || fail(error, options->waves, "cannot write: %s", g_strerror(waves_errno)));
 }

@@ -3,8 +3,8 @@
 
 #include "sim/flash.hpp"
 #include "sim/simulator.hpp"
+#include "sim/waves_file.hpp"
 #include "target/runtime/layout.h"
-#include <verilated_vcd_c.h>
 
 // Waves cost speed even while they are off, so they have a model of their own.
 template <class Model, bool has_waves = false> class Running : public Simulator {
@@ -155,7 +155,8 @@ private:
   Flash flash;
   VerilatedContext context;
   std::unique_ptr<Model> model;
-  VerilatedVcdC waves;
+  WavesFile waves_file{options.waves_errno};
+  VerilatedVcdC waves{&waves_file};
   PanelInputs inputs = {};
   BusCycle bus = {};
   uint64_t last_starved = 0, due = 0, inputs_due = 0;

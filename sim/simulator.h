@@ -32,6 +32,7 @@ typedef struct SimulatorOptions {
   Panel *panel;         // or NULL
   const uint8_t *flash; // what the flash holds from FLASH_OFFSET on
   size_t flash_size;
+  int *waves_errno; // set if a write of the waves fails, at the latest by simulator_free(); or NULL
 } SimulatorOptions;
 
 typedef struct Simulator Simulator;

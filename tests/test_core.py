@@ -72,6 +72,7 @@ def test_running_out_says_how_much_was_needed(tmp_path):
 def test_a_thousand_arrays_can_be_live(tmp_path):
     done = run(tmp_path, repeat(2000, array("MALLOC", "P05", "SINT8", 1) + "ADD(32, R00, R00, 1);"))
     assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and value(done, "R00") >= 1000
+    assert b"all 1018 of the core's labels" in done.stderr
 
 
 def test_a_saved_pointer_stays_dead_through_sweeps(tmp_path):
@@ -156,3 +157,17 @@ def test_the_table_has_room_for_every_gate_at_once():
     gates = {name for path in modules for name in re.findall(r"\bgate_\w+(?=:)", path.read_text())}
     encoding = (ROOT / "rtl/core/osecpu_encoding.vh").read_text()
     assert 20 < len(gates) <= int(re.search(r"OSE_GATES +(\d+)", encoding)[1])
+
+
+@pytest.mark.parametrize("option", ["--waves", "--trace"])
+def test_a_full_disk_is_reported(option, tmp_path):
+    done = run(tmp_path, "LIMM(8, R01, 5);", option, "/dev/full")
+    assert done.returncode == 125 and b"/dev/full: error: cannot write: No space" in done.stderr
+
+
+def test_a_file_too_large_for_the_core_says_what_it_needs(tmp_path):
+    (tmp_path / "big").write_bytes(bytes(40000))
+    (tmp_path / "app.oas").write_text("LIMM(32, R30, 0x7C0); LIMM(32, R31, 1); PLIMM(P30, back);"
+                                      "PCP(P3F, P2F); back:")
+    done = simulate(tmp_path / "app.oas", "rtl", arguments=[tmp_path / "big"])
+    assert done.report["trap"] == "MALLOC_ERROR" and b"80000 more bytes" in done.stderr

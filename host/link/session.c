@@ -30,6 +30,7 @@ typedef struct {
   bool wants_stop; // because of the timeout, a signal or the window
   Outcome wanted;  // how the run ends then
   int64_t wanted_time;
+  size_t unsent_file; // the size of one that the board had no room for
 } Session;
 
 static void end_here(Session *s, bool board_ran_on) {
@@ -55,8 +56,10 @@ static void serve_streamed(Session *s) {
 }
 
 static void send_file(Session *s, GBytes *file) {
-  if (channel_peek(&s->channel) != MESSAGE_READY) // it has no room, and its ending follows
+  if (channel_peek(&s->channel) != MESSAGE_READY) { // it has no room, and its ending follows
+    s->unsent_file = g_bytes_get_size(file);
     return;
+  }
   channel_byte(&s->channel);
   size_t size, most = MOST_REPLY_WORDS * sizeof(uint32_t);
   const uint8_t *bytes = g_bytes_get_data(file, &size);
@@ -125,17 +128,29 @@ static void read_points(Session *s, int header) {
   }
 }
 
-static void explain_no_room(Outcome *outcome, const Instruction *in) {
-  if (in->op != OP_TALLOC && in->op != OP_MALLOC && in->op != OP_ENTER && in->op != OP_PCP)
-    return;
-  bool allocates = in->op == OP_TALLOC || in->op == OP_MALLOC;
-  int32_t type = outcome->integers[in->a].value, count = outcome->integers[in->b].value;
-  if (allocates && type_is_integer(type) && count >= 0)
+// The bytes that the trapping instruction asked for, or -1.
+static int64_t bytes_wanted(const Session *s, const Instruction *in) {
+  if (in->op != OP_TALLOC && in->op != OP_MALLOC)
+    return s->unsent_file ? (int64_t)s->unsent_file << scale_of_code(CODE_OF_UINT8) : -1;
+  int32_t type = s->outcome->integers[in->a].value, count = s->outcome->integers[in->b].value;
+  bool is_valid = (type_is_integer(type) || type == TYPE_VPTR) && count >= 0;
+  return is_valid ? (int64_t)count << scale_of_code(code_of_type(type)) : -1;
+}
+
+static void explain_no_room(const Session *s, const Instruction *in) {
+  Outcome *outcome = s->outcome;
+  int64_t wanted = bytes_wanted(s, in);
+  if (outcome->trap == TRAP_ALLOC_PTRCTRL_ERR)
     outcome_trap(outcome, outcome->trap,
-                 "no room for %" G_GINT64_FORMAT " more bytes; the core has %d for all data, and "
-                 "the vm has more",
-                 (int64_t)count << scale_of_code(code_of_type(type)), DATA_BYTES);
-  else if (!allocates)
+                 "all %d of the core's labels for arrays are in use; the vm has more",
+                 LABEL_SLOTS - FIRST_DATA_LABEL);
+  else if (wanted >= 0)
+    outcome_trap(outcome, outcome->trap,
+                 "no room for an array of %" G_GINT64_FORMAT
+                 " more bytes; the core has %d for all data, "
+                 "in %d arrays at most, and the vm has more",
+                 wanted, DATA_BYTES, LABEL_SLOTS - FIRST_DATA_LABEL);
+  else if (in->op == OP_ENTER)
     outcome_trap(outcome, outcome->trap, "the core's %d bytes of memory are full; the vm has more",
                  DATA_BYTES);
 }
@@ -145,8 +160,9 @@ static void end_with_trap(Session *s, Trap trap) {
   outcome->status = STATUS_TRAP;
   outcome->trap = trap;
   ending_unfuse(s->program, outcome);
-  if (outcome->instruction >= 0 && (trap == TRAP_MALLOC_ERROR || trap == TRAP_STACK_ALLOC_ERROR))
-    explain_no_room(outcome, program_at(s->program, outcome->instruction));
+  if (outcome->instruction >= 0 && (trap == TRAP_MALLOC_ERROR || trap == TRAP_STACK_ALLOC_ERROR ||
+                                    trap == TRAP_ALLOC_PTRCTRL_ERR))
+    explain_no_room(s, program_at(s->program, outcome->instruction));
 }
 
 static void explain_ending(Session *s, const Ending *ending) {
