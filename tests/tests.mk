@@ -5,10 +5,11 @@ SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/encode/*.c)
 C_FILES    := $(shell find host sim fpga tests -name '*.[ch]' -not -path 'host/target/*')
+TARGET_C   := $(shell find host/target/libc docs/examples -name '*.[ch]')
 CXX_FILES  := $(shell find sim -name '*.[ch]pp')
 
 # clang-tidy would need a bitstream to read the bitstream's model.
-TIDIED := $(filter %.c %.cpp,$(C_FILES) $(filter-out sim/bitstream/%,$(CXX_FILES)))
+TIDIED := $(filter %.c %.cpp,$(C_FILES) $(TARGET_C) $(filter-out sim/bitstream/%,$(CXX_FILES)))
 
 $(BUILD)/sanitized/obj/%.o: %.c | $(GENERATED)/encoding.h
 	@mkdir -p $(@D)
@@ -31,6 +32,12 @@ $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	@echo "  TIDY    $<"
 	@clang-tidy --quiet $< -- $(C_FLAGS) >$@ 2>&1 || { cat $@; false; }
 
+$(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(TARGET_C))): $(BUILD)/lint/%.tidy: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  TIDY    $<"
+	@clang-tidy --quiet $< -- --target=i386-none-elf -mlong-double-64 -nostdlibinc -fno-builtin \
+	  -D__OSECPU__ -isystem host/target/libc/include >$@ 2>&1 || { cat $@; false; }
+
 $(BUILD)/lint/%.tidy: %.cpp $(SIM_HEADERS) .clang-tidy | $(BUILD)/obj/sim/verilated.o
 	@mkdir -p $(@D)
 	@echo "  TIDY    $<"
@@ -49,13 +56,13 @@ lint-board-%: $(RTL_FILES)
 
 .PHONY: lint format test regress bench
 lint: lint-rtl $(patsubst %,$(BUILD)/lint/%.tidy,$(basename $(TIDIED))) ## Check format and style
-	clang-format --dry-run -Werror $(C_FILES) $(CXX_FILES)
+	clang-format --dry-run -Werror $(C_FILES) $(TARGET_C) $(CXX_FILES)
 	shellcheck .ci/run host/prerequisites.sh
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench fpga/*.py
 	flake8 --max-line-length 100 tests fpga
 
 format: ## Reformat the C sources
-	clang-format -i $(C_FILES) $(CXX_FILES)
+	clang-format -i $(C_FILES) $(TARGET_C) $(CXX_FILES)
 
 test: tools $(UNIT_TESTS) ## Run the tests; K=word chooses some
 	BUILD=$(BUILD) $(PYTEST) -q -p no:cacheprovider -n auto $(if $(K),-k '$(K)') tests
