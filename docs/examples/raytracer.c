@@ -107,7 +107,8 @@ int main(void) {
   open_picture();
   for (int y = 0; y < HEIGHT; y++)
     for (int x = 0; x < WIDTH; x++) {
-      Vector way = {(float)(x - WIDTH / 2), (float)(HEIGHT / 3 - y), WIDTH * 0.85F};
+      int across = x - WIDTH / 2, up = HEIGHT / 3 - y;
+      Vector way = {(float)across, (float)up, WIDTH * 0.85F};
       Vector colour =
           trace((Vector){0, 1.5F, 0}, scale(way, 1 / sqrtf(dot(way, way))), MOST_BOUNCES);
       put_pixel(x, y, level(colour.x), level(colour.y), level(colour.z));

@@ -163,7 +163,7 @@ char *strtok_r(char *text, const char *separators, char **rest) {
 }
 
 char *strtok(char *text, const char *separators) {
-  static char *rest;
+  static char nothing[1], *rest = nothing;
   return strtok_r(text, separators, &rest);
 }
 
