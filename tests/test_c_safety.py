@@ -51,9 +51,10 @@ ERRORS = {
     "local of a recursion": (OUTSIDE, "void f(int *p, int n) { int a = 0, b = 0;"
                                       "if (n) f(&a, n - 1), f(&b, n - 1); else @p[1] = 1; }",
                              "f(0, 3 * one);"),
-    "through a function pointer": (DEAD, "int *g; void keep(int *p) { g = p; }"
-                                         "void (*volatile k)(int *) = keep;"
-                                         "void f(void) { int x; k(&x); }", "f(); f(); @*g = 1;"),
+    "through a function pointer": (DEAD, "int *g; int keep(int *p) { g = p; return 0; }"
+                                         "void no(int *p) {} void (*k[])(int *) = {no, keep};"
+                                         "void f(void) { int x; k[one](&x); }",
+                                   "f(); f(); @*g = 1;"),
     "missing argument": (OUTSIDE, "int f(int n, ...) { va_list v; va_start(v, n); va_arg(v, int);"
                                   "@return va_arg(v, int); }", "return f(1, 2);"),
     "use after free": (DEAD, "", "int *p = malloc(4); *p = 1; free(p); @return *p;"),

@@ -38,7 +38,17 @@ static void follow_into(Walk *walk, Value callee, Value call, Value pointer, int
       widen(walk, REACH_ESCAPES);
 }
 
-// A call through a pointer may reach any function of its type that has one.
+static bool fits_arguments(Value function, Value call) {
+  if (LLVMCountParams(function) > LLVMGetNumArgOperands(call))
+    return false;
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    if (LLVMTypeOf(LLVMGetParam(function, i)) != LLVMTypeOf(operand_of(call, (int)i)))
+      return false;
+  return LLVMCountParams(function) == LLVMGetNumArgOperands(call) ||
+         LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function));
+}
+
+// A call through a pointer may reach any function that has one and takes such arguments.
 static void follow_call(Walk *walk, Value call, Value pointer, int64_t offset) {
   Value callee = LLVMGetCalledValue(call);
   if (LLVMIsAFunction(callee)) {
@@ -47,9 +57,7 @@ static void follow_call(Walk *walk, Value call, Value pointer, int64_t offset) {
   }
   bool is_known = false;
   EACH_FUNCTION (function, LLVMGetGlobalParent(walk->owner))
-    if (is_assembly(function) ||
-        (LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
-         is_address_taken(function))) {
+    if (is_assembly(function) || (is_address_taken(function) && fits_arguments(function, call))) {
       follow_into(walk, function, call, pointer, offset);
       is_known = true;
     }
