@@ -5,7 +5,9 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-enum { LONGEST_UNROLLED = 64 }; // instructions
+// In instructions. Recursions are unfolded further only after the passes on loops, which are slow
+// on deep nests.
+enum { LONGEST_UNROLLED = 64, LARGEST_UNFOLDED_EARLY = 130, LARGEST_UNFOLDED = 200 };
 
 // Common instructions are neither hoisted nor sunk, since they would lose their source lines.
 #define TIDY "simplifycfg<switch-range-to-icmp>"
@@ -22,6 +24,8 @@ static const char second_round[] =
     "memcpyopt,dse,dfa-jump-threading," LOOPS ",lower-constant-intrinsics,"
     "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>,instcombine),"
     "globaldce,constmerge";
+static const char unfolding[] =
+    "always-inline,globaldce,function(" TIDY ",early-cse,instcombine," TIDY ")";
 static const char with_loose_loads[] = "function(sroa,loop-mssa(licm),gvn)";
 static const char unrolling[] =
     "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>,instsimplify," TIDY
@@ -171,11 +175,13 @@ void optimise(LLVMModuleRef module, bool for_size) {
   guard_all(&editor);
   locals_keep_words_whole(&editor);
   run(module, first_round);
-  while (recursion_unfold(&editor))
-    run(module, "always-inline,globaldce,function(" TIDY ")");
+  while (recursion_unfold(&editor, LARGEST_UNFOLDED_EARLY))
+    run(module, unfolding);
   guard_review(&editor);
   locals_keep_words_whole(&editor);
   run(module, second_round);
+  while (recursion_unfold(&editor, LARGEST_UNFOLDED))
+    run(module, unfolding);
   guard_review(&editor);
   guard_loosen(&editor);
   locals_keep_words_whole(&editor);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { LARGEST_UNFOLDED = 200 }; // instructions, afterwards
-
 static bool calls(Value in, Value function) {
   return LLVMIsACallInst(in) && LLVMGetCalledValue(in) == function &&
          LLVMGetCalledFunctionType(in) == LLVMGlobalGetValueType(function);
@@ -53,7 +51,7 @@ static Value copy_function(Editor *editor, Value function) {
   return copy;
 }
 
-static bool is_worth_unfolding(Value function) {
+static bool is_worth_unfolding(Value function, int largest) {
   if (has_attribute(function, "optsize") || has_attribute(function, "noinline") ||
       has_attribute(function, "alwaysinline") ||
       LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
@@ -65,14 +63,14 @@ static bool is_worth_unfolding(Value function) {
     size++;
     recursions += calls(in, function);
   }
-  return recursions && size * (recursions + 1) <= LARGEST_UNFOLDED;
+  return recursions && size * (recursions + 1) <= largest;
 }
 
 // LLVM inlines no function into itself, but it does inline a copy.
-bool recursion_unfold(Editor *editor) {
+bool recursion_unfold(Editor *editor, int largest) {
   bool found = false;
   EACH_FUNCTION (function, editor->module) {
-    if (!is_worth_unfolding(function))
+    if (!is_worth_unfolding(function, largest))
       continue;
     Value copy = copy_function(editor, function);
     EACH_INSTRUCTION (in, function)

@@ -58,8 +58,9 @@ void devices_route_accesses(Editor *editor);
 void lower_operations(Editor *editor);
 
 // recursion.c
-// Prepares small recursive functions to be inlined into themselves. Returns whether there were any.
-bool recursion_unfold(Editor *editor);
+// Prepares recursive functions to be inlined into themselves, if they then have at most `largest`
+// instructions. Returns whether there were any.
+bool recursion_unfold(Editor *editor, int largest);
 // Whether the function may be called while it is running.
 bool recursion_reenters(Value function);
 // Whether this call may lead to the function that makes it.
