@@ -84,6 +84,7 @@ ERRORS = {
     "endless recursion": (STACK, "@int f(int n) { return f(n + 1) + 1; }", "return f(0);"),
     "mutual recursion": (STACK, "@int g(int); int f(int n) { return g(n + 1) + 1; }"
                                 "int g(int n) { return f(n) + 1; }", "return f(0);"),
+    "bare recursion": (STACK, "@void f(void) { f(); }", "f();"),
     "deep locals": (STACK, "@void f(int n) { char a[999]; if (n) f(n - 1); a[one] = 1; }",
                     "f(99);"),
     "huge vla": (STACK, "", "@int a[one << 30]; a[0] = 1;"),

@@ -148,6 +148,12 @@ static void unroll_simple_loops(const Editor *editor) {
   run(editor->module, unrolling);
 }
 
+// A function may shrink back to its size, so the rounds are counted too.
+static void unfold_recursions(Editor *editor, int largest) {
+  for (int round = 0; round < 4 && recursion_unfold(editor, largest); round++)
+    run(editor->module, unfolding);
+}
+
 void optimise(LLVMModuleRef module, bool for_size) {
   tune();
   run(module, "globaldce");
@@ -175,13 +181,11 @@ void optimise(LLVMModuleRef module, bool for_size) {
   guard_all(&editor);
   locals_keep_words_whole(&editor);
   run(module, first_round);
-  while (recursion_unfold(&editor, LARGEST_UNFOLDED_EARLY))
-    run(module, unfolding);
+  unfold_recursions(&editor, LARGEST_UNFOLDED_EARLY);
   guard_review(&editor);
   locals_keep_words_whole(&editor);
   run(module, second_round);
-  while (recursion_unfold(&editor, LARGEST_UNFOLDED))
-    run(module, unfolding);
+  unfold_recursions(&editor, LARGEST_UNFOLDED);
   guard_review(&editor);
   guard_loosen(&editor);
   locals_keep_words_whole(&editor);
