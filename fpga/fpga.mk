@@ -14,7 +14,7 @@ $(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) fpga/map.abc
 	@mkdir -p $(@D)
 	@echo "  YOSYS   $@"
 	@yosys -q -w "support for tri-state" -l $(@D)/yosys.log -p "read_verilog -Irtl/core -I$(GENERATED) $(SYNTHESISED); \
-	  chparam -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
+	  chparam -set TAGS $(TAGS) -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
 	  scratchpad -set abc.script fpga/map.abc; \
 	  synth_ice40 -top osecpu_board; setattr -mod -unset keep_hierarchy; flatten; \
 	  opt_clean -purge; stat; write_json $@"

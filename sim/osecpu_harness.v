@@ -5,6 +5,7 @@
 `include "osecpu_encoding.vh"
 
 module osecpu_harness #(
+    parameter TAGS      = 1,
     parameter CLOCK_KHZ = 48000,
     parameter BAUD      = 3000000
 ) (
@@ -85,7 +86,7 @@ module osecpu_harness #(
       .tx_busy(uart_busy)
   );
 
-  osecpu_system #(.CLOCK_KHZ(CLOCK_KHZ)) system (
+  osecpu_system #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
       .tx_byte(tx_byte), .tx_busy(uart_busy), .to_terminal(to_terminal),
       .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),

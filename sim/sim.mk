@@ -1,9 +1,10 @@
 # The Verilated models and the simulator around them, in libosecpu-sim.a.
 
 PERIPHERALS ?= fpga/osecpu_peripherals.v
+TAGS        ?= 1
 
 RTL       := $(wildcard rtl/core/*.v rtl/soc/*.v) $(PERIPHERALS)
-RTL_FILES := $(RTL) $(wildcard rtl/*/*.vh) $(GENERATED)/osecpu_loader.vh $(GENERATED)/peripherals
+RTL_FILES := $(RTL) $(wildcard rtl/*/*.vh) $(GENERATED)/osecpu_loader.vh $(GENERATED)/options
 SIMULATED := $(wildcard rtl/portable/*.v) sim/osecpu_harness.v
 VERILATOR := verilator -Wall --default-language 1364-2005 -Irtl/core -Irtl/soc -I$(GENERATED)
 
@@ -19,7 +20,7 @@ C_FLAGS            += $(CLOCK_FLAGS)
 # These files change when a variable of the command line does, so that what used it is made again.
 remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 .PHONY: always
-$(GENERATED)/peripherals: always ; $(call remember,$(PERIPHERALS))
+$(GENERATED)/options: always ; $(call remember,$(PERIPHERALS) TAGS=$(TAGS))
 $(GENERATED)/clock: always ; $(call remember,$(CLOCK_FLAGS))
 
 # Each model's files are joined into one, which lets the compiler inline across them.
@@ -28,7 +29,7 @@ $(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(GENERATED)/clock
 	@echo "  VERILATE $*"
 	@$(VERILATOR) --cc -O3 --x-assign unique --x-initial unique --timescale 1ps/1ps \
 	  $(if $(filter waves,$*),--trace) --prefix V$* --Mdir $(@D) --top-module osecpu_harness \
-	  $(CLOCK_FLAGS:-D%=-G%) $(RTL) $(SIMULATED)
+	  $(CLOCK_FLAGS:-D%=-G%) -GTAGS=$(TAGS) $(RTL) $(SIMULATED)
 	@cd $(@D) && printf '#include "%s"\n' V$*.cpp V$*_*.cpp >$(@F)
 
 # Verilator's own code is not held to our warnings. Only the fast model is worth optimising.
@@ -73,6 +74,7 @@ SIM ?= rtl
 .PHONY: sim
 sim: export OSECPU_APP = $(value APP)
 sim: $(BUILD)/bin/osecpu-sim $(SHIPPED) ## Run APP=file on SIM=rtl, vm or systemc; WAVES=1 writes build/waves.vcd
-	@$< --model $(SIM) --stats $(if $(filter-out 0,$(WAVES)),--waves $(BUILD)/waves.vcd) "$$OSECPU_APP"
+	@$< --model $(SIM) --stats $(if $(filter 0,$(TAGS)),--mode fast) \
+	  $(if $(filter-out 0,$(WAVES)),--waves $(BUILD)/waves.vcd) "$$OSECPU_APP"
 
 include sim/systemc/systemc.mk

@@ -3,7 +3,7 @@ import random
 import re
 
 import pytest
-from tools import ROOT, simulate
+from tools import BUILD, ROOT, simulate
 
 SUM = """LIMM(R30, 1); LIMM(R31, 10001); LIMM(R01, 0); CP(R00, R01);
 LOOP(1, 0); ADD2(R00, R01); ADD2(R01, R30); CMPJNE(R01, R31, CONTINUE);"""
@@ -171,3 +171,11 @@ def test_a_file_too_large_for_the_core_says_what_it_needs(tmp_path):
                                       "PCP(P3F, P2F); back:")
     done = simulate(tmp_path / "app.oas", "rtl", arguments=[tmp_path / "big"])
     assert done.report["trap"] == "MALLOC_ERROR" and b"80000 more bytes" in done.stderr
+
+
+def test_a_core_without_tags_refuses_safe_mode(tmp_path):
+    has_tags = "TAGS=1" in (BUILD / "generated/options").read_text()
+    source = "LIMM(8, R00, 100); PREFIX_2F(0); ADD(8, R00, R00, R00); LMEM(32, R01, SINT32, P05);"
+    fast, safe = (run(tmp_path, source, "--mode", mode) for mode in ("fast", "safe"))
+    assert fast.report["trap"] == "TYP_MISMATCH" and value(fast, "R00") == -56
+    assert safe.returncode == (134 if has_tags else 125) and has_tags != (b"TAGS=0" in safe.stderr)

@@ -5,6 +5,7 @@
 `default_nettype none
 
 module osecpu_board #(
+    parameter TAGS         = 1,
     parameter CLOCK_KHZ    = 48000,
     parameter BAUD         = 3000000,
     parameter DIVR         = 0,
@@ -57,7 +58,7 @@ module osecpu_board #(
   );
   /* verilator lint_on PINMISSING */
 
-  osecpu_soc #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) soc (
+  osecpu_soc #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) soc (
       .clk(clk), .clock_steady(clock_steady), .rx(rx), .tx(tx), .flash_select(flash_select),
       .flash_clock(flash_clock), .flash_out(flash_out), .flash_in(flash_in), .trapped(trapped),
       .leds(leds), .buttons({snap_buttons, !button_n}), .pmod_in(pmod), .pmod_out(pmod_out),

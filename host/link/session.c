@@ -180,6 +180,9 @@ static void explain_ending(Session *s, const Ending *ending) {
     outcome_stop(outcome, "the call named by --stop-after was reached");
   else if (ending->kind == ENDING_PAUSED && s->watcher && outcome->instruction >= 0)
     return;
+  else if (ending->kind == ENDING_NO_TAGS)
+    channel_garbled(&s->channel, "this core was built with TAGS=0, so it needs --mode fast, and "
+                                 "takes no wide integers and no --debug");
   else if (ending->kind == ENDING_BAD_REPLY)
     channel_garbled(&s->channel, "bytes to the board were lost or damaged; check the cable");
   else if (ending->kind != ENDING_CALL || serve(s, NULL))

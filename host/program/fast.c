@@ -38,6 +38,7 @@ static void make_fast(Instruction *in) {
 }
 
 void program_make_fast(Program *program) {
+  program->is_fast = true;
   for (int i = 0; i < program_length(program); i++)
     make_fast(program_at(program, i));
 }

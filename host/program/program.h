@@ -27,6 +27,8 @@ typedef struct {
   GArray *variables;             // RegisterName
   bool has_stops;                // it is being debugged
 
+  bool is_fast; // program_make_fast() has taken its checks out
+
   // program_verify() fills these in.
   int label_at[LABEL_COUNT];  // the index of the label's LB, or -1
   int data_at[LABEL_COUNT];   // the index of the DATA that the label names, or -1

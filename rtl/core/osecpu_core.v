@@ -10,7 +10,9 @@
 `default_nettype none
 `include "osecpu_encoding.vh"
 
-module osecpu_core (
+module osecpu_core #(
+    parameter TAGS = 1  // 0 leaves out width tags and range checks
+) (
     input  wire        clk,
     input  wire        restart,          // start again, privileged, at the reset vector
     input  wire        filling,          // run nothing, and step code_address up from there
@@ -171,7 +173,7 @@ module osecpu_core (
       .d_index(d_index), .x_a(x_a), .x_b(x_b)
   );
 
-  osecpu_decode decode (
+  osecpu_decode #(.TAGS(TAGS)) decode (
       .clk(clk), .privileged(privileged), .d_word(d_word), .d_dest_row(d_dest_row), .d_adds(d_adds),
       .d_slow(d_slow), .d_subtracts(d_subtracts), .d_multiplies(d_multiplies), .d_uses_b(d_uses_b),
       .d_indexed(d_indexed), .d_scale(d_scale), .d_offset(d_offset), .x_illegal(x_illegal),
@@ -246,7 +248,7 @@ module osecpu_core (
       .w_pointer_trap(w_pointer_trap)
   );
 
-  osecpu_tags tags (
+  osecpu_tags #(.TAGS(TAGS)) tags (
       .clk(clk), .privileged(privileged), .d_a_tag(d_a_tag), .d_b_tag(d_b_tag),
       .d_a_from(d_a_from[3:1]), .d_b_from(d_b_from[3:1]), .x_width(x_width),
       .x_result_width(x_result_width), .x_check_a(x_check_a), .x_check_b(x_check_b),

@@ -5,7 +5,9 @@
 `default_nettype none
 `include "osecpu_encoding.vh"
 
-module osecpu_decode (
+module osecpu_decode #(
+    parameter TAGS = 1  // 0 leaves out width tags and range checks
+) (
     input  wire        clk,
     input  wire        privileged,
     input  wire [31:0] d_word,
@@ -141,9 +143,11 @@ module osecpu_decode (
     x_width        <= is_odd ? 6'd1 : width;
     x_result_width <= is_const && !(&d_word[`OSE_UPPER]) ? d_word[`OSE_A] :
                       d_word[`OSE_PROBE] ? 6'd32 : width;
-    x_check_a      <= checks_tags;
-    x_check_b      <= d_uses_b && (checks_tags || is_load || is_advance || is_store && strict);
-    x_check_range  <= has_width ? d_word[`OSE_CHECK_RANGE] : is_alu && alu != `OSE_ALU_SUB;
+    x_check_a      <= TAGS != 0 && checks_tags;
+    x_check_b      <= TAGS != 0 && d_uses_b &&
+                      (checks_tags || is_load || is_advance || is_store && strict);
+    x_check_range  <= TAGS != 0 &&
+                      (has_width ? d_word[`OSE_CHECK_RANGE] : is_alu && alu != `OSE_ALU_SUB);
     x_difference   <= d_subtracts && d_word[`OSE_PROBE];
 
     x_branches <= is_branch && !is_link;

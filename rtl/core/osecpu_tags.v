@@ -5,7 +5,9 @@
 `default_nettype none
 `include "osecpu_encoding.vh"
 
-module osecpu_tags (
+module osecpu_tags #(
+    parameter TAGS = 1  // 0 leaves out width tags and range checks
+) (
     input  wire       clk,
     input  wire       privileged,
     input  wire [6:0] d_a_tag,
@@ -39,8 +41,13 @@ module osecpu_tags (
   reg [5:0] m_minus_width;
   reg       m_a_from_w, m_b_from_w, m_check_a, m_check_b, m_moves, m_advances;
 
-  assign     m_a_tag = m_a_from_w ? w_tag : m_a_old;
-  wire [6:0] m_b_tag = m_b_from_w ? w_tag : m_b_old;
+  // Without tags only the pointer bit is kept, and every width reads as 32.
+  function [6:0] kept(input [6:0] tag);
+    kept = TAGS != 0 ? tag : {tag[`OSE_TAG_POINTER], 6'd32};
+  endfunction
+
+  assign     m_a_tag = kept(m_a_from_w ? w_tag : m_a_old);
+  wire [6:0] m_b_tag = kept(m_b_from_w ? w_tag : m_b_old);
 
   wire [6:0] a_spare = {1'b0, m_a_tag[`OSE_TAG_WIDTH]} + {1'b0, m_minus_width};
   wire [6:0] b_spare = {1'b0, m_b_tag[`OSE_TAG_WIDTH]} + {1'b0, m_minus_width};
@@ -70,7 +77,7 @@ module osecpu_tags (
     m_advances    <= x_advances;
     m_new_tag     <= x_sets_tag ? x_new_tag & {privileged, 6'h3f} : {x_links, x_result_width};
 
-    w_tag <= plain_tag | {m_loaded_pointer || m_advances && m_still_pointer, 6'd0};
+    w_tag <= kept(plain_tag | {m_loaded_pointer || m_advances && m_still_pointer, 6'd0});
   end
 
 endmodule

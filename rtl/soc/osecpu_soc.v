@@ -5,6 +5,7 @@
 `default_nettype none
 
 module osecpu_soc #(
+    parameter TAGS      = 1,
     parameter CLOCK_KHZ = 48000,
     parameter BAUD      = 3000000
 ) (
@@ -54,7 +55,7 @@ module osecpu_soc #(
       .tx_valid(tx_valid), .tx_byte(tx_byte), .to_terminal(to_terminal), .tx_busy(tx_busy)
   );
 
-  osecpu_system #(.CLOCK_KHZ(CLOCK_KHZ)) system (
+  osecpu_system #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
       .tx_byte(tx_byte), .tx_busy(tx_busy), .to_terminal(to_terminal),
       .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),

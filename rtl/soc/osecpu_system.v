@@ -7,6 +7,7 @@
 `include "osecpu_devices.vh"
 
 module osecpu_system #(
+    parameter TAGS      = 1,
     parameter CLOCK_KHZ = 48000
 ) (
     input  wire        clk,
@@ -83,7 +84,7 @@ module osecpu_system #(
       endcase
   end
 
-  osecpu_core core (
+  osecpu_core #(.TAGS(TAGS)) core (
       .clk(clk), .restart(restart), .filling(filling), .code_address(code_address),
       .code_read(code_read), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),

@@ -72,6 +72,7 @@
 #define ENDING_ASKED 4
 #define ENDING_BAD_REPLY 5
 #define ENDING_PAUSED 6 // at one of the debugger's stops
+#define ENDING_NO_TAGS 7 // the program needs tags, and the core was built without them
 
 // An ending reports these registers, numbered as privileged code sees them: X3C on, P, then R.
 #define FIRST_REPORTED_ROW 124

@@ -43,6 +43,12 @@ start:
         sw zero, stack, 0
         lw t0, root, AT_PROGRAM
         set_tag site, t0, pointer_tag
+        li t1, 0, 0
+        get_tag t1, t1
+        lw t2, root, AT_NEEDS_TAGS
+        mul t1, t1, t2
+        li t0, ENDING_NO_TAGS | OSE_TRAP_ILLEGAL_WORD << 8
+        bne t1, 0, finish
         out OSE_PORT_CLOCK_LOW, zero
         leave site
 
