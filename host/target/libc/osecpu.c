@@ -2,7 +2,8 @@
 #include <osecpu.h>
 #include <string.h>
 
-// The board does not wait to hear that a call is refused, so only its place is known, not its callers.
+// The board does not wait to hear that a call is refused, so only its place is known, not its
+// callers.
 #define INLINED __attribute__((always_inline))
 
 enum { FULL_COLOUR = 3 };
