@@ -47,9 +47,9 @@ static void programs_end_as_they_were_built_to(void **state) {
     endings[ending.trap]++;
   }
   assert_in_range(endings[TRAP_NONE], seed_count() * 0.58, seed_count() * 0.75);
-  // The others need a file, a limit that differs between models, or a hand-made native word.
-  for (Trap trap = 1; trap < TRAP_COUNT; trap++)
-    if (trap != TRAP_BAD_ACCESS && trap != TRAP_ALLOC_PTRCTRL_ERR && trap < TRAP_ILLEGAL_WORD)
+  // The others need a file, a limit of the core, a device, C or a hand-made native word.
+  for (Trap trap = 1; trap <= TRAP_MFREE_ERROR; trap++)
+    if (trap != TRAP_BAD_ACCESS)
       assert_int_not_equal(endings[trap], 0);
 }
 

@@ -21,6 +21,7 @@ struct Mock {
   GRand *random;
 
   GByteArray *said;
+  uint32_t last[3]; // words from the host, however its writes were cut
   uint32_t units;
   bool has_started;
   int64_t now, next_speech;
@@ -40,20 +41,22 @@ static void say(Mock *mock, const void *payload, uint8_t size) {
 static bool mock_write(Port *port, const uint8_t *bytes, size_t size, GError **error) {
   (void)error;
   Mock *mock = (Mock *)port;
-  uint32_t last[3] = {0};
-  if (size >= sizeof last)
-    memcpy(last, bytes + size - sizeof last, sizeof last);
+  uint32_t *last = mock->last;
+  size_t fresh = MIN(size, sizeof mock->last), kept = sizeof mock->last - fresh;
+  memmove(last, (uint8_t *)last + fresh, kept);
+  memcpy((uint8_t *)last + kept, bytes + size - fresh, fresh);
   for (size_t i = 0; i < size && mock->has_started && !mock->interrupted; i++) {
     mock->run_of_ones = bytes[i] == 0xFF ? mock->run_of_ones + 1 : 0;
     mock->longest_run = MAX(mock->longest_run, mock->run_of_ones);
   }
   if (size > OSE_RESET_RUN && bytes[0] == 0xFF)
     mock->units = 0;
+  bool resumes = (uint16_t)last[0] == (PACKET_GO | PUT(PACKET_WORDS, 1));
   if (last[0] == (PACKET_HELLO | PUT(PACKET_WORDS, 1))) {
     say(mock, (uint32_t[]){mock->versions, last[1], mock->clock_khz, mock->sizes}, 16);
-  } else if ((uint8_t)last[0] == PACKET_GO || (uint8_t)last[1] == PACKET_GO) {
+  } else if (resumes || (uint16_t)last[1] == PACKET_GO) {
     say(mock, (uint8_t[]){MESSAGE_STARTED}, 1);
-    mock->units = (uint8_t)last[0] == PACKET_GO ? last[1] : 0;
+    mock->units = resumes ? last[1] : 0;
     mock->has_started = true;
   }
   return true;
