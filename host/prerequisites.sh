@@ -34,6 +34,7 @@ tests     python3-pytest        pytest-3
 tests     python3-pytest-xdist  /usr/lib/python3/dist-packages/xdist
 tests     xvfb                  Xvfb
 tests     xdotool               xdotool
+tests     valgrind              callgrind_annotate
 tests     iverilog              iverilog
 tests     csmith                csmith
 tests     libcsmith-dev         /usr/include/csmith/csmith.h
@@ -72,6 +73,7 @@ shift
 groups=$(for goal; do groups_for "$goal"; done | tr '\n' ' ')
 if [ "$action" = install ]; then
   groups="$groups window"
+  case " $* " in *" all "* | *" install "*) groups="$groups c" ;; esac
   [ $# -gt 0 ] || groups="$(groups_for regress) bench"
 fi
 missing=$(echo "$packages" | while read -r group package proof; do

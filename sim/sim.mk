@@ -73,8 +73,8 @@ SIM ?= rtl
 
 .PHONY: sim
 sim: export OSECPU_APP = $(value APP)
-sim: $(BUILD)/bin/osecpu-sim $(SHIPPED) ## Run APP=file on SIM=rtl, vm or systemc; WAVES=1 writes build/waves.vcd
-	@$< --model $(SIM) --stats $(if $(filter 0,$(TAGS)),--mode fast) \
+sim: $(TOOLS) $(SHIPPED) ## Run APP=file on SIM=rtl, vm or systemc; WAVES=1 writes build/waves.vcd
+	@$(BUILD)/bin/osecpu-sim --model $(SIM) --stats $(if $(filter 0,$(TAGS)),--mode fast) \
 	  $(if $(filter-out 0,$(WAVES)),--waves $(BUILD)/waves.vcd) "$$OSECPU_APP"
 
 include sim/systemc/systemc.mk

@@ -1,6 +1,5 @@
 """What the tools know of functions: backtraces, the profile and the listing's marks."""
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -67,7 +66,6 @@ def test_lost_cycles_have_their_causes(tmp_path):
     assert rows["(all)"]["cycles"] == done.report["cycles"]
 
 
-@pytest.mark.skipif(not shutil.which("callgrind_annotate"), reason="needs valgrind")
 @pytest.mark.parametrize("source, name, caller, callee, count", [
     (FACTORIAL, "t.ask", "top level", "factorial", 1),
     (C.replace("get(total)", "1"), "t.c", "sum", "get", 3)], ids=["aska", "c"])

@@ -10,6 +10,9 @@ ifneq ($(and $(wildcard $(LLVM)/include/llvm-c/Core.h),$(wildcard $(LLVM)/bin/cl
 C_FLAGS += -isystem $(LLVM)/include -DCLANG='"$(LLVM)/bin/clang"'
 
 tools: $(BUILD)/bin/osecpu-cc $(BUILD)/share/osecpu/libc.bc
+ifneq ($(filter %.c,$(value APP)),)
+sim flash: $(BUILD)/bin/osecpu-cc $(BUILD)/share/osecpu/libc.bc
+endif
 
 $(BUILD)/bin/osecpu-cc: $(BUILD)/obj/host/tools/osecpu-cc.o $(CC_OBJECTS) $(BUILD)/libosecpu.a
 	@mkdir -p $(@D)

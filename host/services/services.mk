@@ -15,3 +15,6 @@ $(BUILD)/font/font.inc: $(wildcard $(FONT))
 
 $(BUILD)/obj/host/services/canvas.o $(BUILD)/sanitized/obj/host/services/canvas.o: \
     $(BUILD)/font/font.inc
+
+$(BUILD)/generated/sdl2: always ; $(call remember,$(SDL2))
+$(BUILD)/obj/host/services/window.o: $(BUILD)/generated/sdl2
