@@ -3,15 +3,13 @@
 #include "image/layout.h"
 #include "link/packet.h"
 #include "ose/ose.h"
-#include "services/random.h"
 #include <string.h>
 
 GBytes *image_boot_stream(const Program *program, GError **error) {
   g_autoptr(Rom) rom = translate_alone(program, error);
   if (!rom)
     return NULL;
-  Random random = random_seeded(0);
-  Settings settings = {NO_STOP_CALL, 0, {random.x, random.y, random.z, random.w}};
+  Settings settings = settings_of(&(ServicesOptions){.seed = 0});
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
   GByteArray *stream = g_byte_array_new();
   uint32_t hash = HASH_SEED;

@@ -1,5 +1,6 @@
 #include "link/packet.h"
 
+#include "services/random.h"
 #include <string.h>
 
 uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size) {
@@ -40,6 +41,14 @@ static void add_packets(GArray *packets, int kind, int address, const void *word
     if (kind != PACKET_DATA || memcmp(packet.words, zeros, sizeof zeros) != 0)
       g_array_append_val(packets, packet);
   }
+}
+
+Settings settings_of(const ServicesOptions *options) {
+  Random random = random_seeded(options->seed);
+  bool stops = options->stop_call && options->stop_count <= UINT32_MAX;
+  return (Settings){stops ? options->stop_call->number : NO_STOP_CALL,
+                    options->stop_count,
+                    {random.x, random.y, random.z, random.w}};
 }
 
 GArray *packets_of_upload(const Rom *rom, const Settings *settings) {

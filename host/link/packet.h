@@ -1,6 +1,7 @@
 // What the host sends: packets, and the list of them that loads a program.
 #pragma once
 
+#include "services/services.h"
 #include "target/runtime/layout.h"
 #include "target/runtime/protocol.h"
 #include "translate/translate.h"
@@ -25,6 +26,8 @@ typedef struct {
 } Settings;
 
 enum { NO_STOP_CALL = 1 << 16 };
+
+Settings settings_of(const ServicesOptions *options);
 
 // The Packets that load a ROM and start it.
 GArray *packets_of_upload(const Rom *rom, const Settings *settings);

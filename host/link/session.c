@@ -6,7 +6,6 @@
 #include "link/points.h"
 #include "link/stack.h"
 #include "link/upload.h"
-#include "services/random.h"
 #include <string.h>
 
 enum { POLL_MILLISECONDS = 2, SECONDS_TO_STOP = 3 };
@@ -233,15 +232,6 @@ static void stop_board(Session *s) {
   s->channel.units = units;
 }
 
-static Settings settings_of(const Services *services) {
-  const ServicesOptions *options = services_options(services);
-  Random random = random_seeded(options->seed);
-  bool stops = options->stop_call && options->stop_count <= UINT32_MAX;
-  return (Settings){stops ? options->stop_call->number : NO_STOP_CALL,
-                    options->stop_count,
-                    {random.x, random.y, random.z, random.w}};
-}
-
 static bool is_interrupted(const Session *s) {
   const volatile sig_atomic_t *interrupted = services_options(s->services)->interrupted;
   return interrupted && *interrupted;
@@ -282,7 +272,7 @@ bool session_run(Port *port, const Program *program, const Rom *rom, Services *s
   const Outcome stopped = {.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
   Session s = {{port, attend, .context = &s},       program,          rom, services, outcome,
                services_options(services)->watcher, .wanted = stopped};
-  Settings settings = settings_of(services);
+  Settings settings = settings_of(services_options(services));
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
   s.started = upload_program(&s.channel, packets);
   if (s.started) {
