@@ -10,7 +10,8 @@ enum { LARGEST_OBJECT = 1 << 16, WORD_CONSTANT_FORM = OP_WADDI - OP_WADD };
 typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARITY } WordCondition;
 
 // A service takes so many words from R30 up, and leaves so many there. C calls one as
-// __osecpu_NAME. The numbers are stored in files, so add new ones at the end.
+// __osecpu_name, and assembly knows its number as SERVICE_NAME. The numbers are stored in files, so
+// add new ones at the end.
 // clang-format off
 #define WORD_SERVICES(X)                                                                           \
   X(SYSTEM, 9, 3) X(ABORT, 0, 0) X(CYCLES, 0, 2) X(KHZ, 0, 1)                                       \
@@ -21,11 +22,14 @@ typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARI
   X(ADD64, 4, 2) X(SUB64, 4, 2) X(MUL64, 4, 2) X(DIV64, 4, 2) X(COMPARE64, 4, 1)                   \
   X(FROM_INT64, 1, 2) X(TO_INT64, 2, 1) X(CONVERT64, 2, 1)                               \
   X(LOAD, 1, 1) X(STORE, 2, 0) X(RESIZE, 2, 1) X(ALLOCATE_ALIGNED, 2, 1) X(OVERRUN, 0, 0)      \
-  X(LOCAL_ALIGNED, 2, 1)
+  X(LOCAL_ALIGNED, 2, 1) X(HANDLE, 2, 0) X(WAIT, 0, 0)
 // clang-format on
 
 #define SERVICE_CONSTANT(name, arguments, results) SERVICE_##name,
 typedef enum { WORD_SERVICES(SERVICE_CONSTANT) SERVICE_COUNT } Service;
+
+// HANDLE traps with API_ERROR for any other source.
+enum { INTERRUPT_SOURCES = 7 };
 
 // SYSTEM takes these two in place of P31 and P32.
 enum { SYSTEM_BYTES = 0x2E, SYSTEM_NUMBERS = 0x2F };

@@ -76,6 +76,7 @@
 `define OSE_TRAP_ALLOC_PTRCTRL_ERR 4'd14
 `define OSE_TRAP_API_ERROR         4'd15
 `define OSE_TRAP_ABORT             5'd16
+`define OSE_TRAP_NOT_IN_HANDLER    5'd17
 
 // Ports of the system, for IN and OUT
 `define OSE_PORT_RECEIVE    4'd0 // reads the oldest byte, with bit 8 set if none; a write drops it

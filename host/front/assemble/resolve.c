@@ -2,6 +2,9 @@
 
 #include "front/assemble/blocks.h"
 #include "front/assemble/functions.h"
+#include "program/word.h"
+
+#define SERVICE_NAME(name, arguments, results) "SERVICE_" #name,
 
 static bool find_constant(Assembler *as, Token name, int32_t *value) {
   if (lbstk_number(name) >= 0) {
@@ -16,6 +19,10 @@ static bool find_constant(Assembler *as, Token name, int32_t *value) {
     scanner_expect(scanner_of(as), ')', "')'");
     return true;
   }
+  static const char *const services[] = {WORD_SERVICES(SERVICE_NAME)};
+  for (*value = 0; *value < SERVICE_COUNT; ++*value)
+    if (token_is(name, services[*value]))
+      return true;
   for (*value = TYPE_VPTR; *value <= TYPE_LAST_INTEGER; ++*value)
     if (token_is(name, type_name(*value)))
       return true;

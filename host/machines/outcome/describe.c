@@ -26,6 +26,7 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_BUS_ERROR] = "the peripheral refused the access",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
+    [TRAP_NOT_IN_HANDLER] = "an interrupt handler may not use the heap, call the system or wait",
 };
 
 static const char *const meanings_in_c[TRAP_COUNT] = {

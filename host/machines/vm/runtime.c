@@ -170,6 +170,8 @@ bool runtime_serve(Machine *m, Service service, uint64_t executed) {
   case SERVICE_LOAD:
   case SERVICE_STORE: return devices_serve(m, service == SERVICE_STORE);
   case SERVICE_OVERRUN: return trap(m, TRAP_PTR_RANGE_OVER);
+  case SERVICE_HANDLE:
+  case SERVICE_WAIT:
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
   case SERVICE_CYCLES: return give(m, executed, 2);
   case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);
