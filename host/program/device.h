@@ -12,7 +12,9 @@ typedef struct {
   bool read_only;
 } Device;
 
-#define DEVICE_NAMES "leds, buttons, pmod0, pmod1, timer and wishbone0 to wishbone7"
+#define DEVICE_NAMES                                                                               \
+  "leds, buttons, pmod0, pmod1, timer, interrupts, edges, timer0, timer1, watchdog, uart, spi, "   \
+  "pwm and wishbone0 to wishbone7"
 
 // Each of these gives NULL if there is no such device.
 const Device *device_named(const char *name);

@@ -8,6 +8,14 @@
 `define OSE_PORT_LAMP     4'd6 // a write lights the trap LED until the next reset
 `define OSE_PORT_BUS      4'd7 // a write starts or abandons a cycle
 `define OSE_PORT_BUS_DATA 4'd8
+`define OSE_PORT_RESTART  4'd12
+
+// Written to the restart port. A read gives the reason, which only power-on and a host clear.
+`define OSE_RESTART_REASON 7:0 // kept only with NOW
+`define OSE_RESTART_NOW    8:8 // restart as at power-on
+`define OSE_RESTART_FLOAT  9:9 // let go of every pin until the next reset
+`define OSE_RESTART_HOLD   10:10 // the watchdog stands still until a write without this
+`define OSE_REASON_WATCHDOG 8'd255
 
 // Written to the flash port
 `define OSE_FLASH_OUT      0:0
@@ -39,4 +47,62 @@
 `define OSE_AT_PMOD1   4'd4
 `define OSE_AT_BUTTONS 4'd7
 `define OSE_AT_TIMER   4'd8
+`define OSE_AT_INTERRUPTS 6'd12
+`define OSE_AT_EDGES      6'd16
+`define OSE_AT_TIMER0     6'd20
+`define OSE_AT_TIMER1     6'd21
+`define OSE_AT_WATCHDOG   6'd22
+`define OSE_AT_UART       6'd24
+`define OSE_AT_SPI        6'd28
+`define OSE_AT_PWM        6'd32
+
+// The words of `interrupts`, and the sources, first the most urgent
+`define OSE_INTERRUPTS_ENABLED 2'd0
+`define OSE_INTERRUPTS_PENDING 2'd1
+`define OSE_INTERRUPTS_MASKED  2'd2
+`define OSE_SOURCE_EDGES    3'd0
+`define OSE_SOURCE_TIMER0   3'd1
+`define OSE_SOURCE_TIMER1   3'd2
+`define OSE_SOURCE_CONSOLE  3'd3
+`define OSE_SOURCE_UART     3'd4
+`define OSE_SOURCE_WISHBONE 3'd5
+`define OSE_SOURCE_TICK     3'd6
+
+// The words of `edges`: bits 0 to 15 are the pins, and 16 to 19 the buttons
+`define OSE_EDGES_RISING  2'd0
+`define OSE_EDGES_FALLING 2'd1
+`define OSE_EDGES_SEEN    2'd2
+
+// The words of `uart`, and their fields. A row is four pins, from pin 4 * n.
+`define OSE_UART_DATA    2'd0
+`define OSE_UART_STATUS  2'd1
+`define OSE_UART_CONTROL 2'd2
+`define OSE_UART_EMPTY       8:8 // of DATA
+`define OSE_UART_RECEIVED    0:0 // of STATUS
+`define OSE_UART_ROOM        1:1
+`define OSE_UART_SENT        2:2
+`define OSE_UART_OVERRUN     3:3
+`define OSE_UART_DIVIDER     15:0 // of CONTROL
+`define OSE_UART_ROWS        19:16
+`define OSE_UART_ON_RECEIVED 24:24
+`define OSE_UART_ON_ROOM     25:25
+`define OSE_UART_ON_SENT     26:26
+`define OSE_UART_QUEUE 8'd255 // bytes, each way
+
+// Of `spi`
+`define OSE_SPI_DATA    1'd0
+`define OSE_SPI_CONTROL 1'd1
+`define OSE_SPI_BUSY     8:8 // of DATA
+`define OSE_SPI_DIVIDER  7:0 // of CONTROL
+`define OSE_SPI_ROWS     19:16
+`define OSE_SPI_PHASE    24:24
+`define OSE_SPI_POLARITY 25:25
+
+// Of `pwm`
+`define OSE_PWM_PINS    3'd0
+`define OSE_PWM_DIVIDER 3'd1
+`define OSE_PWM_PERIOD  3'd2
+`define OSE_PWM_DUTY    3'd4 // and the next three
+`define OSE_PWM_CHANNELS 4
+`define OSE_PWM_BITS     12
 `endif
