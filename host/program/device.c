@@ -3,7 +3,7 @@
 #include "encoding.h"
 #include <string.h>
 
-enum { WINDOW_WORDS = 1024, BUILT_IN = 8 * WINDOW_WORDS };
+enum { WINDOW_WORDS = DEVICE_WINDOW_WORDS, BUILT_IN = DEVICE_BUILT_IN };
 
 #define WISHBONE(n) "wishbone" #n, (n) * WINDOW_WORDS, WINDOW_WORDS, false
 

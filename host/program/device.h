@@ -6,9 +6,12 @@
 
 enum { REMARK_DEVICE = 0x110 }; // numbers: the name's characters
 
+// Addresses count words. The Wishbone windows come first, and then the built-in devices.
+enum { DEVICE_WINDOW_WORDS = 1024, DEVICE_BUILT_IN = 8 * DEVICE_WINDOW_WORDS };
+
 typedef struct {
   const char *name;
-  int address, words; // on the bus, as OSE_PORT_BUS takes it
+  int address, words;
   bool read_only;
 } Device;
 

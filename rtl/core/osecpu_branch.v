@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Conditions, and every reason to fetch from somewhere else: a wrong hint, an indirect jump, a
-// gate, a fault or a restart. The fetch is redirected from M, which costs three cycles, and
-// privilege changes only then.
+// gate, a device, a fault, an interrupt or a restart. The fetch is redirected from M, which costs
+// three cycles, and privilege changes only then.
 
 `default_nettype none
 `include "osecpu_encoding.vh"
@@ -10,6 +10,10 @@ module osecpu_branch (
     input  wire           clk,
     input  wire           restart,
     input  wire           w_fault,
+    input  wire           w_interrupted,
+    input  wire [2:0]     interrupt_source,
+    input  wire           handling,
+    output wire           diverted,
 
     input  wire           x_valid,
     input  wire           x_illegal,
@@ -23,7 +27,10 @@ module osecpu_branch (
     input  wire           x_enters,
     input  wire           x_jumps,
     input  wire           x_leaves,
+    input  wire           x_switches,
     input  wire           x_sets_code,
+    input  wire           x_collects,
+    input  wire           x_waits,      // for the bus
     output wire           x_invert_carry,
     output wire           x_killed,
 
@@ -32,6 +39,7 @@ module osecpu_branch (
     output wire           m_redirect,
     output reg  [`OSE_PC] m_target,
     output wire           m_code_write, // to m_target
+    output reg            m_switches,
     output reg            privileged
 );
 
@@ -53,9 +61,13 @@ module osecpu_branch (
   assign m_code_write = m_sets_code && !w_fault;
 
   // Writing code spoils the word being fetched, so the core carries on from a vector.
-  wire       diverted = w_fault || w_restarts || w_wrote_code;
-  wire [1:0] vector   = w_restarts ? `OSE_VECTOR_RESET :
-                        w_wrote_code ? `OSE_VECTOR_WRITTEN : `OSE_VECTOR_FAULT;
+  assign diverted = w_fault || w_restarts || w_wrote_code;
+  wire [13:0] vector = w_restarts    ? {12'd0, `OSE_VECTOR_RESET} :
+                       w_wrote_code  ? {12'd0, `OSE_VECTOR_WRITTEN} :
+                       w_interrupted ? `OSE_FIRST_HANDLER | {9'd0, interrupt_source, 2'd0} :
+                                       {12'd0, `OSE_VECTOR_FAULT};
+  wire [13:0] gates  = x_enters && handling ? `OSE_FIRST_HANDLER_GATE : 14'd0;
+  wire unused_upper  = &{vector, gates};
   assign x_killed = m_redirect || diverted;
 
   wire live     = x_valid && !x_killed;
@@ -75,16 +87,17 @@ module osecpu_branch (
   osecpu_cut cut_jumps_if_unequal (jumps_if_unequal_uncut, jumps_if_unequal);
 
   always @(posedge clk) begin
-    if (diverted) m_jumps <= 1'b1;
+    if (diverted || x_waits) m_jumps <= 1'b1;
     else m_jumps <= !m_redirect && (equal ? jumps_if_equal : jumps_if_unequal);
+    if (diverted) m_target <= vector[`OSE_PC];
+    else if (!x_collects) m_target <= indirect ? x_a[`OSE_PC] : x_other | gates[`OSE_PC];
     m_on_carry     <= live && x_branches && is_ordering;
-    m_target       <= diverted ? {{`OSE_CODE_BITS - 2{1'b0}}, vector} :
-                      indirect ? x_a[`OSE_PC] : x_other;
     m_set_on_carry <= x_sets && is_ordering;
     m_set_on_equal <= x_sets && is_equality && equal != negated;
     m_sets_code    <= live && x_sets_code && !x_illegal;
     m_enters       <= diverted || live && x_enters;
     m_leaves       <= live && x_leaves;
+    m_switches     <= live && x_switches && !x_illegal;
 
     privileged   <= m_enters || privileged && !m_leaves;
     w_restarts   <= restart;

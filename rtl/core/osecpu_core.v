@@ -33,6 +33,22 @@ module osecpu_core #(
     output wire [`OSE_DATA_WORD] tag_write_address,
     output wire                  tag_write_value,  // written with data_write
 
+    // A device's word shows its address, data_lanes and write_value while it is checked.
+    output wire                  bus_access,       // also for a store that will be reported
+    output wire                  bus_faulted,      // an earlier word has: this access is void
+    output wire [`OSE_PTR_ADDRESS] bus_address,
+    output wire                  bus_stores,
+    output wire                  bus_posts,        // a store to a built-in device has passed
+    output wire                  bus_commits,      // any other access passed, a cycle ago
+    input  wire                  bus_ready,        // from bus_access on: the word may end,
+    input  wire                  bus_fails,        // with a trap
+    input  wire                  bus_timed_out,    // two cycles later: which
+    input  wire [31:0]           bus_read,         // a cycle after bus_ready
+
+    input  wire                  interrupt,
+    input  wire [2:0]            interrupt_source,
+    output wire                  interrupt_taken,  // of the source in this cycle
+
     output wire                  port_read,
     output wire [3:0]            port_read_number,
     input  wire [31:0]           port_read_value,  // a cycle later; zero if there was no read
@@ -48,16 +64,16 @@ module osecpu_core #(
     output wire [31:0]           retired_value
 );
 
-  wire        advance, privileged, dividing;
+  wire        advance, privileged, handling, dividing, diverted;
   wire [7:0]  read_a_row, read_b_row;
-  wire [31:0] high, quotient, remainder;
+  wire [31:0] high, quotient, remainder, fault;
 
-  wire [`OSE_FAULT]       fault;
   wire [`OSE_PC]          f_next, x_other, m_target, w_pc;
   wire [`OSE_PTR_ADDRESS] d_index, x_address, m_last_byte;
 
   wire [7:0]  f_a_row, f_b_row;
   wire        f_uses_a, f_uses_b, f_indexed, f_loads, f_stores, f_waits, f_starts, f_writes;
+  wire        f_interrupted;
 
   wire [31:0] d_word, d_constant, d_a_read, d_b_read;
   wire [10:0] d_offset;
@@ -66,6 +82,7 @@ module osecpu_core #(
   wire [3:0]  d_a_from, d_b_from;
   wire [2:0]  d_scale;
   wire        d_adds, d_slow, d_subtracts, d_multiplies, d_uses_a, d_uses_b, d_indexed;
+  wire        d_starts, d_held;
 
   wire [31:0] x_a, x_b, x_sum, x_logic;
   wire [15:0] x_misc;
@@ -79,8 +96,10 @@ module osecpu_core #(
   wire        x_check_a, x_check_b, x_check_range, x_difference;
   wire        x_branches, x_followed, x_points, x_enters, x_jumps, x_leaves, x_moves;
   wire        x_loads, x_stores, x_advances, x_indexed, x_typed, x_strict, x_signed;
+  wire        x_switches, x_device, x_splits, x_collects, x_answered, x_waits;
 
   wire [31:0] m_alu, m_b, m_early, m_shifted, m_loaded, m_product, m_attributes, m_bounds;
+  wire [31:0] m_answer;
   wire [31:1] m_shift_fill;
   wire [31:8] m_load_fill;
   wire [7:0]  m_loaded_high;
@@ -89,11 +108,13 @@ module osecpu_core #(
   wire        m_out_of_range, m_far_too_large, m_too_narrow, m_b_not_32, m_undefined;
   wire        m_wrapped, m_long_step, m_misaligned;
   wire        m_loaded_pointer, m_still_pointer, m_b_is_pointer;
+  wire        m_stores, m_device, m_posts, m_answers, m_held, m_switches, m_guards_stores, m_fault;
 
   wire [31:0] w_value;
   wire [7:0]  w_dest_row;
   wire [6:0]  w_tag;
-  wire [3:0]  w_pointer_trap;
+  wire [4:0]  w_pointer_trap;
+  wire [1:0]  w_vetoed;
   wire        w_valid, w_writes, w_fault, w_may_write, w_bad_pointer, w_product_fits;
 
   // MISC words that act in M or W. None of them has a check that could fail later.
@@ -118,6 +139,11 @@ module osecpu_core #(
   assign port_read_number  = x_argument;
   assign port_write_value  = w_value;
 
+  assign bus_access  = m_valid && (m_device || m_guards_stores && m_stores);
+  assign bus_faulted = w_fault;
+  assign bus_address = m_last_byte;
+  assign bus_stores  = m_stores;
+
   assign retired        = w_valid && !w_fault;
   assign retired_writes = w_writes && !w_fault;
   assign retired_pc     = w_pc;
@@ -129,7 +155,7 @@ module osecpu_core #(
       .clk(clk), .advance(advance), .filling(filling), .m_redirect(m_redirect), .m_target(m_target),
       .code_address(code_address), .f_branch(code_read[`OSE_BRANCH]),
       .f_follow(code_read[`OSE_FOLLOW]), .f_target(code_read[`OSE_PC]), .f_next(f_next),
-      .x_other(x_other), .w_pc(w_pc)
+      .x_collects(x_collects), .x_other(x_other), .w_pc(w_pc)
   );
 
   osecpu_predecode predecode (
@@ -143,6 +169,8 @@ module osecpu_core #(
 
   osecpu_hazards hazards (
       .clk(clk), .filling(filling), .m_redirect(m_redirect), .x_killed(x_killed), .w_fault(w_fault),
+      .f_interrupted(f_interrupted), .d_held(d_held), .x_splits(x_splits), .x_collects(x_collects),
+      .x_answered(x_answered), .d_starts(d_starts),
       .dividing(dividing), .f_a_row(f_a_row), .f_b_row(f_b_row), .f_uses_a(f_uses_a),
       .f_uses_b(f_uses_b), .f_indexed(f_indexed), .f_loads(f_loads), .f_stores(f_stores),
       .f_waits(f_waits), .f_starts(f_starts), .f_writes(f_writes), .d_dest_row(d_dest_row),
@@ -154,14 +182,14 @@ module osecpu_core #(
   );
 
   osecpu_registers registers_a (
-      .clk(clk), .read_row(read_a_row), .read({d_a_tag, d_a_read}), .write(w_may_write),
-      .allowed(w_product_fits), .vetoed(w_bad_pointer), .write_row(w_dest_row),
+      .clk(clk), .read_file(handling), .read_row(read_a_row), .read({d_a_tag, d_a_read}),
+      .write(w_may_write), .allowed(w_product_fits), .vetoed(w_vetoed), .write_row(w_dest_row),
       .value({w_tag, w_value})
   );
 
   osecpu_registers registers_b (
-      .clk(clk), .read_row(read_b_row), .read({d_b_tag, d_b_read}), .write(w_may_write),
-      .allowed(w_product_fits), .vetoed(w_bad_pointer), .write_row(w_dest_row),
+      .clk(clk), .read_file(handling), .read_row(read_b_row), .read({d_b_tag, d_b_read}),
+      .write(w_may_write), .allowed(w_product_fits), .vetoed(w_vetoed), .write_row(w_dest_row),
       .value({w_tag, w_value})
   );
 
@@ -185,7 +213,8 @@ module osecpu_core #(
       .x_followed(x_followed), .x_points(x_points), .x_enters(x_enters), .x_jumps(x_jumps),
       .x_leaves(x_leaves), .x_moves(x_moves), .x_loads(x_loads), .x_stores(x_stores),
       .x_advances(x_advances), .x_indexed(x_indexed), .x_typed(x_typed), .x_strict(x_strict),
-      .x_type(x_type), .x_size(x_size), .x_signed(x_signed)
+      .x_type(x_type), .x_size(x_size), .x_signed(x_signed), .x_switches(x_switches),
+      .d_held(d_held), .d_blanked(x_splits || x_collects)
   );
 
   osecpu_alu alu (
@@ -203,7 +232,18 @@ module osecpu_core #(
       .x_jumps(x_jumps), .x_leaves(x_leaves), .x_sets_code(x_misc[`OSE_MISC_SET_CODE]),
       .x_invert_carry(x_invert_carry), .x_killed(x_killed), .m_carry(m_carry), .m_set(m_set),
       .m_redirect(m_redirect), .m_target(m_target), .m_code_write(code_write),
-      .privileged(privileged)
+      .x_switches(x_switches), .x_collects(x_collects), .x_waits(x_waits), .m_switches(m_switches),
+      .w_interrupted(interrupt_taken), .interrupt_source(interrupt_source), .handling(handling),
+      .diverted(diverted), .privileged(privileged)
+  );
+
+  osecpu_interrupts interrupts (
+      .clk(clk), .restart(restart), .privileged(privileged), .interrupt(interrupt),
+      .sets_control(port_write && port_write_number == `OSE_PORT_CONTROL),
+      .control_value(w_value[7:0]), .f_interrupted(f_interrupted), .d_divides(d_starts),
+      .d_held(d_held), .m_live(m_live), .m_illegal(m_illegal), .m_switches(m_switches),
+      .m_gets_fault(m_fault), .m_held(m_held), .m_guards_stores(m_guards_stores), .w_fault(w_fault),
+      .w_interrupted(interrupt_taken), .handling(handling)
   );
 
   osecpu_shifter shifter (
@@ -225,13 +265,22 @@ module osecpu_core #(
   osecpu_memory memory (
       .clk(clk), .d_index(d_index), .d_scale(d_scale), .d_offset(d_offset), .x_valid(x_valid),
       .x_base(x_a[`OSE_PTR_ADDRESS]), .x_b(x_b), .x_loads(x_loads), .x_stores(x_stores),
-      .x_indexed(x_indexed), .x_strict(x_strict), .x_size(x_size), .x_signed(x_signed),
-      .x_address(x_address), .m_last_byte(m_last_byte), .m_wrapped(m_wrapped),
+      .x_indexed(x_indexed), .x_strict(x_strict && !x_device), .x_size(x_size),
+      .x_signed(x_signed), .x_address(x_address), .m_last_byte(m_last_byte), .m_wrapped(m_wrapped),
       .m_long_step(m_long_step), .m_misaligned(m_misaligned), .m_b(m_b),
       .m_loaded(m_loaded), .m_loaded_high(m_loaded_high),
       .m_sign_fill(m_load_fill), .m_loaded_pointer(m_loaded_pointer), .m_undefined(m_undefined),
       .data_address(data_address), .data_lanes(data_lanes), .data_read(data_read),
       .tag_read_address(tag_read_address), .tag_read(tag_read)
+  );
+
+  osecpu_bus_access devices (
+      .clk(clk), .diverted(diverted), .x_valid(x_valid), .x_killed(x_killed), .x_a(x_a),
+      .x_byte(x_address[1:0]), .x_loads(x_loads), .x_stores(x_stores), .x_size(x_size),
+      .x_signed(x_signed), .x_device(x_device), .x_splits(x_splits), .x_collects(x_collects),
+      .x_answered(x_answered), .x_waits(x_waits), .m_device(m_device), .m_posts(m_posts),
+      .m_answers(m_answers), .m_answer(m_answer), .m_live(m_live), .w_fault(w_fault),
+      .bus_ready(bus_ready), .bus_read(bus_read), .bus_commits(bus_commits)
   );
 
   osecpu_descriptors descriptors (
@@ -241,10 +290,12 @@ module osecpu_core #(
       .m_store_refused(m_illegal || m_b_not_32), .m_is_pointer(m_a_tag[`OSE_TAG_POINTER]),
       .m_last_byte(m_last_byte), .m_wrapped(m_wrapped), .m_misaligned(m_misaligned),
       .m_long_step(m_long_step), .m_advanced(m_alu[`OSE_ADDRESS_BITS]),
-      .m_still_pointer(m_still_pointer), .m_store_allowed(data_write),
+      .m_still_pointer(m_still_pointer), .m_stores(m_stores), .m_device(m_device),
+      .m_posts(m_posts), .m_writes_memory(data_write), .m_writes_device(bus_posts),
       .m_sets_descriptor(m_sets_descriptor && !w_fault), .m_new_attributes(m_alu[6:0]),
       .m_new_bounds(m_b), .m_attributes(m_attributes), .m_bounds(m_bounds),
-      .w_bad_pointer(w_bad_pointer), .w_pointer_trap(w_pointer_trap)
+      .handling(handling), .w_bad_pointer(w_bad_pointer), .w_vetoed(w_vetoed),
+      .w_pointer_trap(w_pointer_trap)
   );
 
   osecpu_tags #(.TAGS(TAGS)) tags (
@@ -266,7 +317,7 @@ module osecpu_core #(
       .m_loaded_high(m_loaded_high), .m_load_fill(m_load_fill), .m_multiplies(m_multiplies),
       .m_product(m_product), .m_a_tag(m_a_tag), .m_attributes(m_attributes), .m_bounds(m_bounds),
       .m_port(port_read_value), .high(high), .quotient(quotient), .remainder(remainder),
-      .fault(fault), .m_early(m_early), .w_value(w_value)
+      .fault(fault), .m_answer(m_answer), .m_fault(m_fault), .m_early(m_early), .w_value(w_value)
   );
 
   osecpu_faults faults (
@@ -275,6 +326,9 @@ module osecpu_core #(
       .m_out_of_range(m_out_of_range || m_far_too_large), .m_illegal(m_illegal), .m_live(m_live),
       .w_product_fits(w_product_fits), .w_bad_pointer(w_bad_pointer),
       .w_pointer_trap(w_pointer_trap), .w_pc(w_pc), .w_fault(w_fault),
+      .privileged(privileged), .x_bus_fails(x_collects && bus_fails), .bus_timed_out(bus_timed_out),
+      .m_held(m_held), .m_answers(m_answers),
+      .m_reported(m_guards_stores && m_stores && m_b_is_pointer && !m_device),
       .w_may_write(w_may_write), .fault(fault)
   );
 

@@ -18,6 +18,8 @@ module osecpu_decode #(
     input  wire        d_multiplies,
     input  wire        d_uses_b,
     input  wire        d_indexed,
+    input  wire        d_held,
+    input  wire        d_blanked,      // X is to do nothing but give a device's answer
 
     output wire [2:0]  d_scale,        // one-hot factor of the index: 1, 2, 4; or none
     output wire [10:0] d_offset,
@@ -50,6 +52,7 @@ module osecpu_decode #(
     output reg         x_enters,
     output reg         x_jumps,
     output reg         x_leaves,
+    output reg         x_switches,
     output reg         x_moves,
 
     output reg         x_loads,
@@ -113,7 +116,9 @@ module osecpu_decode #(
   wire writes_kernel = d_dest_row[7:6] == `OSE_BANK_KERNEL;
   wire reads_base    = (d_word[`OSE_A] & `OSE_FIRST_BASE) == `OSE_FIRST_BASE;
   wire writes_base   = (d_dest_row[5:0] & `OSE_FIRST_BASE) == `OSE_FIRST_BASE;
-  wire needs_privilege = is_misc && misc[3] || reads_kernel && (is_move || !reads_base) ||
+  wire is_switch     = is_jump && d_word[`OSE_MOVE_SWITCHES];
+  wire needs_privilege = is_misc && misc[3] || is_switch ||
+                         reads_kernel && (is_move || !reads_base) ||
                          writes_kernel && !is_store && (!is_branch || is_direct) &&
                              (is_move || !writes_base);
   wire malformed = is_direct && !d_word[`OSE_B_IS_IMM] ||
@@ -125,7 +130,7 @@ module osecpu_decode #(
   wire passes_a = misc[0] || misc == `OSE_MISC_SET_TAG;
 
   always @(posedge clk) begin
-    x_illegal  <= malformed || needs_privilege && !privileged;
+    x_illegal  <= malformed || needs_privilege && !privileged || d_held;
     x_slowest  <= d_multiplies || is_load && access[`OSE_ACCESS_SIGNED] && !size[1] ||
                   is_misc && !passes_a && (!is_set || d_word[`OSE_SET_MASK]);
     x_argument <= d_word[`OSE_ARGUMENT];
@@ -153,10 +158,11 @@ module osecpu_decode #(
     x_branches <= is_branch && !is_direct;
     x_cond     <= is_branch ? cond : d_word[`OSE_SET_COND];
     x_followed <= is_branch && d_word[`OSE_FOLLOW];
-    x_points    <= is_direct;
+    x_points   <= is_direct;
     x_enters   <= is_gate;
     x_jumps    <= is_jump;
     x_leaves   <= is_jump && d_word[`OSE_MOVE_LEAVES];
+    x_switches <= is_switch;
     x_moves    <= is_move;
 
     x_loads    <= is_load;
@@ -168,6 +174,12 @@ module osecpu_decode #(
     x_type     <= is_move ? `OSE_TYPE_CODE : typed ? access[`OSE_ACCESS_TYPE] : `OSE_TYPE_RAW;
     x_size     <= is_pointer ? size : 2'd2;
     x_signed   <= access[`OSE_ACCESS_SIGNED];
+
+    if (d_blanked) begin
+      {x_illegal, x_check_a, x_check_b, x_check_range, x_multiplies, x_shifts} <= 6'd0;
+      {x_points, x_jumps, x_moves, x_loads, x_stores, x_advances}              <= 6'd0;
+      {x_misc, x_no_alu, x_result_width} <= {16'd0, 1'b1, 6'd32};
+    end
   end
 
 endmodule

@@ -20,6 +20,7 @@ module osecpu_descriptors (
     input  wire                    x_typed,
     input  wire [4:0]              x_type,
 
+    input  wire                    handling,
     input  wire                    m_valid,
     input  wire                    w_fault,
     input  wire                    m_store_refused, // for a reason that is not the pointer's
@@ -30,7 +31,11 @@ module osecpu_descriptors (
     input  wire                    m_long_step,
     input  wire                    m_advanced, // the lowest bit of the name, in a PADD's result
     output wire                    m_still_pointer,
-    output wire                    m_store_allowed,
+    output reg                     m_stores,
+    input  wire                    m_device,
+    input  wire                    m_posts,
+    output wire                    m_writes_memory,
+    output wire                    m_writes_device,
 
     input  wire                    m_sets_descriptor,
     input  wire [6:0]              m_new_attributes,
@@ -39,7 +44,8 @@ module osecpu_descriptors (
     output wire [31:0]             m_bounds,
 
     output reg                     w_bad_pointer,
-    output wire [3:0]              w_pointer_trap
+    output reg  [1:0]              w_vetoed,      // for each register file: that, or not in use
+    output wire [4:0]              w_pointer_trap
 );
 
   localparam A = `OSE_ADDRESS_BITS;
@@ -53,7 +59,7 @@ module osecpu_descriptors (
   reg [TOP:0]         m_descriptor;
   reg [`OSE_PTR_NAME] m_a;
   reg [4:0]           m_type;
-  reg                 m_accesses, m_stores, m_typed_advance, m_jumps, m_indexed;
+  reg                 m_accesses, m_typed_advance, m_jumps, m_indexed;
 
   always @(posedge clk) begin
     m_descriptor <= entries[x_a[`OSE_PTR_DESCRIPTOR]];
@@ -100,7 +106,8 @@ module osecpu_descriptors (
   wire stores_uncut    = may_store && alive && right_type && !w_fault;
   osecpu_cut cut_may_store (may_store_uncut, may_store);
   osecpu_cut cut_stores (stores_uncut, stores);
-  assign m_store_allowed = stores && in_bounds;
+  assign m_writes_memory = stores && in_bounds && !m_device;
+  assign m_writes_device = stores && in_bounds && m_posts;
 
   wire follows = m_accesses || m_jumps;
   wire wrong_descriptor, misused, wrong_use, checks_bounds, bad;
@@ -117,13 +124,18 @@ module osecpu_descriptors (
   osecpu_cut cut_checks_bounds (checks_bounds_uncut, checks_bounds);
   osecpu_cut cut_bad (bad_uncut, bad);
 
+  wire [1:0] vetoed;
+  wire [1:0] vetoed_uncut = {2{wrong_descriptor || wrong_use}} | {!handling, handling};
+  osecpu_cut #(2) cut_vetoed (vetoed_uncut, vetoed);
+
   // A store is either written or refused.
-  `OSE_ASSERT(!(m_store_allowed && bad))
+  `OSE_ASSERT(!((m_writes_memory || m_writes_device) && bad))
 
   reg w_is_pointer, w_dead, w_right_type, w_forbidden, w_stack;
 
   always @(posedge clk) begin
     w_bad_pointer <= bad || checks_bounds && !in_bounds;
+    w_vetoed      <= vetoed | {2{m_accesses && !in_bounds}};
     w_is_pointer  <= m_is_pointer;
     w_dead        <= !alive && m_accesses;
     w_right_type  <= right_type && alive || !alive && !m_jumps;

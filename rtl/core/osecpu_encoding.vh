@@ -71,6 +71,7 @@
 `define OSE_READ_REMAINDER      2:2
 `define OSE_GET_BOUNDS          0:0
 `define OSE_GET_ATTRIBUTES      1:1
+`define OSE_GET_HIGH            0:0 // in place of the fault
 
 // Pointer words. Banks 1 and 2 make typed accesses; 0 and 3 make raw ones.
 `define OSE_BANK 29:28
@@ -88,9 +89,10 @@
 `define OSE_USE_INDEX   2'd1
 `define OSE_USE_ADVANCE 2'd2
 `define OSE_USE_MOVE    2'd3
-`define OSE_MOVE_BANK   1:0
-`define OSE_MOVE_LEAVES 4:4
-`define OSE_MOVE_JUMPS  5:5
+`define OSE_MOVE_BANK     1:0
+`define OSE_MOVE_SWITCHES 3:3
+`define OSE_MOVE_LEAVES   4:4
+`define OSE_MOVE_JUMPS    5:5
 `define OSE_RAW_OFFSET   10:0
 `define OSE_TYPED_OFFSET 7:0
 

@@ -6,29 +6,36 @@
 `include "osecpu_encoding.vh"
 
 module osecpu_faults (
-    input  wire              clk,
-    input  wire              x_illegal,
-    input  wire              x_difference,
+    input  wire           clk,
+    input  wire           privileged,
+    input  wire           x_illegal,
+    input  wire           x_bus_fails,
+    input  wire           bus_timed_out,
+    input  wire           x_difference,
 
-    input  wire              m_valid,
-    input  wire              m_writes,
-    input  wire              m_too_narrow,
-    input  wire              m_undefined,
-    input  wire              m_out_of_range,
-    output reg               m_illegal,
-    output wire              m_live,
+    input  wire           m_valid,
+    input  wire           m_writes,
+    input  wire           m_held,
+    input  wire           m_answers,
+    input  wire           m_reported,  // a store that is written, and then faults
+    input  wire           m_too_narrow,
+    input  wire           m_undefined,
+    input  wire           m_out_of_range,
+    output reg            m_illegal,
+    output wire           m_live,
 
-    input  wire              w_product_fits,
-    input  wire              w_bad_pointer,
-    input  wire [3:0]        w_pointer_trap,
-    input  wire [`OSE_PC]    w_pc,
-    output wire              w_fault,
-    output reg               w_may_write, // as far as the checks of M's operands and result go
-    output reg  [`OSE_FAULT] fault
+    input  wire           w_product_fits,
+    input  wire           w_bad_pointer,
+    input  wire [4:0]     w_pointer_trap,
+    input  wire [`OSE_PC] w_pc,
+    output wire           w_fault,
+    output reg            w_may_write, // as far as the checks of M's operands and result go
+    output wire [31:0]    fault
 );
 
   reg m_difference;
   reg w_bad_operand, w_out_of_range, w_illegal, w_too_narrow, w_difference;
+  reg w_privileged, w_held, w_answers, w_reported;
 
   // Each of M's late answers stands in the last LUT.
   wire undefined, out_of_range, would_write;
@@ -41,23 +48,36 @@ module osecpu_faults (
   osecpu_cut cut_w_fault (w_fault_uncut, w_fault);
   assign m_live = m_valid && !w_fault;
 
-  wire [3:0] trap = w_illegal     ? `OSE_TRAP_ILLEGAL_WORD :
-                    w_too_narrow  ? `OSE_TRAP_BAD_BITS :
-                    w_bad_pointer ? w_pointer_trap :
+  wire [4:0] bus_trap = bus_timed_out ? `OSE_TRAP_BUS_TIMEOUT : `OSE_TRAP_BUS_ERROR;
+  wire [4:0] trap = w_illegal && w_answers ? bus_trap :
+                    w_illegal && w_held    ? `OSE_HELD :
+                    w_illegal              ? `OSE_TRAP_ILLEGAL_WORD :
+                    w_too_narrow           ? `OSE_TRAP_BAD_BITS :
+                    w_bad_pointer          ? w_pointer_trap :
+                    w_reported             ? `OSE_STORED :
                     w_bad_operand || w_difference ? `OSE_TRAP_BAD_BITS : `OSE_TRAP_BITS_RANGE_OVER;
 
+  reg [`OSE_PC] fault_pc;
+  reg [4:0]     fault_trap;
+  reg           fault_privileged;
+  assign fault = {fault_privileged, 12'd0, fault_trap, {14 - `OSE_CODE_BITS{1'b0}}, fault_pc};
+
   always @(posedge clk) begin
-    m_illegal    <= x_illegal;
+    m_illegal    <= x_illegal || x_bus_fails;
     m_difference <= x_difference;
 
-    w_bad_operand  <= m_live && (m_illegal || m_too_narrow || undefined);
+    w_bad_operand  <= m_live && (m_illegal || m_reported || m_too_narrow || undefined);
     w_out_of_range <= m_live && out_of_range;
     w_may_write    <= would_write && !m_too_narrow && !undefined && !out_of_range;
     w_illegal      <= m_illegal;
     w_too_narrow   <= m_too_narrow;
     w_difference   <= m_difference;
+    w_privileged   <= privileged;
+    w_held         <= m_held;
+    w_answers      <= m_answers;
+    w_reported     <= m_reported;
 
-    if (w_fault) fault <= {trap, {14 - `OSE_CODE_BITS{1'b0}}, w_pc};
+    if (w_fault) {fault_privileged, fault_trap, fault_pc} <= {w_privileged, trap, w_pc};
   end
 
   // What is about to fault writes no register.

@@ -18,6 +18,7 @@ module osecpu_fetch (
     input  wire [`OSE_PC] f_target,
     output wire [`OSE_PC] f_next,
 
+    input  wire           x_collects,
     output reg  [`OSE_PC] x_other,
     output reg  [`OSE_PC] w_pc
 );
@@ -44,8 +45,8 @@ module osecpu_fetch (
     end
     x_other <= d_other;
     x_pc    <= d_pc;
-    m_pc    <= x_pc;
-    w_pc    <= m_pc;
+    if (!x_collects) m_pc <= x_pc;
+    w_pc <= m_pc;
   end
 
 endmodule

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Follows each word's destination down the pipeline. While a word is in F, it decides where the
-// operands will come from, and whether the word must wait in D. Nothing behind D ever waits.
+// operands will come from, and whether the word must wait in D. Nothing behind D ever waits,
+// except alone, for a device.
 //
 //   result                    bubbles before a user   before a use as an index
 //   at the end of X                    0                         1
@@ -17,6 +18,11 @@ module osecpu_hazards (
     input  wire       x_killed,
     input  wire       w_fault,
     input  wire       dividing,
+    input  wire       f_interrupted,
+    input  wire       d_held,
+    input  wire       x_splits,
+    input  wire       x_collects,
+    input  wire       x_answered,
 
     input  wire [7:0] f_a_row,
     input  wire [7:0] f_b_row,
@@ -40,6 +46,7 @@ module osecpu_hazards (
     output reg        d_uses_a,
     output reg        d_uses_b,
     output reg        d_indexed,
+    output reg        d_starts,
     output reg  [3:0] d_a_from,    // the register's writer is in {W, M, X, X and adds}
     output reg  [3:0] d_b_from,
     output reg        x_valid,
@@ -51,10 +58,11 @@ module osecpu_hazards (
 );
 
   reg [7:0] d_a_row, d_b_row, x_dest_row, m_dest_row;
-  reg d_valid, d_writes, d_stores, d_waits, d_starts;
-  reg x_writes, x_slow, x_starts, m_starts, w_starts;
+  reg d_valid, d_writes, d_stores, d_waits;
+  reg x_writes, x_slow, x_starts, m_starts, w_starts, answer_writes;
 
   wire stall = !advance;
+  wire unused_but_in_assertions = d_held;
 
   // A word that waits reads its registers again.
   assign read_a_row = stall ? d_a_row : f_a_row;
@@ -105,7 +113,8 @@ module osecpu_hazards (
   osecpu_cut #(3) cut_a_writer (a_writer_uncut, a_writer);
   osecpu_cut #(3) cut_b_writer (b_writer_uncut, b_writer);
 
-  wire unit_busy = x_starts || m_starts || w_starts || dividing;
+  // A word that will be interrupted need not wait for a result that it will never get.
+  wire unit_busy = (x_starts || m_starts || w_starts || dividing) && !f_interrupted;
 
   wire f_dropped = m_redirect || filling;
   wire d_issues  = advance && !m_redirect;
@@ -156,12 +165,13 @@ module osecpu_hazards (
     x_slow     <= d_slow;
     x_dest_row <= d_dest_row;
 
-    m_valid    <= x_valid && !x_killed;
-    m_writes   <= x_writes && !x_killed;
-    m_starts   <= x_starts;
-    m_dest_row <= x_dest_row;
+    // The first pass of a device's word writes nothing, and does not retire.
+    m_valid  <= x_valid && !x_killed || x_answered;
+    m_writes <= x_writes && !x_killed && !x_splits || x_answered && answer_writes;
+    m_starts <= x_starts;
+    if (!x_collects) {answer_writes, m_dest_row} <= {x_writes, x_dest_row};
 
-    w_valid    <= m_valid && !w_fault;
+    w_valid    <= m_valid && !w_fault && !x_collects;
     w_writes   <= m_writes && !w_fault;
     w_starts   <= m_starts;
     w_dest_row <= m_dest_row;
@@ -170,7 +180,7 @@ module osecpu_hazards (
   // No word leaves D with an operand that is not ready, or while its unit is busy.
   `OSE_ASSERT(!(d_issues && d_valid && (d_a_from[1] || d_b_from[1]) && x_slow))
   `OSE_ASSERT(!(d_issues && d_valid && d_indexed && d_b_from[1]))
-  `OSE_ASSERT(!(d_issues && d_valid && d_waits && (x_starts || dividing)))
+  `OSE_ASSERT(!(d_issues && d_valid && d_waits && (x_starts || dividing)) || d_held)
   // A bubble writes nothing.
   `OSE_ASSERT(x_valid || !x_writes)
   `OSE_ASSERT(m_valid || !m_writes)

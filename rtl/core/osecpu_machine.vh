@@ -5,7 +5,7 @@
 
 `ifndef OSE_REVISION
 // Raise this with any change that a translated program could notice.
-`define OSE_REVISION 1
+`define OSE_REVISION 2
 
 // The geometry. A build may choose a smaller one.
 `ifndef OSE_CODE_BITS
@@ -42,6 +42,7 @@
 `define OSE_PTR_DESCRIPTOR        (`OSE_ADDRESS_BITS + `OSE_DESCRIPTOR_BITS - 1):`OSE_ADDRESS_BITS
 `define OSE_PTR_NAME              31:`OSE_ADDRESS_BITS // those two together
 `define OSE_PTR_ADDRESS           `OSE_DATA_BITS:0
+`define OSE_PTR_QUARTER           `OSE_DATA_BITS:(`OSE_DATA_BITS - 1) // 0: built-in devices; 3: Wishbone
 `define OSE_DESCRIPTOR_TYPE       4:0
 `define OSE_DESCRIPTOR_READ_ONLY  5:5
 `define OSE_DESCRIPTOR_STACK      6:6 // leaving its bounds is a stack overflow
@@ -54,29 +55,41 @@
 `define OSE_VECTOR_WRITTEN 2'd2
 `define OSE_FIRST_GATE 14'd256
 `define OSE_GATES      64
+`define OSE_FIRST_HANDLER      14'd352 // four words for each source of interrupts
+`define OSE_FIRST_HANDLER_GATE 14'd384 // where the gates lead in a handler
 `define OSE_FIRST_BASE 6'd60
 
-// What GET_FAULT reads. The core raises the first eight traps and the kernel the others.
-`define OSE_FAULT      17:0
-`define OSE_FAULT_PC   13:0
-`define OSE_FAULT_TRAP 17:14
-`define OSE_TRAP_ILLEGAL_WORD      4'd1
-`define OSE_TRAP_BAD_BITS          4'd2
-`define OSE_TRAP_BITS_RANGE_OVER   4'd3
-`define OSE_TRAP_TYP_MISMATCH      4'd4
-`define OSE_TRAP_DEAD_PTR          4'd5
-`define OSE_TRAP_PTR_RANGE_OVER    4'd6
-`define OSE_TRAP_BAD_ACCESS        4'd7
-`define OSE_TRAP_STACK_ALLOC_ERROR 4'd8
-`define OSE_TRAP_STACK_FREE_ERROR  4'd9
-`define OSE_TRAP_BAD_R2            4'd10
-`define OSE_TRAP_DIVISION_BY_ZERO  4'd11
-`define OSE_TRAP_MALLOC_ERROR      4'd12
-`define OSE_TRAP_MFREE_ERROR       4'd13
-`define OSE_TRAP_ALLOC_PTRCTRL_ERR 4'd14
-`define OSE_TRAP_API_ERROR         4'd15
+// What GET_FAULT reads. The core raises the first eight traps and the bus's, and the kernel the
+// others.
+`define OSE_FAULT_PC         13:0
+`define OSE_FAULT_TRAP       18:14
+`define OSE_FAULT_PRIVILEGED 31:31 // the word's mode
+`define OSE_TRAP_ILLEGAL_WORD      5'd1
+`define OSE_TRAP_BAD_BITS          5'd2
+`define OSE_TRAP_BITS_RANGE_OVER   5'd3
+`define OSE_TRAP_TYP_MISMATCH      5'd4
+`define OSE_TRAP_DEAD_PTR          5'd5
+`define OSE_TRAP_PTR_RANGE_OVER    5'd6
+`define OSE_TRAP_BAD_ACCESS        5'd7
+`define OSE_TRAP_STACK_ALLOC_ERROR 5'd8
+`define OSE_TRAP_STACK_FREE_ERROR  5'd9
+`define OSE_TRAP_BAD_R2            5'd10
+`define OSE_TRAP_DIVISION_BY_ZERO  5'd11
+`define OSE_TRAP_MALLOC_ERROR      5'd12
+`define OSE_TRAP_MFREE_ERROR       5'd13
+`define OSE_TRAP_ALLOC_PTRCTRL_ERR 5'd14
+`define OSE_TRAP_API_ERROR         5'd15
 `define OSE_TRAP_ABORT             5'd16
 `define OSE_TRAP_NOT_IN_HANDLER    5'd17
+`define OSE_TRAP_BUS_TIMEOUT       5'd24
+`define OSE_TRAP_BUS_ERROR         5'd25
+
+// Faults that are no traps
+`define OSE_HELD   5'd30 // the word has not run: an interrupt, a recall, or a handler's division
+`define OSE_STORED 5'd31 // the word has run, and stored a pointer while OSE_CONTROL_SWEEPING is set
+
+`define OSE_BUS_WORD (`OSE_DATA_BITS - 2):0 // an address on the bus, in words
+`define OSE_BUS_TIMEOUT_BITS 16 // of the cycles that a peripheral may take
 
 // Ports of the system, for IN and OUT
 `define OSE_PORT_RECEIVE    4'd0 // reads the oldest byte, with bit 8 set if none; a write drops it
@@ -84,6 +97,12 @@
 `define OSE_PORT_CLOCK_LOW  4'd2 // a write restarts the count of cycles
 `define OSE_PORT_CLOCK_HIGH 4'd3 // a write stops it
 `define OSE_PORT_CLOCK_KHZ  4'd4
+`define OSE_PORT_ADDRESS    4'd7 // reads the address of that store, in words
+`define OSE_PORT_CONTROL    4'd8 // a write sets these bits, and clears those that it has 4 higher:
+`define OSE_CONTROL_INTERRUPTS 0:0 // they may be taken
+`define OSE_CONTROL_RECALL     1:1 // hold every unprivileged word of the first file
+`define OSE_CONTROL_DIVIDER    2:2 // a handler may divide
+`define OSE_CONTROL_SWEEPING   3:3 // report each pointer that a handler stores
 
 // This many bytes of 0xFF in a row reset the system
 `define OSE_RESET_RUN 512

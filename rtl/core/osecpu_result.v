@@ -6,36 +6,38 @@
 `include "osecpu_encoding.vh"
 
 module osecpu_result (
-    input  wire              clk,
-    input  wire [3:0]        x_argument,
-    input  wire              x_reads,
-    input  wire              x_gets_tag,
-    input  wire              x_gets_descriptor,
-    input  wire              x_gets_fault,
+    input  wire        clk,
+    input  wire [3:0]  x_argument,
+    input  wire        x_reads,
+    input  wire        x_gets_tag,
+    input  wire        x_gets_descriptor,
+    input  wire        x_gets_fault,
 
-    input  wire [31:0]       m_alu,
-    input  wire              m_set,
-    input  wire [31:0]       m_shifted,
-    input  wire [31:1]       m_shift_fill,
-    input  wire [31:0]       m_loaded,
-    input  wire [7:0]        m_loaded_high,
-    input  wire [31:8]       m_load_fill,
-    input  wire              m_multiplies,
-    input  wire [31:0]       m_product,
-    input  wire [6:0]        m_a_tag,
-    input  wire [31:0]       m_attributes,
-    input  wire [31:0]       m_bounds,
-    input  wire [31:0]       m_port,
-    input  wire [31:0]       high,
-    input  wire [31:0]       quotient,
-    input  wire [31:0]       remainder,
-    input  wire [`OSE_FAULT] fault,
+    input  wire [31:0] m_alu,
+    input  wire        m_set,
+    input  wire [31:0] m_shifted,
+    input  wire [31:1] m_shift_fill,
+    input  wire [31:0] m_loaded,
+    input  wire [7:0]  m_loaded_high,
+    input  wire [31:8] m_load_fill,
+    input  wire        m_multiplies,
+    input  wire [31:0] m_product,
+    input  wire [6:0]  m_a_tag,
+    input  wire [31:0] m_attributes,
+    input  wire [31:0] m_bounds,
+    input  wire [31:0] m_port,
+    input  wire [31:0] m_answer,
+    input  wire [31:0] high,
+    input  wire [31:0] quotient,
+    input  wire [31:0] remainder,
+    input  wire [31:0] fault,
 
-    output wire [31:0]       m_early,
-    output reg  [31:0]       w_value
+    output reg         m_fault,
+    output wire [31:0] m_early,
+    output reg  [31:0] w_value
 );
 
-  reg m_high, m_quotient, m_remainder, m_tag, m_of_bounds, m_of_attributes, m_fault, m_mask;
+  reg m_high, m_quotient, m_remainder, m_tag, m_of_bounds, m_of_attributes, m_mask;
 
   wire [31:0] computed, read, late;
   wire [31:0] computed_uncut = m_alu | {m_shift_fill, m_set};
@@ -46,9 +48,9 @@ module osecpu_result (
   wire [31:0] read_uncut = {32{m_high}} & high | {32{m_quotient}} & quotient |
                            {32{m_remainder}} & remainder | {32{m_of_bounds}} & m_bounds |
                            {32{m_of_attributes}} & m_attributes | m_port |
-                           {25'd0, {7{m_tag}} & m_a_tag} | {14'd0, {18{m_fault}} & fault} |
+                           {25'd0, {7{m_tag}} & m_a_tag} | {32{m_fault}} & fault |
                            {32{m_mask && m_set}};
-  wire [31:0] late_uncut = read | {m_load_fill, 8'd0};
+  wire [31:0] late_uncut = read | {m_load_fill, 8'd0} | m_answer;
   osecpu_cut #(32) cut_read (read_uncut, read);
   osecpu_cut #(32) cut_late (late_uncut, late);
 
@@ -57,13 +59,14 @@ module osecpu_result (
   `OSE_ASSERT(m_shifted == 32'd0 || m_loaded == 32'd0)
 
   always @(posedge clk) begin
-    m_high          <= x_reads && x_argument[`OSE_READ_HIGH];
+    m_high          <= x_reads && x_argument[`OSE_READ_HIGH] ||
+                       x_gets_fault && x_argument[`OSE_GET_HIGH];
     m_quotient      <= x_reads && x_argument[`OSE_READ_QUOTIENT];
     m_remainder     <= x_reads && x_argument[`OSE_READ_REMAINDER];
     m_of_bounds     <= x_gets_descriptor && x_argument[`OSE_GET_BOUNDS];
     m_of_attributes <= x_gets_descriptor && x_argument[`OSE_GET_ATTRIBUTES];
     m_tag           <= x_gets_tag;
-    m_fault         <= x_gets_fault;
+    m_fault         <= x_gets_fault && !x_argument[`OSE_GET_HIGH];
     m_mask          <= x_argument[`OSE_SET_MASK];
 
     w_value <= m_multiplies ? m_product : m_early | late;

@@ -15,7 +15,8 @@ module osecpu_devices #(
     input  wire        write,
     input  wire [3:0]  address,
     input  wire [7:0]  value,
-    output reg  [31:0] read,           // a cycle after the address
+    input  wire [3:0]  read_address,
+    output reg  [31:0] read,
 
     output reg  [7:0]  leds,
     input  wire [3:0]  buttons,
@@ -29,13 +30,13 @@ module osecpu_devices #(
   reg [19:0] unsteady, steady;
   reg [31:0] microseconds;
   reg [6:0]  cycle;
-  reg        restart, tick;
+  reg        tick;
+  wire       restart = program_starts || write && address == `OSE_AT_TIMER;
 
   always @(posedge clk) begin
     unsteady <= {buttons, pmod_in};
     steady   <= unsteady;
 
-    restart <= program_starts || write && address == `OSE_AT_TIMER;
     tick    <= cycle == LAST_CYCLE[6:0] - 7'd1 && !restart;
     cycle   <= restart || tick ? 7'd0 : cycle + 7'd1;
     if (restart) microseconds <= 32'd0;
@@ -51,17 +52,19 @@ module osecpu_devices #(
         `OSE_AT_PMOD1 + 4'd2: pmod_drives[15:8] <= value;
         default:              ;
       endcase
+  end
 
-    case (address)
-      `OSE_AT_PMOD0:        read <= {24'd0, steady[7:0]};
-      `OSE_AT_PMOD0 + 4'd1: read <= {24'd0, pmod_out[7:0]};
-      `OSE_AT_PMOD0 + 4'd2: read <= {24'd0, pmod_drives[7:0]};
-      `OSE_AT_LEDS:         read <= {24'd0, leds};
-      `OSE_AT_PMOD1:        read <= {24'd0, steady[15:8]};
-      `OSE_AT_PMOD1 + 4'd1: read <= {24'd0, pmod_out[15:8]};
-      `OSE_AT_PMOD1 + 4'd2: read <= {24'd0, pmod_drives[15:8]};
-      `OSE_AT_BUTTONS:      read <= {28'd0, steady[19:16]};
-      default:              read <= microseconds;
+  always @* begin
+    case (read_address)
+      `OSE_AT_PMOD0:        read = {24'd0, steady[7:0]};
+      `OSE_AT_PMOD0 + 4'd1: read = {24'd0, pmod_out[7:0]};
+      `OSE_AT_PMOD0 + 4'd2: read = {24'd0, pmod_drives[7:0]};
+      `OSE_AT_LEDS:         read = {24'd0, leds};
+      `OSE_AT_PMOD1:        read = {24'd0, steady[15:8]};
+      `OSE_AT_PMOD1 + 4'd1: read = {24'd0, pmod_out[15:8]};
+      `OSE_AT_PMOD1 + 4'd2: read = {24'd0, pmod_drives[15:8]};
+      `OSE_AT_BUTTONS:      read = {28'd0, steady[19:16]};
+      default:              read = microseconds;
     endcase
   end
 

@@ -57,16 +57,24 @@ module osecpu_system #(
   wire [7:0]  oldest;
   wire [3:0]  data_lanes, port_read_number, port_write_number;
   wire [1:0]  flash_status;
-  wire        reset, restart, filling, empty, bus_busy, bus_error, own_strobe;
+  wire        reset, restart, filling, empty, own_written;
+  wire        bus_access, bus_faulted, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails;
+  wire        bus_timed_out;
+  wire [`OSE_PTR_ADDRESS] bus_address;
+  wire [`OSE_BUS_WORD]    address;
+  wire [5:0]  read_address;
+  wire [5:0]  unused_yet;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
   reg  [31:0] port_read_value;
 
   wire [15:0] written = {16{port_write}} & 16'd1 << port_write_number;
-  wire unused_writes = &written;
+  wire unused_writes = &{written, port_write_value};
 
   assign tx_valid = written[`OSE_PORT_SEND];
   assign tx_byte  = port_write_value[7:0];
   assign wb_rst_o = reset;
+  assign wb_adr_o = {{16 - `OSE_DATA_BITS{1'b0}}, address[`OSE_DATA_BITS - 4:0]};
+  wire unused_address = &read_address;
   assign starved  = port_read && port_read_number == `OSE_PORT_RECEIVE && empty;
 
   always @(posedge clk) begin
@@ -79,8 +87,7 @@ module osecpu_system #(
         `OSE_PORT_CLOCK_HIGH: port_read_value <= {16'd0, cycles[47:32]};
         `OSE_PORT_CLOCK_KHZ:  port_read_value <= CLOCK_KHZ;
         `OSE_PORT_FLASH:      port_read_value <= {30'd0, flash_status};
-        `OSE_PORT_BUS:        port_read_value <= {30'd0, bus_error, bus_busy};
-        `OSE_PORT_BUS_DATA:   port_read_value <= wb_dat_o;
+        `OSE_PORT_ADDRESS:    port_read_value <= {{33 - `OSE_DATA_BITS{1'b0}}, address};
         default:              port_read_value <= 32'd0;
       endcase
   end
@@ -91,6 +98,11 @@ module osecpu_system #(
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
+      .bus_access(bus_access), .bus_faulted(bus_faulted), .bus_address(bus_address),
+      .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .bus_read(wb_dat_o), .interrupt(1'b0), .interrupt_source(3'd7),
+      .interrupt_taken(unused_yet[5]),
       .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),
@@ -136,16 +148,20 @@ module osecpu_system #(
   );
 
   osecpu_bus bus (
-      .clk(clk), .reset(reset), .set_command(written[`OSE_PORT_BUS]),
-      .set_data(written[`OSE_PORT_BUS_DATA]), .value(port_write_value), .busy(bus_busy),
-      .error(bus_error), .address(wb_adr_o), .write(wb_we_o), .data(wb_dat_o),
-      .own_strobe(own_strobe), .own_data(own_data), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
+      .clk(clk), .reset(reset), .bus_access(bus_access), .bus_faulted(bus_faulted),
+      .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
+      .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .address(address), .lanes(unused_yet[3:0]), .writes(wb_we_o), .data(wb_dat_o),
+      .read_address(read_address), .read_value(own_data), .read_fails(1'b0),
+      .written(own_written), .was_read(unused_yet[4]), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
       .wb_ack(wb_ack_i), .wb_err(wb_err_i)
   );
 
   osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ)) devices (
       .clk(clk), .reset(reset), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
-      .write(own_strobe && wb_we_o), .address(wb_adr_o[3:0]), .value(wb_dat_o[7:0]),
+      .write(own_written && unused_yet[0]), .address(address[3:0]),
+      .read_address(read_address[3:0]), .value(wb_dat_o[7:0]),
       .read(own_data), .leds(leds), .buttons(buttons), .pmod_in(pmod_in), .pmod_out(pmod_out),
       .pmod_drives(pmod_drives)
   );

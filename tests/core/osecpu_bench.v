@@ -42,6 +42,8 @@ module osecpu_bench #(
   wire        code_write, data_write, tag_read, tag_write_value, port_read;
   reg  [31:0] port_read_value;
   reg         restart;
+  wire [5:0]  unused;
+  wire [`OSE_PTR_ADDRESS] unused_address;
 
   always @(posedge clk) begin
     restart         <= restarts;
@@ -67,6 +69,10 @@ module osecpu_bench #(
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
+      .bus_access(unused[0]), .bus_faulted(unused[1]), .bus_address(unused_address),
+      .bus_stores(unused[2]), .bus_posts(unused[3]), .bus_commits(unused[4]), .bus_ready(1'b1),
+      .bus_fails(1'b0), .bus_timed_out(1'b0), .bus_read(32'd0), .interrupt(1'b0),
+      .interrupt_source(3'd7), .interrupt_taken(unused[5]),
       .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),

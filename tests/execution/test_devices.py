@@ -92,7 +92,7 @@ FREED = "LIMM(32, R00, SINT32); LIMM(32, R01, 1); MALLOC(P01, R00, 32, R01, 32);
     (given("buttons") + store(1), "BAD_ACCESS"),
     (given("leds") + "SMEM(32, R00, UINT8, P01);", "TYP_MISMATCH"),
     (given("leds") + "LIMM(8, R00, 1); SMEM(32, R00, SINT32, P01);", "BAD_BITS"),
-    (given("leds") + "PREFIX(2); SMEM(32, R00, SINT32, P01);", "PTR_RANGE_OVER"),
+    (given("leds") + "PREFIX(2); SMEM(32, R00, SINT32, P01);", "BAD_ACCESS"),
     (given("leds") + "SMEM(32, R00, SINT32, P09);", "TYP_MISMATCH"),
     (given("leds") + FREED + store(1), "DEAD_PTR"),
     (given("leds") + "LIMM(32, R00, SINT32); LIMM(32, R01, 1); MFREE(P01, R00, 32, R01, 32);",
@@ -111,7 +111,7 @@ def test_traps(source, trap, model, tmp_path):
 @pytest.mark.parametrize("body, trap, leds", [
     ("volatile unsigned own, *volatile p = &own; *p = 5; p = &ose_leds; *p = own;", None, 5),
     ("ose_leds = 1; (&ose_pmod0.drives)[1] = 2;", "PTR_RANGE_OVER", 1),
-    ("ose_leds = 1; *(volatile char *)&ose_leds = 2;", "PTR_RANGE_OVER", 1),
+    ("ose_leds = 1; ((volatile char *)&ose_leds)[4] = 2;", "PTR_RANGE_OVER", 1),
     ("ose_leds = 1; *(volatile unsigned *)&ose_buttons = 2;", "BAD_ACCESS", 1),
     ("ose_leds = 1; char *volatile p = (char *)&ose_pmod0; *(volatile unsigned *)(p + 2) = 2;",
      "BAD_ACCESS", 1),

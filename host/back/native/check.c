@@ -112,7 +112,7 @@ static bool step_word(Walk *w, const Statement *s, State state, const NativeLabe
     return jump_through(w, s, state, s->back_read);
   if (native_is_branch(op) && target)
     go_to(w, state, target->statement);
-  return op == N_JUMP || op == N_JUMP_TO || op == N_LEAVE ||
+  return op == N_JUMP || native_jumps_to_pointer(op) ||
          go_to(w, state, state.at.statement + 1);
 }
 

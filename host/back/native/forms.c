@@ -45,6 +45,7 @@ SLOT(access_d, DETAIL, detail, OSE_DEST, PLAIN);
 #define FORM(form) (PUT(OSE_POINTER, 1) | PUT(OSE_FORM, OSE_FORM_##form))
 #define USE(use) (FORM(REGISTER) | PUT(OSE_USE, OSE_USE_##use))
 #define JUMP_TO (USE(MOVE) | PUT(OSE_MOVE_JUMPS, 1))
+#define SWITCH (JUMP_TO | PUT(OSE_MOVE_SWITCHES, 1))
 #define SIZE(size, sign) (PUT(OSE_ACCESS_SIZE, size) | PUT(OSE_ACCESS_SIGNED, sign))
 
 // clang-format off
@@ -93,6 +94,8 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
   [N_MOVE]    = {"move",  USE(MOVE),                             OF(&dest_move, &base)},
   [N_JUMP_TO] = {"jump",  JUMP_TO,                               OF(&base)},
   [N_LEAVE]   = {"leave", JUMP_TO | PUT(OSE_MOVE_LEAVES, 1),     OF(&base)},
+  [N_SWITCH]  = {"switch", SWITCH,                               OF(&base)},
+  [N_SWITCH_AND_LEAVE] = {"switch_and_leave", SWITCH | PUT(OSE_MOVE_LEAVES, 1), OF(&base)},
 
   LOAD(N_LBU, "lbu", SIZE(0, 0)), LOAD(N_LB, "lb", SIZE(0, 1)),
   LOAD(N_LHU, "lhu", SIZE(1, 0)), LOAD(N_LH, "lh", SIZE(1, 1)), LOAD(N_LW, "lw", SIZE(2, 0)),
@@ -120,6 +123,7 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
                         OF(&dest, &a)},
   [N_SET_DESCRIPTOR]      = {"set_descriptor",      MISC(SET_DESCRIPTOR), OF(&a, &b)},
   [N_GET_FAULT]      = {"get_fault",      MISC(GET_FAULT), OF(&dest)},
+  [N_GET_HIGH]       = {"get_high",       MISC(GET_FAULT) | PUT(OSE_GET_HIGH, 1), OF(&dest)},
   [N_IN]             = {"in",             MISC(IN),        OF(&dest, &port)},
   [N_OUT]            = {"out",            MISC(OUT),       OF(&port, &a)},
   [N_SET_CODE]       = {"set_code",       MISC(SET_CODE),  OF(&a, &b)},

@@ -17,13 +17,14 @@ typedef enum {
   N_SEQ, N_SNE, N_SLT, N_SGE, N_SLTU, N_SGEU,
   N_BEQ, N_BNE, N_BLT, N_BGE, N_BLTU, N_BGEU,
   N_BEQI, N_BNEI, N_BLTI, N_BGEI, N_BLTUI, N_BGEUI, N_BODD, N_BEVEN,
-  N_JUMP, N_CALL, N_POINT, N_GATE, N_MOVE, N_JUMP_TO, N_LEAVE,
+  N_JUMP, N_CALL, N_POINT, N_GATE, N_MOVE, N_JUMP_TO, N_LEAVE, N_SWITCH, N_SWITCH_AND_LEAVE,
   N_LBU, N_LB, N_LHU, N_LH, N_LW,
   N_LBU_AT, N_LB_AT, N_LHU_AT, N_LH_AT, N_LW_AT,
   N_SB, N_SH, N_SW, N_ADVANCEI, N_ADVANCE, N_INDEX,
   N_TYPED_LOAD, N_TYPED_LOAD_AT, N_TYPED_STORE, N_TYPED_ADVANCEI, N_TYPED_ADVANCE, N_TYPED_INDEX,
   N_DIVIDE, N_HIGH, N_QUOTIENT, N_REMAINDER, N_GET_TAG, N_SET_TAG,
-  N_GET_BOUNDS, N_GET_ATTRIBUTES, N_SET_DESCRIPTOR, N_GET_FAULT, N_IN, N_OUT, N_SET_CODE,
+  N_GET_BOUNDS, N_GET_ATTRIBUTES, N_SET_DESCRIPTOR, N_GET_FAULT, N_GET_HIGH,
+  N_IN, N_OUT, N_SET_CODE,
   NATIVE_OP_COUNT,
 } NativeOp;
 // clang-format on
@@ -31,6 +32,10 @@ typedef enum {
 // On a condition, or always; to a target.
 static inline bool native_is_branch(NativeOp op) {
   return op >= N_BEQ && op <= N_JUMP;
+}
+
+static inline bool native_jumps_to_pointer(NativeOp op) {
+  return op >= N_JUMP_TO && op <= N_SWITCH_AND_LEAVE;
 }
 
 static inline bool native_loads(NativeOp op) {

@@ -12,6 +12,10 @@
 #define DATA_BASE (DATA_BYTES / 2)
 #define DATA_END (DATA_BASE + DATA_BYTES)
 
+// Devices lie outside the data, so that the kernel cannot mistake one's bounds for an object's.
+#define BUILT_IN_BASE (DATA_BASE / 2)
+#define WISHBONE_BASE DATA_END
+
 // A pointer's bits above its address are its *name*: a generation and a descriptor.
 #define NAME_BITS (32 - OSE_ADDRESS_BITS)
 #define DESCRIPTOR_COUNT (1 << OSE_DESCRIPTOR_BITS)

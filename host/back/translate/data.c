@@ -97,18 +97,17 @@ static uint32_t place_object(Translator *t, const Instruction *object) {
   return POINTER(descriptor, DATA_BASE + reserve(t, descriptor, attributes, object->constant));
 }
 
-// A device's descriptor has its base and end exchanged, so the core lets no load or store through
-// it.
 static uint32_t place_device(Translator *t, int at) {
   const Device *device = device_at(t->program, at);
-  uint32_t generation = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION),
+  uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(next_data_descriptor(t), 0),
            type = program_at(t->program, at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW;
-  int descriptor = next_data_descriptor(t);
-  size_t start = 4 * (size_t)device->address;
-  set_descriptor(t, descriptor,
-                 generation | type | PUT(OSE_DESCRIPTOR_READ_ONLY, device->read_only),
-                 start + device_bytes(t->program, at), start);
-  return generation | POINTER(descriptor, DATA_BASE + start);
+  uint32_t start = device->address < DEVICE_BUILT_IN
+                       ? WISHBONE_BASE + 4 * device->address
+                       : BUILT_IN_BASE + 4 * (device->address - DEVICE_BUILT_IN);
+  Descriptor entry = {name | type | PUT(OSE_DESCRIPTOR_READ_ONLY, device->read_only),
+                      BOUNDS(start, start + device_bytes(t->program, at))};
+  g_array_append_val(t->rom->descriptors, entry);
+  return name | start;
 }
 
 static int instruction_named(const Translator *t, int label) {

@@ -16,6 +16,8 @@ void link_runtime(Translator *t) {
   g_ptr_array_add(modules, "start");
   for (unsigned i = 0; i < t->entries->len; i++)
     g_ptr_array_add(modules, (char *)g_array_index(t->entries, RuntimeEntry, i).module);
+  if (t->has_devices)
+    g_ptr_array_add(modules, "pause");
   g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
   g_ptr_array_add(modules, NULL);
   uint64_t spare = unused_registers(t);

@@ -17,10 +17,8 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
   if (code == OSE_TYPE_CODE)
     return (PointerState){.kind = POINTER_CODE, .index = GET(OSE_PTR_ADDRESS, pointer)};
   int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_DESCRIPTOR_MINUS_BASE, bounds) * 4);
-  int64_t end = GET(OSE_PTR_ADDRESS, -bounds), address = GET(OSE_PTR_ADDRESS, pointer);
-  // A device's base and end are exchanged.
-  return (PointerState){POINTER_DATA, type_of_code(code), (address - MIN(base, end)) / size,
-                        ABS(end - base) / size};
+  int64_t bytes = GET(OSE_PTR_ADDRESS, -bounds - base), address = GET(OSE_PTR_ADDRESS, pointer);
+  return (PointerState){POINTER_DATA, type_of_code(code), (address - base) / size, bytes / size};
 }
 
 static PointerState read_descriptor(Channel *channel, uint32_t pointer) {

@@ -69,6 +69,10 @@
 #define NEEDS(bits) (PUT(OSE_WIDTH, bits) | PUT(OSE_CHECK_TAGS, 1) | PUT(OSE_PROBE, 1))
 
 #define RAISE(trap) li t0, OSE_TRAP_##trap; jump trap_at_site
+// Takes what get_fault gave in `address`.
+#define SPLIT_FAULT(cause, address) \
+  srl cause, address, FIELD_LOW(OSE_FAULT_TRAP); sll address, address, 32 - OSE_CODE_BITS; \
+  and cause, cause, FIELD_ONES(OSE_FAULT_TRAP); srl address, address, 32 - OSE_CODE_BITS
 #define PUT_BYTE(value) sb value, frame_end, 0; advance frame_end, frame_end, 1
 #define NO_BYTE 256 // from OSE_PORT_RECEIVE
 #define WAIT_FOR_BYTE(into) \

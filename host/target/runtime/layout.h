@@ -86,8 +86,6 @@
 #define FLOAT_BYTES 12
 
 #define DEVICE_GENERATION LAST_GENERATION // no other live descriptor has it
-#define SIGNED_DEVICE_GENERATION (-1)     // the same, in a form that a branch can hold
-#define BUS_TIMEOUT_BITS 16               // of the cycles that a peripheral may take
 
 #define DEAD_POINTER (PUT(OSE_PTR_GENERATION, LAST_GENERATION) | POINTER(TEXT_ROOM_DESCRIPTOR, 0))
 
@@ -105,7 +103,7 @@
 // are X3C to X3E.
 #define FIRST_TEMPORARY 0x3C
 #define SITE_REGISTER OSE_FIRST_BASE // these four are in the kernel bank
-#define SPARE_BASE_REGISTER 0x3D
+#define OWN_TABLE_REGISTER 0x3D
 #define TABLE_REGISTER 0x3E
 #define STACK_REGISTER 0x3F
 

@@ -6,7 +6,7 @@
 #define arg1 R3D
 #define arg2 R3E
 #define site K3C // where a gate returns to
-#define spare_base K3D
+#define own_table K3D
 #define table K3E
 #define stack K3F
 #define support_return X3B // where the support library returns to

@@ -7,9 +7,7 @@
 // At RUNTIME_START. A fault in the kernel belongs to the instruction that entered it.
 vector fault
         get_fault t1
-        srl t0, t1, FIELD_LOW(OSE_FAULT_TRAP)
-        sll t2, t0, FIELD_LOW(OSE_FAULT_TRAP)
-        xor t1, t1, t2
+        SPLIT_FAULT(t0, t1)
         bne t0, OSE_TRAP_STACK_ALLOC_ERROR, report_fault
         hook stack_overflow
 report_fault:
@@ -44,7 +42,7 @@ calls_started:
         hook start_heap
 heap_started:
         lw table, root, AT_TABLE
-        li spare_base, 0
+        li own_table, 0
         li t0, POINTER(STACK_DESCRIPTOR, DATA_END - 8)
         set_tag stack, t0, pointer_tag
         sw zero, stack, 0               // STACK_EMPTY

@@ -39,8 +39,9 @@ module twins;
   );
 
   osecpu_registers registers (
-      .clk(clk), .read_row(other[7:0]), .read(row), .write(write), .allowed(allowed),
-      .vetoed(&lanes[1:0]), .write_row(address[7:0]), .value(value)
+      .clk(clk), .read_file(other[8]), .read_row(other[7:0]), .read(row), .write(write),
+      .allowed(allowed), .vetoed({!address[8], address[8]} | {2{&lanes[1:0]}}),
+      .write_row(address[7:0]), .value(value)
   );
 
   osecpu_tag_ram tags (

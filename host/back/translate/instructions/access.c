@@ -3,7 +3,6 @@
 #include "back/translate/emit/branches.h"
 #include "back/translate/emit/emit.h"
 #include "back/translate/emit/operands.h"
-#include "back/translate/instructions/devices.h"
 #include "back/translate/types.h"
 #include "back/translate/wide/gate.h"
 
@@ -64,10 +63,7 @@ static void load(Translator *t, const Instruction *in, Address from) {
   bool may_be_too_large = in->type == TYPE_UINT32 && !wraps;
   int bit = is_quiet ? MIN(in->bit, bits_of(in)) : in->bit;
   int value = bit == 32 && !is_quiet && !may_be_too_large ? result(in->dest) : T2;
-  if (may_reach_device(t, in))
-    gen_device_access(t,
-                      (Native){N_TYPED_LOAD, value, from.base, .detail = access_of(in, is_quiet)});
-  else if (from.index < 0)
+  if (from.index < 0)
     GEN(t, N_TYPED_LOAD, value, from.base, .imm = from.offset, .detail = access_of(in, is_quiet));
   else
     GEN(t, N_TYPED_LOAD_AT, value, from.base, from.index, .detail = access_of(in, is_quiet));
@@ -96,6 +92,15 @@ static void gen_mark(Translator *t, const Instruction *in, int dest) {
     gen_constant(t, dest, scale_of(in) ? -HALF_MARK : BYTE_MARK, 32);
 }
 
+// A register cannot be "never written". Devices have the highest names, above a swept pointer's.
+static void refuse_device(Translator *t, int base) {
+  if (!t->has_devices)
+    return;
+  gen_move(t, T1, base);
+  GEN(t, N_SRLI, T1, T1, .imm = OSE_ADDRESS_BITS);
+  gen_trap_unless(t, OSE_COND_LTU, T1, (DEAD_POINTER >> OSE_ADDRESS_BITS) + 1, OSE_TRAP_BAD_ACCESS);
+}
+
 // Leaves 0 in T2 if the value is one of the type.
 static void gen_excess(Translator *t, const Instruction *in, int value) {
   if (type_is_signed(in->type)) {
@@ -111,6 +116,7 @@ static void store(Translator *t, const Instruction *in, Address to) {
   int bits = bits_of(in), value = T1;
   bool is_signed = type_is_signed(in->type), holds_all = is_signed && bits == 32;
   if (in->prefixes & PREFIX_2) {
+    refuse_device(t, to.base);
     gen_mark(t, in, T1);
   } else {
     value = operand(t, in->a, in->bit, T1);
@@ -132,7 +138,7 @@ static void store(Translator *t, const Instruction *in, Address to) {
                  .detail = access_of(in, false)};
   if (t->program->has_stops && !in->prefixes && bits < 32) // the debugger may take the check out
     gen_cut(t, word.b = T0, value, bits, is_signed);
-  (may_reach_device(t, in) ? gen_device_access : gen)(t, word);
+  gen(t, word);
   if (in->prefixes || holds_all)
     return;
   if (is_signed)
@@ -147,7 +153,7 @@ static void store(Translator *t, const Instruction *in, Address to) {
 // uses the result, and have no check of its own that comes before the PADD's.
 static int absorber(const Translator *t, const Instruction *padd) {
   int next = next_effective(t->program, t->at);
-  if (padd->dest != P3F || may_reach_device(t, padd) || padd->pointer == P3F ||
+  if (padd->dest != P3F || padd->pointer == P3F ||
       is_conditional(t->program, t->at) || next == program_length(t->program) ||
       t->facts.live[next + 1] & LIVE_P3F || meets_wide(t, t->at) || meets_wide(t, next))
     return -1;

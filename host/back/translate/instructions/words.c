@@ -4,7 +4,6 @@
 #include "back/translate/emit/branches.h"
 #include "back/translate/emit/emit.h"
 #include "back/translate/emit/operands.h"
-#include "back/translate/instructions/devices.h"
 #include "back/translate/instructions/floats.h"
 #include "machines/services/call.h"
 #include "program/word.h"
@@ -68,7 +67,7 @@ static void gen_store(Translator *t, const Instruction *in, int base) {
     gen(t, word);
     return;
   }
-  word.a = base == STACK ? ROW(OSE_BANK_KERNEL, SPARE_BASE_REGISTER) : T0;
+  word.a = base == STACK ? SITE : T0;
   word.imm = 0;
   gen_advance(t, word.a, base, in->constant);
   gen(t, word);
@@ -126,9 +125,9 @@ static void gen_service(Translator *t, Service service) {
   if (service == SERVICE_UNWIND)
     GEN(t, N_ADVANCE, STACK, STACK, .b = R30);
   else if (service == SERVICE_LOAD)
-    gen_device_access(t, (Native){N_LW, R30, .a = R30});
+    gen(t, (Native){N_LW, R30, .a = R30});
   else if (service == SERVICE_STORE)
-    gen_device_access(t, (Native){N_SW, .a = R30, .b = R31});
+    gen(t, (Native){N_SW, .a = R30, .b = R31});
   else if (service == SERVICE_OVERRUN)
     gen_trap(t, OSE_TRAP_PTR_RANGE_OVER);
   else if (service == SERVICE_ABORT)

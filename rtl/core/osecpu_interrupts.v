@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+// Every reason to stop a word that has done nothing wrong. The word is marked in D, and then faults
+// as an illegal one would: it has no effect, and can run again.
+//
+// A handler runs in the second register file, so it can interrupt the kernel too. Only its own
+// return, a `switch`, leads back to the first.
+
+`default_nettype none
+`include "osecpu_encoding.vh"
+
+module osecpu_interrupts (
+    input  wire       clk,
+    input  wire       restart,
+    input  wire       privileged,
+    input  wire       interrupt,
+    input  wire       sets_control,
+    input  wire [7:0] control_value,   // bits to clear, above bits to set
+
+    output wire       f_interrupted,   // the word that will next leave D
+    input  wire       d_divides,
+    output wire       d_held,
+    input  wire       m_live,
+    input  wire       m_illegal,
+    input  wire       m_switches,
+    input  wire       m_gets_fault,
+    output reg        m_held,
+    output reg        m_guards_stores,
+    input  wire       w_fault,
+    output reg        w_interrupted,
+    output reg        handling         // the second file is in use
+);
+
+  reg [3:0] control;
+  reg       fault_unread;  // an interrupt would overwrite it
+  reg       d_interrupted, d_recalled, d_guards_divider;
+  reg       x_held, x_interrupted, m_interrupted;
+
+  wire in_program = !privileged && !handling, in_handler = !privileged && handling;
+
+  assign f_interrupted = interrupt && control[`OSE_CONTROL_INTERRUPTS] && !handling &&
+                         !fault_unread;
+  assign d_held        = d_interrupted || d_recalled || d_divides && d_guards_divider;
+
+  always @(posedge clk) begin
+    if (restart) control <= 4'd0;
+    else if (sets_control) control <= (control | control_value[3:0]) & ~control_value[7:4];
+    fault_unread <= w_fault || fault_unread && !(m_live && m_gets_fault) && !restart;
+    handling     <= !restart && (w_interrupted || handling != (m_switches && !w_fault));
+
+    d_interrupted    <= f_interrupted;
+    d_recalled       <= in_program && control[`OSE_CONTROL_RECALL];
+    d_guards_divider <= in_handler && !control[`OSE_CONTROL_DIVIDER];
+    m_guards_stores  <= in_handler && control[`OSE_CONTROL_SWEEPING];
+
+    {x_held, x_interrupted} <= {d_held, d_interrupted};
+    {m_held, m_interrupted} <= {x_held, x_interrupted};
+    w_interrupted           <= m_live && m_illegal && m_interrupted;
+  end
+
+  // An interrupt is a fault, and never comes in a handler.
+  `OSE_ASSERT(!w_interrupted || w_fault && !handling)
+
+endmodule
