@@ -58,7 +58,7 @@ static const Operand number = {OPERAND_SIGNED, "constant", FIELD(constant)},
                      size = {OPERAND_NUMBER, "size", FIELD(constant), .limit = LARGEST_OBJECT + 1},
                      position = {OPERAND_NUMBER, "position", FIELD(mode), .limit = LARGEST_OBJECT},
                      alignment = {OPERAND_NUMBER, "alignment", FIELD(opt), .limit = 13},
-                     read_only = {OPERAND_NUMBER, "read-only flag", FIELD(mode), .limit = 2},
+                     object_mode = {OPERAND_NUMBER, "mode", FIELD(mode), .limit = OBJECT_MODES},
                      shift = {OPERAND_NUMBER, "shift", FIELD(mode), .limit = 3},
                      order = {OPERAND_NUMBER, "condition", FIELD(mode), .limit = WORD_PARITY},
                      test = {OPERAND_NUMBER, "condition", FIELD(mode), .limit = WORD_PARITY + 1},
@@ -91,7 +91,7 @@ static const OperandLists
   w_callr     = SAME(&r_result, &r_a, &size),
   w_jump      = SAME(&r_a),
   w_runtime   = SAME(&service),
-  w_object    = SAME(&size, &read_only, &alignment),
+  w_object    = SAME(&size, &object_mode, &alignment),
   w_init      = SAME(&position, &number),
   w_link      = SAME(&position, &label, &number);
 

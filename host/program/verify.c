@@ -178,6 +178,8 @@ static bool check_device(const Check *check) {
   int next = MIN(check->index + 1, program_length(program) - 1);
   const Instruction *in = program_at(program, next);
   int bytes = device_bytes(program, next);
+  if (in->op == OP_WOBJECT && in->mode == OBJECT_OWN)
+    return reject(check, "the device %s exists only once, so it is no own object", device->name);
   return ((in->op == OP_DATA ? in->type == TYPE_SINT32 : in->op == OP_WOBJECT) && bytes > 0 &&
           bytes % 4 == 0 && bytes <= 4 * device->words && !is_initialiser_at(program, next + 1)) ||
          reject(check, "the device %s takes from 1 to %d words of SINT32", device->name,

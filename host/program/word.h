@@ -6,6 +6,9 @@
 
 enum { LARGEST_OBJECT = 1 << 16, WORD_CONSTANT_FORM = OP_WADDI - OP_WADD };
 
+// The mode of a WOBJECT. Each context has its own copy of an own object.
+enum { OBJECT_WRITABLE, OBJECT_READ_ONLY, OBJECT_OWN, OBJECT_MODES };
+
 // Below WORD_PARITY, flipping bit 0 gives the opposite condition.
 typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARITY } WordCondition;
 

@@ -92,7 +92,8 @@ static uint32_t place_array(Translator *t, const Instruction *data) {
 
 static uint32_t place_object(Translator *t, const Instruction *object) {
   int descriptor = next_data_descriptor(t);
-  uint32_t attributes = OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, object->mode);
+  uint32_t attributes =
+      OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, object->mode == OBJECT_READ_ONLY);
   t->data_bytes += -t->data_bytes % (1U << object->opt);
   return POINTER(descriptor, DATA_BASE + reserve(t, descriptor, attributes, object->constant));
 }

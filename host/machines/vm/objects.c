@@ -91,7 +91,7 @@ void object_free(Objects *objects, Object *object) {
 }
 
 static void initialise(Objects *objects, Object *object, const Program *program, int at) {
-  object->read_only = program_at(program, at)->mode;
+  object->read_only = program_at(program, at)->mode == OBJECT_READ_ONLY;
   if (device_at(program, at)) {
     object->device_at = at;
     object->size = 0;

@@ -242,7 +242,8 @@ static void emit_node(Emitter *e, Node *const *nodes) {
   start_node(e, node);
   switch (node->kind) {
   case N_PARAMETER:
-  case N_RESULT: break;
+  case N_RESULT:
+  case N_FENCE: break;
   case N_STORE: emit_line(e, calculation(e, node)); break;
   case N_PUT:
     emit_line(e, (Instruction){OP_WPUT, .b = source(e, node, 0), .type = node->type,

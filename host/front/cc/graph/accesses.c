@@ -57,7 +57,8 @@ void drop_overwritten_stores(Graph *graph) {
   EACH (Block, block, graph->blocks) {
     int kept = 0;
     EACH (Node, node, block->nodes)
-      if (node->kind != N_STORE || !is_overwritten((Node **)block->nodes->pdata + node_index))
+      if (node->kind != N_STORE || node->is_volatile ||
+          !is_overwritten((Node **)block->nodes->pdata + node_index))
         block->nodes->pdata[kept++] = node;
     g_ptr_array_set_size(block->nodes, kept);
   }

@@ -66,6 +66,7 @@ typedef enum {
   N_CHECK,   // traps unless in[0] `mode` in[1]
   N_CALL,    // `callee`, with arguments. If its label is negative, the last input is its address.
   N_SERVICE, // `mode`, with arguments
+  N_FENCE,   // no access moves across it
   // One of these ends each block.
   N_JUMP,
   N_BRANCH,   // to the first successor if in[0] `mode` in[1]
@@ -102,6 +103,7 @@ struct Node {
   int32_t value;
   int mode, type;
   const void *family; // accesses of different families never overlap; NULL may overlap any
+  bool is_volatile;   // such accesses keep their number and their order
   Node **in;
   int count;
   Callee callee;

@@ -63,7 +63,7 @@ static bool loads(const Node *node) {
 static bool conflict(const Node *a, const Node *b) {
   return ((a->kind == N_STORE || a->kind == N_CHECK) &&
           (b->kind == N_STORE || b->kind == N_CHECK)) ||
-         ((stores(a) || stores(b)) && may_overlap(a, b));
+         (a->is_volatile && b->is_volatile) || ((stores(a) || stores(b)) && may_overlap(a, b));
 }
 
 static void order(Run *run, int first, int second) {

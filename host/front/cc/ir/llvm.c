@@ -42,6 +42,16 @@ bool is_union(Type type) {
   return name && g_str_has_prefix(name, "union.");
 }
 
+bool is_volatile(Value access) {
+  return is_memory_intrinsic(access) ? !LLVMIsNull(operand_of(access, 3)) : LLVMGetVolatile(access);
+}
+
+bool is_volatile_in_source(Value access) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+  unsigned mark = LLVMGetMDKindIDInContext(context, GUARD_MARK, sizeof GUARD_MARK - 1);
+  return is_volatile(access) && !LLVMGetMetadata(access, mark);
+}
+
 bool is_exact_call(Value value) {
   Value callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
   return callee && LLVMGetCalledFunctionType(value) == LLVMGlobalGetValueType(callee);

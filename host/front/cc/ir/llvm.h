@@ -64,6 +64,13 @@ static inline Value accessed_value(Value access) {
   return LLVMIsAStoreInst(access) ? operand_of(access, 0) : access;
 }
 
+// Marks the volatile accesses that were not so in the source.
+#define GUARD_MARK "osecpu.guard"
+
+// Of those, or of a memory intrinsic.
+bool is_volatile(Value access);
+bool is_volatile_in_source(Value access);
+
 bool is_union(Type type);
 
 // The name of the function that a direct call calls; otherwise "".

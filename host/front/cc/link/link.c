@@ -8,6 +8,7 @@
 #include "front/cc/link/barriers.h"
 #include "front/cc/link/constructors.h"
 #include "front/cc/link/formats.h"
+#include "front/cc/link/handlers.h"
 #include "front/cc/link/map.h"
 #include "front/cc/link/names.h"
 #include "front/cc/link/part.h"
@@ -272,7 +273,7 @@ static bool compile(Linker *linker, bool for_size, GError **error) {
     return false;
   names_settle(module, foreign->labels, linker->symbols.wanted);
   tables_gather(module);
-  if (!undefined_check(module, foreign->labels, error))
+  if (!undefined_check(module, foreign->labels, error) || !handlers_check(module, error))
     return false;
   barriers_lower(module);
   close_module(module, foreign->labels, entry);

@@ -47,9 +47,21 @@ static void supply_alloca(Editor *editor) {
   }
 }
 
+// A context never changes its copy, so the address is a constant like any other.
+static void name_own_variables(Editor *editor) {
+  EACH_FUNCTION (function, editor->module)
+    if (g_str_has_prefix(name_of(function), "llvm.threadlocal.address"))
+      EACH_USE (use, function)
+        edit_replace(LLVMGetUser(use), operand_of(LLVMGetUser(use), 0));
+  Value error_number = LLVMGetNamedGlobal(editor->module, "errno");
+  if (error_number) // old sources declare it themselves, as a plain int
+    LLVMSetThreadLocal(error_number, true);
+}
+
 void names_settle(LLVMModuleRef module, GHashTable *foreign, GHashTable *wanted) {
   g_auto(Editor) editor = editor_of(module);
   replace_aliases(&editor);
   make_weak_null(&editor, foreign, wanted);
   supply_alloca(&editor);
+  name_own_variables(&editor);
 }

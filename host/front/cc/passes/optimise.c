@@ -1,5 +1,6 @@
 #include "front/cc/passes/optimise.h"
 
+#include "front/cc/ir/services.h"
 #include "front/cc/ir/versions.h"
 #include "front/cc/passes/checks/checks.h"
 #include "front/cc/passes/checks/guard.h"
@@ -87,13 +88,19 @@ static void run_at_every_level(LLVMModuleRef module, const char *passes) {
     add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
 }
 
+// While a context is in one of the later services, another may enter any function.
+static bool lets_others_run(Value function) {
+  Service service = service_of(function);
+  return service >= SERVICE_HANDLE && service < SERVICE_COUNT;
+}
+
 static void set_attributes(LLVMModuleRef module, bool for_size) {
   EACH_FUNCTION (function, module) {
     if (for_size && !LLVMIsDeclaration(function)) {
       remove_attribute(function, "optnone");
       add_attribute(function, LLVMAttributeFunctionIndex, "optsize", 0);
     }
-    if (g_str_has_prefix(name_of(function), "__osecpu_"))
+    if (g_str_has_prefix(name_of(function), BUILT_IN) && !lets_others_run(function))
       add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
   }
 }

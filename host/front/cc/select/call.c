@@ -1,17 +1,10 @@
 #include "front/cc/select/call.h"
 
 #include "front/cc/graph/build.h"
+#include "front/cc/ir/services.h"
 #include "front/cc/select/unit.h"
 #include "front/cc/select/value.h"
 #include <string.h>
-
-#define BUILT_IN "__osecpu_"
-#define SERVICE_ROW(name, arguments, results) {#name, results},
-
-static const struct {
-  const char *name;
-  int results;
-} services[] = {WORD_SERVICES(SERVICE_ROW)};
 
 static Node *numbered(Selector *s, Kind kind, int number) {
   Node *node = node_add(s->graph, kind, 0, NULL);
@@ -77,7 +70,7 @@ static Words results_of(Selector *s, Node *call, int count) {
 Words select_service(Selector *s, Service service, Words arguments, int results) {
   Node *call = node_add(s->graph, N_SERVICE, arguments.count, arguments.word);
   call->mode = service;
-  call->callee.clobbers = argument_registers(services[service].results);
+  call->callee.clobbers = argument_registers(service_results(service));
   if (service == SERVICE_SYSTEM)
     call->callee.clobbers |= (Registers)1 << SYSTEM_BYTES | (Registers)1 << SYSTEM_NUMBERS;
   return results_of(s, call, results);
@@ -100,10 +93,9 @@ static Words select_built_in(Selector *s, Value call, const char *name) {
     node_add(s->graph, N_LEAP, 2, arguments.word);
     return arguments;
   }
-  for (Service service = 0; service < SERVICE_COUNT; service++)
-    if (!g_ascii_strcasecmp(name, services[service].name) &&
-        arguments.count <= REGISTER_ARGUMENTS + 2)
-      return select_service(s, service, arguments, words_in(s, LLVMTypeOf(call)));
+  Service service = service_of(LLVMGetCalledValue(call));
+  if (service < SERVICE_COUNT && arguments.count <= REGISTER_ARGUMENTS + 2)
+    return select_service(s, service, arguments, words_in(s, LLVMTypeOf(call)));
   return unsupported(s, called_name(call));
 }
 
@@ -117,8 +109,12 @@ static bool is_empty_assembly(Value call) {
 
 Words select_call(Selector *s, Value in) {
   Value callee = LLVMGetCalledValue(in);
-  if (LLVMIsAInlineAsm(callee))
-    return is_empty_assembly(in) ? (Words){0} : unsupported(s, "inline assembly");
+  if (LLVMIsAInlineAsm(callee) && !is_empty_assembly(in))
+    return unsupported(s, "inline assembly");
+  if (LLVMIsAInlineAsm(callee)) {
+    node_add(s->graph, N_FENCE, 0, NULL);
+    return (Words){0};
+  }
   if (g_str_has_prefix(called_name(in), BUILT_IN))
     return select_built_in(s, in, called_name(in) + strlen(BUILT_IN));
   if (g_str_has_prefix(called_name(in), "llvm."))

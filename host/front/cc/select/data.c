@@ -75,12 +75,12 @@ static void fill(const Filling *f, Value value, uint64_t offset) {
   }
 }
 
-static void add_object(Listing *listing, int label, const Word *words, int size, bool is_read_only,
+static void add_object(Listing *listing, int label, const Word *words, int size, int mode,
                        Value global) {
   int alignment = global ? g_bit_nth_msf(LLVMGetAlignment(global) | 1, -1) : 0;
   lines_add(listing->data, (Instruction){OP_LB, .label = label, .opt = 1}, (Origin){0});
   lines_add(listing->data,
-            (Instruction){OP_WOBJECT, .mode = is_read_only, .constant = size, .opt = alignment},
+            (Instruction){OP_WOBJECT, .mode = mode, .constant = size, .opt = alignment},
             (Origin){0});
   for (int i = 0; 4 * i < size; i++)
     if (words[i].label || words[i].value)
@@ -96,7 +96,7 @@ int select_table(Unit *unit, const int *labels, int count) {
   for (int i = 0; i < count; i++)
     words[i].label = labels[i] + 1;
   int label = listing_label(unit->listing, NULL);
-  add_object(unit->listing, label, words, 4 * count, true, NULL);
+  add_object(unit->listing, label, words, 4 * count, OBJECT_READ_ONLY, NULL);
   return label;
 }
 
@@ -125,32 +125,43 @@ static bool is_wanted(Value global) {
          !g_str_has_prefix(name_of(global), "llvm.");
 }
 
-// Returns the size of the shared object.
-static int choose_sharers(Unit *unit, int label) {
-  int size = 0;
+static int mode_of(Value global) {
+  return LLVMIsGlobalConstant(global) ? OBJECT_READ_ONLY
+         : LLVMIsThreadLocal(global)  ? OBJECT_OWN
+                                      : OBJECT_WRITABLE;
+}
+
+// The object that small variables of one mode share.
+typedef struct {
+  int label, size;
+  Word words[SHARED_BYTES / 4];
+} Shared;
+
+static void choose_sharers(Unit *unit, Shared *shared, int mode, const char *name) {
+  shared->label = listing_label(unit->listing, name);
   EACH_GLOBAL (global, unit->module) {
     int64_t bytes = object_size(unit->layout, global);
-    if (!is_wanted(global) || LLVMIsGlobalConstant(global) ||
+    if (!is_wanted(global) || mode_of(global) != mode || !bytes ||
         LLVMGetLinkage(global) == LLVMExternalLinkage || bytes > LARGEST_SHARER ||
-        size + bytes > SHARED_BYTES || !is_used_plainly(unit->layout, global, bytes))
+        shared->size + bytes > SHARED_BYTES || !is_used_plainly(unit->layout, global, bytes))
       continue;
-    symbol_of(unit, global)->callee.label = label;
-    symbol_of(unit, global)->offset = size;
-    size += ((int)bytes + 3) & ~3;
+    symbol_of(unit, global)->callee.label = shared->label;
+    symbol_of(unit, global)->offset = shared->size;
+    shared->size += ((int)bytes + 3) & ~3;
   }
-  return size;
 }
 
 void select_data(Unit *unit) {
-  Word shared[SHARED_BYTES / 4] = {0};
-  int shared_label = listing_label(unit->listing, "variables");
-  int shared_size = choose_sharers(unit, shared_label);
+  Shared common = {0}, own = {0};
+  choose_sharers(unit, &common, OBJECT_WRITABLE, "variables");
+  choose_sharers(unit, &own, OBJECT_OWN, "own_variables");
   EACH_GLOBAL (global, unit->module) {
     if (device_name_of(global))
       add_device(unit, global);
     if (!is_wanted(global))
       continue;
     const Symbol *symbol = symbol_of(unit, global);
+    Shared *shared = mode_of(global) == OBJECT_OWN ? &own : &common;
     int64_t size = object_size(unit->layout, global);
     if (size > LARGEST_OBJECT) {
       if (*unit->error)
@@ -160,14 +171,15 @@ void select_data(Unit *unit) {
                 " bytes, and the memory has %d",
                 name_of(global), size, LARGEST_OBJECT);
       (*unit->error)->code = ERROR_TOO_LARGE;
-    } else if (symbol->callee.label == shared_label) {
-      fill(&(Filling){unit, global, shared}, LLVMGetInitializer(global), symbol->offset);
+    } else if (symbol->callee.label == shared->label) {
+      fill(&(Filling){unit, global, shared->words}, LLVMGetInitializer(global), symbol->offset);
     } else {
       g_autofree Word *words = g_new0(Word, size / 4 + 1);
       fill(&(Filling){unit, global, words}, LLVMGetInitializer(global), 0);
-      add_object(unit->listing, symbol->callee.label, words, (int)size,
-                 LLVMIsGlobalConstant(global), global);
+      add_object(unit->listing, symbol->callee.label, words, (int)size, mode_of(global), global);
     }
   }
-  add_object(unit->listing, shared_label, shared, shared_size, false, NULL);
+  add_object(unit->listing, common.label, common.words, common.size, OBJECT_WRITABLE, NULL);
+  if (own.size)
+    add_object(unit->listing, own.label, own.words, own.size, OBJECT_OWN, NULL);
 }

@@ -9,6 +9,7 @@ typedef struct {
   Node *pointer; // or NULL for the frame
   int offset, alignment;
   const void *family;
+  bool is_volatile;
 } Address;
 
 static Node *step(Selector *s, Node *pointer, Value index, int64_t scale) {
@@ -50,7 +51,8 @@ static Address address_of(Selector *s, Value access, Value pointer) {
   int local = GPOINTER_TO_INT(
       g_hash_table_lookup(s->locals, strip_offsets(s->unit->layout, pointer, &offset)));
   return (Address){local ? NULL : word_of(s, pointer), local ? local + (int)offset : 0,
-                   (int)MIN(LLVMGetAlignment(access), 4), family_of(s, access)};
+                   (int)MIN(LLVMGetAlignment(access), 4), family_of(s, access),
+                   is_volatile_in_source(access)};
 }
 
 static Address moved(Address address, int bytes) {
@@ -78,6 +80,7 @@ static Node *transfer(Selector *s, Address address, int bytes, bool is_signed, N
     node->value = address.offset;
   }
   node->family = address.family;
+  node->is_volatile = address.is_volatile && address.pointer;
   node->type = bytes == 4 ? TYPE_SINT32 : (bytes == 2 ? TYPE_SINT16 : TYPE_SINT8) + !is_signed;
   return known_extended(node, 8 * bytes, is_signed);
 }

@@ -7,9 +7,8 @@
 #define HIDE "osecpu.hide"
 #define KEEP "osecpu.keep"
 
-// Marks the volatile accesses that were not so in the source.
 static unsigned guard_mark(const Editor *editor) {
-  return metadata_kind(editor, "osecpu.guard");
+  return metadata_kind(editor, GUARD_MARK);
 }
 
 bool guard_is_hiding(Value value) {
@@ -37,14 +36,6 @@ static bool is_proved(const Editor *editor, Value access) {
   Type type = LLVMTypeOf(accessed_value(access));
   return is_safe(editor, accessed_address(access),
                  (int64_t)LLVMStoreSizeOfType(editor->layout, type), writes);
-}
-
-static bool is_volatile(Value access) {
-  return is_memory_intrinsic(access) ? !LLVMIsNull(operand_of(access, 3)) : LLVMGetVolatile(access);
-}
-
-bool guard_is_volatile_in_source(const Editor *editor, Value access) {
-  return is_volatile(access) && !LLVMGetMetadata(access, guard_mark(editor));
 }
 
 static void set_guarded(const Editor *editor, Value access, bool guarded) {
@@ -155,12 +146,12 @@ void guard_loosen(Editor *editor) {
 }
 
 // A hoisted load has lost its line, which the call that kept it still has.
-static void remove_keeper(Value call) {
+static void remove_keeper(const Editor *editor, Value call) {
   Value load = LLVMIsALoadInst(operand_of(call, 0));
   if (load && !LLVMGetDebugLocLine(load))
     LLVMInstructionSetDebugLoc(load, LLVMInstructionGetDebugLoc(call));
-  if (load)
-    LLVMSetVolatile(load, true);
+  if (load && !is_volatile(load))
+    set_guarded(editor, load, true);
   LLVMInstructionEraseFromParent(call);
 }
 
@@ -170,7 +161,7 @@ void guard_remove(Editor *editor) {
       if (guard_is_hiding(in))
         edit_replace(in, operand_of(in, 0));
       else if (g_str_has_prefix(called_name(in), KEEP))
-        remove_keeper(in);
+        remove_keeper(editor, in);
     }
   }
 }

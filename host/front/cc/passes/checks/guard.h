@@ -15,4 +15,3 @@ void guard_review(Editor *editor);
 // Lets loads be shared and hoisted, but not removed.
 void guard_loosen(Editor *editor);
 void guard_remove(Editor *editor);
-bool guard_is_volatile_in_source(const Editor *editor, Value access);

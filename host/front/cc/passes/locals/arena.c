@@ -21,6 +21,7 @@ static Value arena_of(const Editor *editor) {
   LLVMSetInitializer(arena, contents);
   LLVMSetLinkage(arena, LLVMInternalLinkage);
   LLVMSetAlignment(arena, 4);
+  LLVMSetThreadLocal(arena, true);
   return arena;
 }
 

@@ -11,7 +11,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
-// A function that cannot be entered twice may keep small locals for good, as globals.
+// A function that cannot call itself may keep small locals for good, as globals. A handler or a
+// thread starts from a pointer, and so has its own copies of those that it can reach.
 enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
 
 // A size that wraps would make a small object; the largest makes none.
@@ -172,6 +173,7 @@ static void make_static(Editor *editor, Value local, int64_t size) {
   LLVMSetInitializer(global, LLVMConstNull(type));
   LLVMSetLinkage(global, LLVMInternalLinkage);
   LLVMSetAlignment(global, MAX(LLVMGetAlignment(local), 4));
+  LLVMSetThreadLocal(global, recursion_starts_from_pointer(function_of(local)));
   edit_replace(local, global);
 }
 

@@ -108,7 +108,7 @@ static bool find_accesses(Loop *loop) {
       if (in == loop->branch)
         loop->early = loop->count;
       if (LLVMIsALoadInst(in) || LLVMIsAStoreInst(in)) {
-        if (loop->count == MOST_ACCESSES || guard_is_volatile_in_source(loop->editor, in))
+        if (loop->count == MOST_ACCESSES || is_volatile_in_source(in))
           return false;
         loop->accesses[loop->count++] = in;
       } else if (LLVMIsACallInst(in) || (opcode_of(in) >= LLVMUDiv && opcode_of(in) <= LLVMSRem)) {

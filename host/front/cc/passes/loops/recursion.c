@@ -155,3 +155,8 @@ bool recursion_comes_back(Value call) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   return call_reaches(LLVMGetCalledValue(call), function_of(call), seen);
 }
+
+bool recursion_starts_from_pointer(Value function) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return call_reaches(NULL, function, seen);
+}

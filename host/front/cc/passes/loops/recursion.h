@@ -11,3 +11,5 @@ bool recursion_reenters(Value function);
 bool recursion_comes_back(Value call);
 // Keeps a recursion with no way out from becoming a loop, so that it exhausts the stack.
 void recursion_keep_endless(Editor *editor);
+// Whether a call through a pointer, or from assembly, may lead to the function.
+bool recursion_starts_from_pointer(Value function);

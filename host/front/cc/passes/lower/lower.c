@@ -173,7 +173,12 @@ static Value copy_or_fill(Editor *editor, Value call, bool fills) {
       (!fills && (bytes % 4 || !is_word_aligned(editor, call, 1))))
     return edit_call(editor, fills ? "__helper_fill" : "__helper_copy", editor->nothing, 3,
                      (Value[]){to, from, length});
+  Value before = LLVMGetPreviousInstruction(call);
   (fills ? fill_openly : copy_openly)(editor, to, from, bytes);
+  for (Value in = call;
+       is_volatile_in_source(call) && (in = LLVMGetPreviousInstruction(in)) != before;)
+    if (LLVMIsALoadInst(in) || LLVMIsAStoreInst(in))
+      LLVMSetVolatile(in, true);
   return to;
 }
 
@@ -195,8 +200,6 @@ static Value lower_intrinsic(Editor *editor, Value call, const char *name) {
     return copy_or_fill(editor, call, IS("memset"));
   if (IS("trap", "debugtrap", "ubsantrap"))
     return edit_call(editor, "__osecpu_abort", editor->nothing, 0, NULL);
-  if (IS("threadlocal.address"))
-    return a;
   if (kind_of(call) == LLVMVectorTypeKind)
     return NULL;
   if (IS("smax", "smin", "umax", "umin"))
