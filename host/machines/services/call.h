@@ -36,6 +36,8 @@ typedef struct {
   int result_count;              // so many registers from R30 up change, and get the tag 32
   int32_t results[MOST_RESULTS]; // R30 to R32
   GBytes *file;                  // a new array, or the bytes of a read; the machine releases it
+  int64_t microseconds;          // that the call has waited, or stands for
+  bool is_unfinished;            // see services_try()
 } Reply;
 
 // The call that R30 selects, or NULL if R30 is unknown or has too few valid bits.

@@ -29,7 +29,8 @@ struct Services {
   int64_t time_offset; // from the processor time used, to services_time()
   uint64_t stop_calls_seen;
   bool drawn_since_refresh, leave_at_once, output_is_exact;
-  int64_t next_tick, next_refresh;
+  bool is_in_call; // the last was unfinished
+  int64_t next_tick, next_refresh, sleep_left, sleep_end;
 };
 
 Services *services_new(const ServicesOptions *options) {
@@ -92,17 +93,13 @@ bool services_poll(Services *services, Outcome *outcome) {
   return (now < services->next_tick && !embedder) || attend(services, outcome, now);
 }
 
-static bool wait_until(Services *services, Outcome *outcome, int64_t end) {
-  for (int64_t now = g_get_monotonic_time(); attend(services, outcome, now);
-       now = g_get_monotonic_time()) {
-    if (now >= end)
-      return true;
-    g_usleep(MIN(end - now, TICK));
-  }
-  return false;
+// A read that gives nothing has waited this long.
+static bool leave_unfinished(Reply *reply) {
+  *reply = (Reply){.microseconds = TICK, .is_unfinished = true};
+  return true;
 }
 
-static bool serve_sleep(Services *services, Request *request) {
+static bool serve_sleep(Services *services, Request *request, Reply *reply) {
   int flags = argument(request, R31, 16), milliseconds = argument(request, R32, 32);
   if (milliseconds < -1)
     refuse(request, "the time %d ms is negative", milliseconds);
@@ -110,28 +107,37 @@ static bool serve_sleep(Services *services, Request *request) {
     return false;
   if (milliseconds == -1)
     return outcome_exit(request->outcome, 0);
-  services->time_offset += milliseconds * INT64_C(1000);
+  int64_t start = g_get_monotonic_time();
+  if (!services->is_in_call) {
+    services->sleep_left = milliseconds * INT64_C(1000);
+    services->sleep_end = start + services->sleep_left;
+    services->time_offset += services->sleep_left;
+  }
+  reply->microseconds = services->sleep_left;
   if (services->options.headless)
     return true;
-  int64_t start = g_get_monotonic_time(), period = milliseconds * INT64_C(1000);
-  if (!(flags & SLEEP_NO_REFRESH))
+  if (!services->is_in_call && !(flags & SLEEP_NO_REFRESH))
     refresh(services);
-  bool going = wait_until(services, request->outcome, start + period);
-  while (going && flags & SLEEP_UNTIL_KEY && services->window &&
-         window_key(services->window, true) == -1)
-    going = wait_until(services, request->outcome, g_get_monotonic_time() + MAX(period, TICK));
+  if (!attend(services, request->outcome, start))
+    return false;
+  if (flags & SLEEP_UNTIL_KEY && services->window && window_key(services->window, true) == -1 &&
+      services->sleep_left <= TICK) {
+    services->sleep_left += MAX(milliseconds * INT64_C(1000), TICK);
+    services->sleep_end += MAX(milliseconds * INT64_C(1000), TICK);
+  }
+  reply->microseconds = MIN(services->sleep_left, TICK);
+  services->sleep_left -= reply->microseconds;
+  reply->is_unfinished = services->sleep_left;
+  g_usleep(MAX(services->sleep_end - services->sleep_left - g_get_monotonic_time(), 0));
   services->next_refresh = g_get_monotonic_time() + UNASKED_REFRESH;
-  return going;
+  return true;
 }
 
-static bool read_console(Services *services, Request *request, bool peek, Reply *reply) {
+static bool read_console(Services *services, bool peek, Reply *reply) {
   uint8_t byte;
-  int count;
-  while ((count = console_read(&services->console, &byte, 1, peek, TICK / 1000)) < 0)
-    if (!services_poll(services, request->outcome))
-      return false;
-  *reply = (Reply){.result_count = 1, .results = {count ? byte : CONSOLE_END}};
-  return true;
+  int count = console_read(&services->console, &byte, 1, peek, TICK / 1000);
+  *reply = (Reply){.result_count = 1, .results = {count > 0 ? byte : CONSOLE_END}};
+  return count >= 0 || leave_unfinished(reply);
 }
 
 static int read_some(Services *services, int descriptor, uint8_t *bytes, int size) {
@@ -142,25 +148,21 @@ static int read_some(Services *services, int descriptor, uint8_t *bytes, int siz
 }
 
 static bool serve_read(Services *services, Request *request, Reply *reply) {
-  int descriptor = argument(request, R31, 16), size = argument(request, R32, 32), count;
+  int descriptor = argument(request, R31, 16), size = argument(request, R32, 32);
   if (size < 1 || size > LONGEST_READ)
     refuse(request, "the size %d is outside 1 to %d", size, LONGEST_READ);
   if (request->refused)
     return false;
   uint8_t bytes[LONGEST_READ];
-  while ((count = read_some(services, descriptor, bytes, size)) == -EAGAIN)
-    if (!services_poll(services, request->outcome))
-      return false;
-  *reply = (Reply){1, {count}, count > 0 ? g_bytes_new(bytes, count) : NULL};
-  return true;
+  int count = read_some(services, descriptor, bytes, size);
+  *reply = (Reply){1, {count}, .file = count > 0 ? g_bytes_new(bytes, count) : NULL};
+  return count != -EAGAIN || leave_unfinished(reply);
 }
 
 static bool serve_file(Services *services, Request *request, Reply *reply) {
   console_flush(&services->console); // the file may be the same pipe or terminal
-  do
-    descriptors_serve(&services->descriptors, request, reply);
-  while (reply->results[0] == -EAGAIN && services_poll(services, request->outcome));
-  return reply->results[0] != -EAGAIN && !request->refused;
+  descriptors_serve(&services->descriptors, request, reply);
+  return !request->refused && (reply->results[0] != -EAGAIN || leave_unfinished(reply));
 }
 
 static bool serve_inkey(Services *services, Request *request, Reply *reply) {
@@ -170,7 +172,7 @@ static bool serve_inkey(Services *services, Request *request, Reply *reply) {
   if (request->refused)
     return false;
   if (flags & INKEY_CONSOLE)
-    return read_console(services, request, flags & INKEY_PEEK, reply);
+    return read_console(services, flags & INKEY_PEEK, reply);
   int32_t key = services->window ? window_key(services->window, flags & INKEY_PEEK) : -1;
   if (key != -1 && !(flags & INKEY_SHIFT_AND_LOCKS))
     key &= 0x3E3EFFFF;
@@ -219,7 +221,7 @@ static void serve_drawing(Services *services, Request *request) {
 static bool serve(Services *services, Request *request, Reply *reply) {
   switch (request->kind->number) {
   case CALL_EXIT: return serve_exit(services, request);
-  case CALL_SLEEP: return serve_sleep(services, request);
+  case CALL_SLEEP: return serve_sleep(services, request, reply);
   case CALL_INKEY: return serve_inkey(services, request, reply);
   case CALL_READ: return serve_read(services, request, reply);
   case CALL_FILE: return serve_file(services, request, reply);
@@ -244,18 +246,27 @@ static bool serve(Services *services, Request *request, Reply *reply) {
   return !request->refused;
 }
 
-bool services_call(Services *services, const Call *call, Reply *reply, Outcome *outcome) {
+bool services_try(Services *services, const Call *call, Reply *reply, Outcome *outcome) {
   *reply = (Reply){0};
   const CallKind *kind = call_kind(call->integers[0]);
   Request request = {.call = call, .kind = kind, .outcome = outcome};
   if (!kind)
     return refuse(&request, "no call has the number 0x%X", argument(&request, R30, 16) & 0xFFFF);
-  if (kind == services->options.stop_call &&
+  if (kind == services->options.stop_call && !services->is_in_call &&
       ++services->stop_calls_seen == services->options.stop_count)
     return outcome_stop(outcome, "the call named by --stop-after was reached");
   // The other calls can take long enough that a machine's own polling would come too late.
   bool is_quick = kind->number == CALL_DRAW_POINT || kind->number == CALL_RAND;
-  return (is_quick || services_poll(services, outcome)) && serve(services, &request, reply);
+  bool goes_on = (is_quick || services_poll(services, outcome)) && serve(services, &request, reply);
+  services->is_in_call = reply->is_unfinished;
+  return goes_on;
+}
+
+bool services_call(Services *services, const Call *call, Reply *reply, Outcome *outcome) {
+  while (services_try(services, call, reply, outcome))
+    if (!reply->is_unfinished)
+      return true;
+  return false;
 }
 
 bool services_finish(Services *services, const Outcome *outcome, GError **error) {
@@ -270,7 +281,8 @@ bool services_finish(Services *services, const Outcome *outcome, GError **error)
 
 void services_linger(Services *services, const Outcome *outcome) {
   if (services->window && outcome->status == STATUS_EXIT && !services->leave_at_once)
-    wait_until(services, &(Outcome){0}, INT64_MAX);
+    while (attend(services, &(Outcome){0}, g_get_monotonic_time()))
+      g_usleep(TICK);
 }
 
 const ServicesOptions *services_options(const Services *services) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "machines/vm/array.h"
-#include "machines/vm/devices.h"
 #include "machines/vm/integer.h"
 
 INLINE bool set_pointer(Machine *m, const Step *step) {
@@ -42,19 +41,10 @@ INLINE bool check_access(Machine *m, const Pointer *pointer, int type, int64_t c
   return true;
 }
 
-static inline bool access_device(Machine *m, const Step *step, bool stores) {
-  const Pointer *pointer = &m->pointers[step->pointer];
-  int at = pointer->array && !(step->prefixes & PREFIX_2) ? pointer->array->device_at : 0;
-  int64_t offset = 4 * CLAMP(pointer->index, -1, INT32_MAX);
-  int32_t value = m->integers[step->a].value;
-  return stores ? devices_store(m, at, offset, value)
-                : devices_load(m, at, offset, &value) && set_result(m, step, value, step->bit);
-}
-
 INLINE bool load(Machine *m, const Step *step) {
   const Pointer *pointer = &m->pointers[step->pointer];
   if (!check_access(m, pointer, step->value, 1))
-    return access_device(m, step, false);
+    return false;
   const Array *array = pointer->array;
   if (G_UNLIKELY(!array->defined[pointer->index])) {
     REQUIRE(step->prefixes & PREFIX_1, BAD_BITS);
@@ -68,7 +58,7 @@ INLINE bool load(Machine *m, const Step *step) {
 INLINE bool store_value(Machine *m, const Step *step, int64_t value) {
   const Pointer *pointer = &m->pointers[step->pointer];
   if (!check_access(m, pointer, step->value, 1))
-    return access_device(m, step, true);
+    return false;
   Array *array = pointer->array;
   REQUIRE(array->owner != OWNER_FILE, BAD_ACCESS);
   int64_t cut = type_is_signed(array->type) ? sign_extend(value, array->bits)

@@ -58,5 +58,5 @@ void memory_init(Memory *memory) {
 
 void memory_clear(Memory *memory) {
   g_ptr_array_unref(memory->records);
-  g_free(memory->stack);
+  g_free(memory->frames.bytes);
 }

@@ -1,22 +1,15 @@
 #include "machines/vm/devices.h"
 
 #include "encoding.h"
-#include "machines/vm/word.h"
 #include "program/device.h"
 
 enum { PMOD_LEVELS, PMOD_OUTPUTS, PMOD_DIRECTIONS };
 
 // Gives the register's address among the built-in devices.
-static bool reach(Machine *m, int at, int64_t offset, bool stores, int *address) {
+static bool reach(Machine *m, int at, int64_t offset, int *address) {
   const Device *device = device_at(m->program, at);
-  if (!device || m->outcome->trap != TRAP_PTR_RANGE_OVER || offset < 0 ||
-      offset >= device_bytes(m->program, at))
-    return false;
-  REQUIRE(offset % 4 == 0 && !(stores && device->read_only), BAD_ACCESS);
   if (g_str_has_prefix(device->name, "wishbone"))
     return outcome_trap(m->outcome, TRAP_BUS_TIMEOUT, "the vm has nothing on its Wishbone port");
-  m->outcome->status = STATUS_EXIT;
-  m->outcome->trap = TRAP_NONE;
   *address = (device->address + (int)offset / 4) % 16;
   return true;
 }
@@ -54,34 +47,45 @@ static void write_register(Machine *m, int address, uint8_t value) {
   panel_show(panel, services_time(m->services), out);
 }
 
-bool devices_load(Machine *m, int at, int64_t offset, int32_t *value) {
+bool devices_load(Machine *m, int at, int64_t offset, int size, int32_t *value) {
+  (void)size;
   int address = 0;
-  if (!reach(m, at, offset, false, &address))
+  if (!reach(m, at, offset, &address))
     return false;
-  *value = read_register(m, address);
+  *value = read_register(m, address) >> offset % 4 * 8;
   return true;
 }
 
-bool devices_store(Machine *m, int at, int64_t offset, int32_t value) {
+bool devices_store(Machine *m, int at, int64_t offset, int size, int32_t value) {
+  (void)size;
   int address = 0;
-  if (!reach(m, at, offset, true, &address))
+  if (!reach(m, at, offset, &address))
     return false;
-  write_register(m, address, value);
+  if (offset % 4 == 0)
+    write_register(m, address, value);
   return true;
 }
 
-bool devices_serve(Machine *m, bool stores) {
-  IntegerState pointer = m->integers[R30];
-  const Step step = {.dest = R30, .b = R31, .type = TYPE_SINT32};
-  if (stores ? word_store(m, &step, pointer) : word_load(m, &step, pointer, 0))
-    return true;
-  int at = object_of(&m->objects, pointer.value)->device_at;
-  int64_t offset = (pointer.value & ADDRESS_MASK) - OBJECT_START;
-  int32_t value = m->integers[R31].value;
-  if (stores)
-    return devices_store(m, at, offset, value);
-  if (!devices_load(m, at, offset, &value))
-    return false;
-  m->integers[R30] = word_integer(value);
-  return true;
+void devices_start(Machine *m) {
+  m->timer_start = 0;
+}
+
+void devices_end(Machine *m) {
+  (void)m;
+}
+
+// None of these devices interrupts.
+int devices_interrupt(Machine *m, bool *wakes) {
+  (void)m;
+  *wakes = false;
+  return -1;
+}
+
+void devices_taken(Machine *m, int source) {
+  (void)m, (void)source;
+}
+
+uint64_t devices_next_event(Machine *m) {
+  (void)m;
+  return UINT64_MAX;
 }

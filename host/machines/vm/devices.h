@@ -1,12 +1,19 @@
-// The board's built-in devices. As on the core, a device is an array or object of size 0, so that
-// every plain access fails its bounds check; these functions then get a second look at it.
+// The board's built-in devices. Each of these first brings them up to the time m->now.
 #pragma once
 
 #include "machines/vm/machine.h"
 
-// Each takes over from an access that has just trapped. `at` is the pointer's DATA or WOBJECT.
-bool devices_load(Machine *m, int at, int64_t offset, int32_t *value);
-bool devices_store(Machine *m, int at, int64_t offset, int32_t value);
+void devices_start(Machine *m);
+void devices_end(Machine *m); // once the outcome is final
 
-// The services LOAD and STORE.
-bool devices_serve(Machine *m, bool stores);
+// `at` is the device's DATA or WOBJECT. The access is inside it, aligned and permitted, and its
+// bytes are the low ones of the value.
+bool devices_load(Machine *m, int at, int64_t offset, int size, int32_t *value);
+bool devices_store(Machine *m, int at, int64_t offset, int size, int32_t value);
+
+// The source to take now, or -1. It `wakes` if an enabled one is pending, masked or not.
+int devices_interrupt(Machine *m, bool *wakes);
+void devices_taken(Machine *m, int source);
+
+// When to ask again at the latest; UINT64_MAX if nothing will happen by itself.
+uint64_t devices_next_event(Machine *m);

@@ -177,7 +177,7 @@ void vm_halt_free(VmHalt *vm) {
 
 // It rises as calls return.
 static int64_t stack_level(const Machine *m, bool is_in_c) {
-  return is_in_c ? m->objects.frame.value & ADDRESS_MASK : -(int64_t)m->memory.stack_top;
+  return is_in_c ? m->objects.frame.value & ADDRESS_MASK : -(int64_t)m->memory.frames.top;
 }
 
 static int64_t level_of_caller(const VmHalt *vm, StepRange range) {

@@ -5,12 +5,16 @@
 #include "machines/services/services.h"
 #include "machines/vm/objects.h"
 #include "machines/vm/step.h"
+#include "program/word.h"
 
 // The interpreter's loop has a copy of such a function for each use, with its constants folded.
 #define INLINE static inline __attribute__((always_inline))
 
 // Bytes of host memory. An element takes 1, 2 or 4 bytes, and one more for its "defined" mark.
 enum { VM_HEAP_LIMIT = 1 << 30, VM_STACK_LIMIT = 64 << 20 };
+
+// The vm counts an instruction as a cycle of this clock.
+enum { NOMINAL_KHZ = 48000 };
 
 typedef enum { OWNER_DATA, OWNER_HEAP, OWNER_STACK, OWNER_FILE } Owner;
 
@@ -45,14 +49,28 @@ typedef struct {
   int32_t bit;
 } Real;
 
+// Frames, pushed values, and the entries of stack arrays.
+typedef struct {
+  uint8_t *bytes;
+  size_t top, room;
+} Frames;
+
 typedef struct {
   GPtrArray *records; // Array, alive or free
   Array *free_records;
   uint64_t last_serial;
   size_t heap_bytes, stack_bytes; // in use
-  uint8_t *stack;                 // frames, and the entries of stack arrays
-  size_t stack_top, stack_room;
+  Frames frames;
 } Memory;
+
+typedef struct Context Context;
+
+typedef struct {
+  const Step *handlers[INTERRUPT_SOURCES];
+  Context *other; // the handlers' or, while one runs, the program's
+  bool is_in_handler;
+  bool is_awaited, has_come; // by WAIT; since the last WAIT
+} Interrupts;
 
 typedef struct {
   IntegerState integers[REGISTER_COUNT];
@@ -63,6 +81,11 @@ typedef struct {
   Memory memory;
   Array *data[LABEL_COUNT]; // what each data label names
   Objects objects;
+  Interrupts interrupts;
+  uint64_t now;        // in cycles: one for each instruction, and those that passed in waits
+  uint64_t busy_until; // a system call lasts until then
+  uint64_t next_poll;  // the count of instructions at which to attend to the world outside
+  const Step *step;    // the next, whenever the interpreter's loop does not have it
   Step *steps;
   size_t step_count;   // without the END
   struct VmHalt *halt; // NULL without a debugger
@@ -76,6 +99,17 @@ INLINE bool trap(Machine *m, Trap cause) {
   m->outcome->status = STATUS_TRAP;
   m->outcome->trap = cause;
   return false;
+}
+
+INLINE void trap_withdraw(Machine *m) {
+  m->outcome->status = STATUS_EXIT;
+  m->outcome->trap = TRAP_NONE;
+  *m->outcome->detail = '\0';
+}
+
+// Where code returns to when the runtime has called it.
+INLINE const Step *return_step(const Machine *m) {
+  return m->steps - 1;
 }
 
 // Traps unless the condition holds.

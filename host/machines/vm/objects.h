@@ -4,6 +4,7 @@
 
 #include "back/native/machine.h"
 #include "machines/outcome/outcome.h"
+#include <string.h>
 
 enum {
   WORD_POINTER = PUT(OSE_TAG_POINTER, 1), // beside 32 in a register's tag
@@ -25,8 +26,21 @@ typedef struct {
   uint32_t name; // the generation and slot, as a pointer holds them
   ObjectKind kind;
   bool read_only;
-  int device_at; // the index of a device's WOBJECT, or 0
+  int device_at;   // the index of a device's WOBJECT, or 0
+  int older_local; // its slot
 } Object;
+
+typedef struct {
+  int count, newest; // a slot
+} Locals;
+
+// What a context that is not running has of the objects.
+typedef struct {
+  IntegerState *registers, frame;
+  Object stack;
+  Locals locals;
+  uint32_t *own; // a pointer for each of Objects.own_labels
+} ParkedObjects;
 
 typedef struct {
   Object slots[OBJECT_SLOTS];
@@ -34,19 +48,39 @@ typedef struct {
   IntegerState frame;             // the frame base
   uint32_t bytes_used;
   int slots_used, next_slot;
-  uint16_t locals[OBJECT_SLOTS]; // a stack of slots
-  int local_count;
+  Locals locals;
+  const Program *program;
+  IntegerState *registers; // making an object may rewrite the dead pointers in them
+  GArray *own_labels;      // of the objects that each context has a copy of
+  GPtrArray *parked;       // ParkedObjects
 } Objects;
 
+#define EXCHANGE(a, b)                                                                             \
+  do {                                                                                             \
+    char held[sizeof(__typeof__(a))];                                                              \
+    memcpy(held, (void *)&(a), sizeof held);                                                       \
+    memcpy((void *)&(a), (void *)&(b), sizeof held);                                               \
+    memcpy((void *)&(b), held, sizeof held);                                                       \
+  } while (0)
+
 // Makes the stack and the program's objects. Returns false if they do not fit.
-bool objects_load(Objects *objects, const Program *program, const int *step_from);
+bool objects_load(Objects *objects, const Program *program, const int *step_from,
+                  IntegerState *registers);
 void objects_clear(Objects *objects);
 
-// A zeroed object, or NULL if there is no room. It may rewrite dead pointers in `registers`.
-Object *object_new(Objects *objects, ObjectKind kind, uint32_t size, IntegerState *registers);
+// Gives a new context its stack and its own objects, or returns false. Unpark it in either case.
+bool objects_park_new(Objects *objects, ParkedObjects *parked, IntegerState *registers);
+void objects_unpark(Objects *objects, ParkedObjects *parked);
+void objects_exchange(Objects *objects, ParkedObjects *parked);
+
+// Frees all locals but so many.
+void objects_release(Objects *objects, int keep);
+
+// A zeroed object, or NULL if there is no room.
+Object *object_new(Objects *objects, ObjectKind kind, uint32_t size);
 
 // Changes the size, and kills the old pointers. NULL, with no change, if there is no room.
-Object *object_resize(Objects *objects, Object *object, uint32_t size, IntegerState *registers);
+Object *object_resize(Objects *objects, Object *object, uint32_t size);
 Likeness object_likeness(Objects *objects, IntegerState word);
 void object_free(Objects *objects, Object *object);
 
@@ -75,6 +109,11 @@ static inline IntegerState word_advance(IntegerState from, int64_t distance) {
   bool stays = from.bit & WORD_POINTER && (uint32_t)from.value > ADDRESS_MASK &&
                (uint64_t)((from.value & ADDRESS_MASK) + distance) <= ADDRESS_MASK;
   return (IntegerState){(int32_t)(from.value + distance), stays ? 32 | WORD_POINTER : 32};
+}
+
+static inline IntegerState stack_top(const Objects *objects) {
+  const Object *stack = &objects->slots[STACK_SLOT];
+  return word_advance(object_start(stack), stack->size);
 }
 
 static inline void objects_shift_frame(Objects *objects, int32_t distance) {

@@ -1,13 +1,11 @@
 #include "machines/vm/runtime.h"
 
-#include "machines/vm/devices.h"
+#include "machines/vm/interrupts.h"
+#include "machines/vm/system.h"
 #include "machines/vm/word.h"
 #include "program/heap.h"
 #include "program/opcode.h"
 #include <math.h>
-
-// The vm counts an instruction as a cycle of this clock.
-enum { NOMINAL_KHZ = 48000 };
 
 static bool give(Machine *m, uint64_t result, int words) {
   for (int i = 0; i < words; i++)
@@ -29,7 +27,7 @@ static bool fetch(Machine *m, int number, size_t size, int alignment, const void
 
 static bool take_file(Machine *m, GBytes *file) {
   size_t size = g_bytes_get_size(file);
-  Object *object = object_new(&m->objects, OBJECT_STATIC, size, m->integers);
+  Object *object = object_new(&m->objects, OBJECT_STATIC, size);
   if (!object)
     return outcome_trap(m->outcome, TRAP_MALLOC_ERROR, "the file does not fit the memory");
   if (size)
@@ -73,7 +71,7 @@ static bool call_system(Machine *m) {
   call.bytes = bytes;
   call.numbers = numbers;
   Reply reply;
-  if (!services_call(m->services, &call, &reply, m->outcome))
+  if (!system_serve(m, &call, &reply))
     return false;
   for (int i = 0; i < reply.result_count; i++)
     m->integers[R30 + i] = word_integer(reply.results[i]);
@@ -95,15 +93,14 @@ static bool is_alignment(uint32_t alignment) {
 static bool allocate(Machine *m, uint32_t alignment) {
   if (!is_alignment(alignment))
     return give_object(m, NULL);
-  return give_object(m, object_new(&m->objects, OBJECT_HEAP, m->integers[R30].value, m->integers));
+  return give_object(m, object_new(&m->objects, OBJECT_HEAP, m->integers[R30].value));
 }
 
 static bool make_local(Machine *m, uint32_t alignment) {
   REQUIRE(is_alignment(alignment), STACK_ALLOC_ERROR);
   REQUIRE(m->objects.slots_used < OBJECT_SLOTS, ALLOC_PTRCTRL_ERR);
-  Object *object = object_new(&m->objects, OBJECT_LOCAL, m->integers[R30].value, m->integers);
+  Object *object = object_new(&m->objects, OBJECT_LOCAL, m->integers[R30].value);
   REQUIRE(object, STACK_ALLOC_ERROR);
-  m->objects.locals[m->objects.local_count++] = object - m->objects.slots;
   return give_object(m, object);
 }
 
@@ -118,15 +115,13 @@ static bool serve_object(Machine *m, Service service) {
     return give(m, object->size, 1);
   REQUIRE(object->kind == OBJECT_HEAP, MFREE_ERROR);
   if (service == SERVICE_RESIZE)
-    return give_object(m, object_resize(&m->objects, object, m->integers[R31].value, m->integers));
+    return give_object(m, object_resize(&m->objects, object, m->integers[R31].value));
   object_free(&m->objects, object);
   return true;
 }
 
 static bool release(Objects *objects, int32_t mark) {
-  int keep = mark < 0 ? MAX(objects->local_count + mark, 0) : mark;
-  while (objects->local_count > keep)
-    object_free(objects, &objects->slots[objects->locals[--objects->local_count]]);
+  objects_release(objects, mark < 0 ? MAX(objects->locals.count + mark, 0) : mark);
   return true;
 }
 
@@ -163,17 +158,28 @@ static bool calculate_real(Machine *m, Service service, int words) {
   }
 }
 
-bool runtime_serve(Machine *m, Service service, uint64_t executed) {
+static bool is_for_handlers(Service service) {
+  switch (service) {
+  case SERVICE_SYSTEM:
+  case SERVICE_ALLOCATE ... SERVICE_SIZE:
+  case SERVICE_RESIZE:
+  case SERVICE_ALLOCATE_ALIGNED:
+  case SERVICE_HANDLE:
+  case SERVICE_WAIT: return false;
+  default: return true;
+  }
+}
+
+bool runtime_serve(Machine *m, Service service) {
   Objects *objects = &m->objects;
+  REQUIRE(!m->interrupts.is_in_handler || is_for_handlers(service), NOT_IN_HANDLER);
   switch (service) {
   case SERVICE_SYSTEM: return call_system(m);
-  case SERVICE_LOAD:
-  case SERVICE_STORE: return devices_serve(m, service == SERVICE_STORE);
   case SERVICE_OVERRUN: return trap(m, TRAP_PTR_RANGE_OVER);
-  case SERVICE_HANDLE:
-  case SERVICE_WAIT:
+  case SERVICE_HANDLE: return interrupts_handle(m);
+  case SERVICE_WAIT: return interrupts_wait(m);
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
-  case SERVICE_CYCLES: return give(m, executed, 2);
+  case SERVICE_CYCLES: return give(m, m->now, 2);
   case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);
   case SERVICE_ALLOCATE: return allocate(m, 1);
   case SERVICE_ALLOCATE_ALIGNED: return allocate(m, m->integers[R31].value);
@@ -182,7 +188,7 @@ bool runtime_serve(Machine *m, Service service, uint64_t executed) {
   case SERVICE_FREE:
   case SERVICE_RESIZE:
   case SERVICE_SIZE: return serve_object(m, service);
-  case SERVICE_MARK: return give(m, objects->local_count, 1);
+  case SERVICE_MARK: return give(m, objects->locals.count, 1);
   case SERVICE_RELEASE: return release(objects, m->integers[R30].value);
   case SERVICE_DEPTH: return give(m, objects->frame.value & ADDRESS_MASK, 1);
   case SERVICE_UNWIND: objects_shift_frame(objects, m->integers[R30].value); return true;

@@ -4,4 +4,4 @@
 #include "machines/vm/machine.h"
 #include "program/word.h"
 
-bool runtime_serve(Machine *m, Service service, uint64_t executed);
+bool runtime_serve(Machine *m, Service service);

@@ -13,6 +13,18 @@ static bool does_nothing(const Instruction *in) {
          op == OP_LIDR || op == OP_REM || op == OP_WOBJECT || op == OP_WINIT || op == OP_WLINK;
 }
 
+// A CONTROL service may take time, or go on somewhere else.
+static StepKind kind_of_service(Service service) {
+  switch (service) {
+  case SERVICE_LOAD: return STEP_WLOAD;
+  case SERVICE_STORE: return STEP_WSTORE;
+  case SERVICE_SYSTEM:
+  case SERVICE_CYCLES:
+  case SERVICE_HANDLE ... SERVICE_COUNT: return STEP_CONTROL;
+  default: return STEP_WRUNTIME;
+  }
+}
+
 static StepKind kind_of(const Instruction *in) {
   static const StepKind plain[] = {
       [OP_CND] = STEP_CND,         [OP_LMEM] = STEP_LMEM,
@@ -47,7 +59,7 @@ static StepKind kind_of(const Instruction *in) {
       [OP_WPUT] = STEP_WPUT,       [OP_WADDR] = STEP_WADDR,
       [OP_WBRANCH] = STEP_WBRANCH, [OP_WBRANCHI] = STEP_WBRANCHI,
       [OP_WCALL] = STEP_WCALL,     [OP_WCALLR] = STEP_WCALLR,
-      [OP_WJUMP] = STEP_WJUMP,     [OP_WRUNTIME] = STEP_WRUNTIME,
+      [OP_WJUMP] = STEP_WJUMP,
   };
   switch (in->op) {
   case OP_NOP: return STEP_STOP;
@@ -65,6 +77,7 @@ static StepKind kind_of(const Instruction *in) {
   case OP_POP:
   case OP_PPOP: return STEP_POP;
   case OP_FCMPE ... OP_FCMPG: return STEP_FCOMPARE;
+  case OP_WRUNTIME: return kind_of_service(in->mode);
   default: return plain[in->op];
   }
 }
@@ -98,6 +111,8 @@ static Step decode(const Instruction *in) {
     step.type = in->type;
     step.value = in->constant;
   }
+  if (in->op == OP_WRUNTIME) // for LOAD and STORE
+    step.dest = step.a = R30, step.b = R31, step.type = TYPE_SINT32;
   if (opcode_is_arithmetic(in->op)) {
     // Even where a source may be narrow, it must be defined.
     bool b_is_count = in->op == OP_SHL || in->op == OP_SAR || in->op == OP_SBX;
@@ -190,9 +205,14 @@ Step *steps_new(const Program *program, int *step_from) {
   int most = program_length(program) + 1;
   for (int i = 0; i < program_length(program); i++)
     most += sequel_of(program, program_at(program, i)) != STEP_END;
-  Step *steps = g_new0(Step, most);
+  Step *steps = g_new0(Step, 1 + most) + 1;
+  steps[-1].kind = steps[-1].run = STEP_RETURN;
   decode_all(program, steps, step_from);
   return steps;
+}
+
+void steps_free(Step *steps) {
+  g_free(steps - 1);
 }
 
 void steps_decode_again(const Program *program, Step *steps) {

@@ -14,7 +14,7 @@
   X(WMOV) X(WADD) X(WSUB) X(WMUL) X(WAND) X(WOR) X(WXOR) X(WSHL) X(WSHR) X(WSAR) X(WMULH) X(WDIV)  \
   X(WREM) X(WADDI) X(WANDI) X(WORI) X(WXORI) X(WSHLI) X(WSHRI) X(WSARI) X(WINDEX) X(WSET) X(WMASK) \
   X(WLOAD) X(WLOADX) X(WSTORE) X(WGET) X(WPUT) X(WADDR) X(WBRANCH) X(WBRANCHI) X(WCALL) X(WCALLR)  \
-  X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME) X(UNTAG) X(SKIP) X(STOP)                                     \
+  X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME) X(UNTAG) X(SKIP) X(STOP) X(CONTROL) X(RETURN)                 \
   X(CND_JUMP) X(COMPARE_CND) X(COMPARE_CND_JUMP) X(FCOMPARE_CND_JUMP) X(PADD_LMEM) X(PADD_SMEM)
 // clang-format on
 
@@ -42,9 +42,10 @@ struct Step {
   int32_t value;      // a constant, or the type of an access
 };
 
-// Returns the steps, which end with END. The caller frees them. `step_from` gets the first step at
-// or after each instruction, and one entry more.
+// Returns the steps, which end with END. A RETURN lies before the first. `step_from` gets the
+// first step at or after each instruction, and one entry more.
 Step *steps_new(const Program *program, int *step_from);
+void steps_free(Step *steps);
 
 // For a program with stops whose mode has changed. The steps are left with no handlers.
 void steps_decode_again(const Program *program, Step *steps);

@@ -15,24 +15,25 @@ typedef struct {
 } Entry;
 
 static void *push(Memory *memory, size_t size) {
-  if (memory->stack_top + size > memory->stack_room) {
-    memory->stack_room = 2 * (memory->stack_top + size);
-    memory->stack = g_realloc(memory->stack, memory->stack_room);
+  if (memory->frames.top + size > memory->frames.room) {
+    memory->frames.room = 2 * (memory->frames.top + size);
+    memory->frames.bytes = g_realloc(memory->frames.bytes, memory->frames.room);
   }
-  memory->stack_top += size;
+  memory->frames.top += size;
   memory->stack_bytes += size;
-  return memory->stack + memory->stack_top - size;
+  return memory->frames.bytes + memory->frames.top - size;
 }
 
 static const void *pop(Memory *memory, size_t size) {
-  memory->stack_top -= size;
+  memory->frames.top -= size;
   memory->stack_bytes -= size;
-  return memory->stack + memory->stack_top;
+  return memory->frames.bytes + memory->frames.top;
 }
 
 static const Entry *top(const Memory *memory) {
   static const Entry empty;
-  return memory->stack_top ? (const Entry *)(memory->stack + memory->stack_top) - 1 : &empty;
+  return memory->frames.top ? (const Entry *)(memory->frames.bytes + memory->frames.top) - 1
+                            : &empty;
 }
 
 static bool check_type_and_count(Machine *m, const Instruction *in) {
@@ -53,6 +54,7 @@ static bool no_room(Machine *m, Owner owner) {
 bool storage_allocate(Machine *m, const Instruction *in) {
   if (!check_type_and_count(m, in))
     return false;
+  REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
   int32_t type = m->integers[in->a].value, count = m->integers[in->b].value;
   Owner owner = in->op == OP_TALLOC ? OWNER_STACK : OWNER_HEAP;
   if (!type_is_element(type) || count < 0)
@@ -73,6 +75,7 @@ static bool is_start_of(const Pointer *pointer, const Array *array) {
 bool storage_free(Machine *m, const Instruction *in) {
   if (!check_type_and_count(m, in))
     return false;
+  REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
   const Pointer *pointer = &m->pointers[in->pointer];
   Array *array = in->op == OP_TFREE ? top(&m->memory)->array : pointer->array;
   bool is_as_stated =
@@ -105,13 +108,13 @@ static guint digits_saved(const Instruction *saver, const IntegerState *integers
 GArray *storage_saved_states(Machine *m) {
   GArray *states = g_array_new(false, false, sizeof(SavedState));
   guint digits = m->saved_digits->len;
-  for (size_t end = m->memory.stack_top; end;) {
-    const Entry *entry = (const Entry *)(m->memory.stack + end) - 1;
+  for (size_t end = m->memory.frames.top; end;) {
+    const Entry *entry = (const Entry *)(m->memory.frames.bytes + end) - 1;
     const Instruction *saver = entry->enter ? entry->enter : &(Instruction){0};
     FrameShape shape = saver->op == OP_ENTER ? saver->frame : (FrameShape){0};
     end -= frame_size(shape);
     SavedState state = {saver, entry->p30, end,
-                        .integers = (IntegerState *)(m->memory.stack + end)};
+                        .integers = (IntegerState *)(m->memory.frames.bytes + end)};
     state.pointers = (const Pointer *)(state.integers + shape.integers);
     state.reals = (const Real *)(state.pointers + shape.pointers);
     digits -= digits_saved(saver, state.integers);

@@ -51,7 +51,18 @@ static bool take_file(Machine *m, GBytes *file) {
   return true;
 }
 
+bool system_serve(Machine *m, const Call *call, Reply *reply) {
+  if (!services_try(m->services, call, reply, m->outcome))
+    return false;
+  m->busy_until = m->now + reply->microseconds * NOMINAL_KHZ / 1000;
+  if (reply->microseconds || reply->is_unfinished)
+    m->next_poll = 0;
+  m->step -= reply->is_unfinished;
+  return true;
+}
+
 bool system_call(Machine *m) {
+  REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
   Call call;
   memcpy(call.integers, &m->integers[R30], sizeof call.integers);
   for (int i = 0; m->program->has_wide && i < CALL_REGISTERS; i++)
@@ -72,8 +83,11 @@ bool system_call(Machine *m) {
   }
 
   Reply reply;
-  if (!services_call(m->services, &call, &reply, m->outcome))
+  if (!system_serve(m, &call, &reply))
     return false;
+  if (reply.is_unfinished)
+    return true;
+  m->step = m->pointers[P30].step;
   g_autoptr(GBytes) file = reply.file;
   if (file && !take_file(m, file))
     return false;

@@ -1,7 +1,13 @@
-// The vm's side of a system call: it fetches the arrays, and takes the results.
+// System calls.
 #pragma once
 
 #include "machines/vm/machine.h"
 
-// If it returns true, P30 points to code.
+// Both start with m->step after the calling step. A call that has to wait longer moves it back, so
+// that handlers can run before the call is made again.
+
+// The call of a jump through P2F. It goes on at P30.
 bool system_call(Machine *m);
+
+// Hands any call to the services, and lets the time pass that it takes.
+bool system_serve(Machine *m, const Call *call, Reply *reply);

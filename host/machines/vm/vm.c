@@ -1,7 +1,10 @@
 #include "machines/vm/vm.h"
 
 #include "machines/vm/access.h"
+#include "machines/vm/bus.h"
+#include "machines/vm/devices.h"
 #include "machines/vm/halt.h"
+#include "machines/vm/interrupts.h"
 #include "machines/vm/real.h"
 #include "machines/vm/runtime.h"
 #include "machines/vm/stack.h"
@@ -11,8 +14,6 @@
 #include "machines/vm/word.h"
 #include "program/device.h"
 #include <string.h>
-
-enum { STEPS_BETWEEN_POLLS = 1 << 14 };
 
 static Array *load_data(Machine *m, const Instruction *data) {
   Array *array = array_new(&m->memory, OWNER_DATA, data->type, data->items->len);
@@ -48,13 +49,10 @@ static void start(Machine *m) {
   m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
 }
 
-// Where a jump through the pointer leads, after any system call; NULL if the run ends instead.
-static const Step *follow(Machine *m, const Pointer *pointer) {
-  if (pointer->type == TYPE_CODE)
-    return pointer->step;
-  if (pointer->type == TYPE_SYSTEM_ENTRY ? system_call(m) : trap(m, TRAP_TYP_MISMATCH))
-    return m->pointers[P30].step;
-  return NULL;
+// Brings the machine's count and its clock up to the interpreter's count.
+INLINE void catch_up(Machine *m, uint64_t executed) {
+  m->now += executed - m->outcome->cycles;
+  m->outcome->cycles = executed;
 }
 
 // Every kind of step has two ways in; the first executes a CONSTANT before it.
@@ -63,11 +61,24 @@ static const Step *follow(Machine *m, const Pointer *pointer) {
   only_##name:
 #define HANDLER_ADDRESSES(name) {&&only_##name, &&constant_then_##name},
 
-#define DO(action)                                                                                 \
+#define DO_OR(action, failed)                                                                      \
   do {                                                                                             \
     if (G_UNLIKELY(!(action)))                                                                     \
-      goto ended;                                                                                  \
+      goto failed;                                                                                 \
     step++, executed++;                                                                            \
+  } while (0)
+
+#define DO(action) DO_OR(action, ended)
+#define ACCESS(action) DO_OR(action, refused)
+
+// For an action that needs the time, or may change the next step.
+#define CONTROL(action)                                                                            \
+  do {                                                                                             \
+    catch_up(m, executed);                                                                         \
+    m->step = step + 1;                                                                            \
+    if (!(action))                                                                                 \
+      goto ended;                                                                                  \
+    JUMP_TO(m->step);                                                                              \
   } while (0)
 
 #define NEXT goto * step->handler // NOLINT(bugprone-macro-parentheses)
@@ -81,11 +92,11 @@ static const Step *follow(Machine *m, const Pointer *pointer) {
     }                                                                                              \
   } while (0)
 
-// Every loop has a jump, so jumps are where the services get their turn.
+// Every loop has a jump, so jumps are where services and handlers get their turn.
 #define JUMP_TO(destination)                                                                       \
   do {                                                                                             \
     step = (destination);                                                                          \
-    if (G_UNLIKELY(++executed >= next_poll))                                                       \
+    if (G_UNLIKELY(++executed >= m->next_poll))                                                    \
       goto poll;                                                                                   \
     NEXT;                                                                                          \
   } while (0)
@@ -116,11 +127,11 @@ static void observe(const Machine *m, const VmObserver *observer, const Step *st
 // paused at.
 static const Step *execute(Machine *m, const Step *step, const VmObserver *observer) {
   static const void *const handlers[][2] = {STEP_KINDS(HANDLER_ADDRESSES)};
-  for (Step *each = m->steps; each <= m->steps + m->step_count && !each->handler; each++)
+  bool is_threaded = m->steps->handler;
+  for (Step *each = m->steps - 1; !is_threaded && each <= m->steps + m->step_count; each++)
     each->handler = observer ? &&traced : handlers[each->run][each->after_constant];
   const Step *untraced = NULL, *destination;
   uint64_t executed = m->outcome->cycles;
-  uint64_t next_poll = executed - executed % STEPS_BETWEEN_POLLS + STEPS_BETWEEN_POLLS;
   NEXT;
 
   // clang-format off
@@ -143,8 +154,8 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(PLIMM)    DO(set_pointer(m, step)); NEXT;
   HANDLER(PCP)      DO(copy_pointer(m, step)); NEXT;
   HANDLER(PADD)     DO(move_pointer(m, step)); NEXT;
-  HANDLER(LMEM)     DO(load(m, step)); NEXT;
-  HANDLER(SMEM)     DO(store(m, step)); NEXT;
+  HANDLER(LMEM)     ACCESS(load(m, step)); NEXT;
+  HANDLER(SMEM)     ACCESS(store(m, step)); NEXT;
   HANDLER(ALLOCATE) DO(storage_allocate(m, step->source)); NEXT;
   HANDLER(FREE)     DO(storage_free(m, step->source)); NEXT;
   HANDLER(ENTER)    DO(storage_enter(m, step->source)); NEXT;
@@ -158,7 +169,7 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(WIDE)
     if (!wide_applies(m, step))
       goto *handlers[step->mode][0];
-    DO(wide_execute(m, step)); NEXT;
+    CONTROL(wide_execute(m, step));
 
   HANDLER(FLIMM)    DO(set_real(m, step, step->source->real)); NEXT;
   HANDLER(FCP)      DO(copy_real(m, step)); NEXT;
@@ -173,9 +184,15 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(CND)  DO_CND(); NEXT;
   HANDLER(JUMP) JUMP_TO(step->target);
   HANDLER(JUMP_TO_POINTER)
-    if (!(destination = follow(m, &m->pointers[step->pointer])))
+    if (G_LIKELY(m->pointers[step->pointer].type == TYPE_CODE))
+      JUMP_TO(m->pointers[step->pointer].step);
+    CONTROL(m->pointers[step->pointer].type == TYPE_SYSTEM_ENTRY ? system_call(m)
+                                                                 : trap(m, TRAP_TYP_MISMATCH));
+  HANDLER(RETURN)
+    if (!interrupts_return(m))
       goto ended;
-    JUMP_TO(destination);
+    step = m->step;
+    goto poll;
   HANDLER(END) outcome_exit(m->outcome, 0); goto ended;
 
   HANDLER(WADD)     DO(word_registers(m, step, OP_WADD)); NEXT;
@@ -202,23 +219,24 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(WSET)     DO(word_set(m, step, 1)); NEXT;
   HANDLER(WMASK)    DO(word_set(m, step, -1)); NEXT;
   HANDLER(WADDR)    DO(word_address(m, step)); NEXT;
-  HANDLER(WLOAD)    DO(word_load(m, step, m->integers[step->a], step->value)); NEXT;
-  HANDLER(WLOADX)   DO(word_load_indexed(m, step)); NEXT;
-  HANDLER(WSTORE)   DO(word_store(m, step, m->integers[step->a])); NEXT;
+  HANDLER(WLOAD)    ACCESS(word_load(m, step, m->integers[step->a], step->value)); NEXT;
+  HANDLER(WLOADX)   ACCESS(word_load_indexed(m, step)); NEXT;
+  HANDLER(WSTORE)   ACCESS(word_store(m, step, m->integers[step->a])); NEXT;
   HANDLER(WGET)     DO(word_load(m, step, m->objects.frame, step->value)); NEXT;
   HANDLER(WPUT)     DO(word_store(m, step, m->objects.frame)); NEXT;
-  HANDLER(WRUNTIME) DO(runtime_serve(m, step->mode, executed)); NEXT;
+  HANDLER(WRUNTIME) DO(runtime_serve(m, step->mode)); NEXT;
+  HANDLER(CONTROL)  CONTROL(runtime_serve(m, step->mode));
   HANDLER(WBRANCH)  DO_BRANCH(m->integers[step->b]);
   HANDLER(WBRANCHI) DO_BRANCH(word_integer(step->value));
   HANDLER(WCALL)    word_call(m, step); JUMP_TO(step->target);
   HANDLER(WCALLR)
-    destination = word_target(m, step);
+    destination = word_code(m, m->integers[step->a]);
     word_call(m, step);
     if (!destination)
       goto ended;
     JUMP_TO(destination);
   HANDLER(WJUMP)
-    if (!(destination = word_target(m, step)))
+    if (!(destination = word_code(m, m->integers[step->a])))
       goto ended;
     JUMP_TO(destination);
   HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;
@@ -233,19 +251,27 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(COMPARE_CND)       DO(compare(m, step)); DO_CND(); NEXT;
   HANDLER(COMPARE_CND_JUMP)  DO(compare(m, step)); DO_CND(); JUMP_TO(step->target);
   HANDLER(FCOMPARE_CND_JUMP) DO(compare_reals(m, step)); DO_CND(); JUMP_TO(step->target);
-  HANDLER(PADD_LMEM)         DO(move_pointer(m, step)); DO(load(m, step)); NEXT;
-  HANDLER(PADD_SMEM)         DO(move_pointer(m, step)); DO(store(m, step)); NEXT;
+  HANDLER(PADD_LMEM)         DO(move_pointer(m, step)); ACCESS(load(m, step)); NEXT;
+  HANDLER(PADD_SMEM)         DO(move_pointer(m, step)); ACCESS(store(m, step)); NEXT;
   // clang-format on
 
+refused:
+  CONTROL(bus_access(m, step));
+
 poll:
-  next_poll = executed + STEPS_BETWEEN_POLLS;
-  m->outcome->cycles = executed;
-  if (services_poll(m->services, m->outcome))
+  if (untraced)
+    observe(m, observer, untraced, true);
+  untraced = NULL;
+  catch_up(m, executed);
+  m->step = step;
+  bool goes_on = interrupts_attend(m);
+  step = m->step;
+  if (goes_on)
     NEXT;
 ended:
   if (untraced)
     observe(m, observer, untraced, untraced != step);
-  m->outcome->cycles = executed;
+  catch_up(m, executed);
   return step;
 
 traced: // One step at a time. Its line is written once its result is known.
@@ -306,14 +332,17 @@ void vm_run(const Program *program, Services *services, const VmObserver *observ
   m->halt = halt;
   start(m);
   g_autofree int *step_from = g_new0(int, program_length(program) + 1);
-  g_autofree Step *steps = steps_new(m->program, step_from);
-  m->steps = steps;
+  m->steps = steps_new(m->program, step_from);
   m->step_count = step_from[program_length(program)];
   wide_init(m);
-  if (objects_load(&m->objects, program, step_from))
+  devices_start(m);
+  if (objects_load(&m->objects, program, step_from, m->integers) && interrupts_start(m))
     run(m, observer);
   else
     outcome_trap(outcome, TRAP_MALLOC_ERROR, "the program's objects do not fit the memory");
+  devices_end(m);
+  interrupts_clear(m);
+  steps_free(m->steps);
   wide_clear(m);
   objects_clear(&m->objects);
   memory_clear(&m->memory);

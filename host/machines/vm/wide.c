@@ -1,6 +1,7 @@
 #include "machines/vm/wide.h"
 
 #include "machines/vm/access.h"
+#include "machines/vm/bus.h"
 #include "machines/vm/real.h"
 #include "machines/vm/storage.h"
 #include "program/effects.h"
@@ -112,9 +113,9 @@ static bool real_to_wide(Machine *m, const Instruction *in) {
 static bool load_wide(Machine *m, Step narrow, const Instruction *in) {
   narrow.bit = 32;
   if (in->prefixes & PREFIX_1)
-    return load(m, &narrow);
+    return load(m, &narrow) || bus_load_element(m, &narrow);
   narrow.prefixes = PREFIX_0;
-  if (!load(m, &narrow))
+  if (!load(m, &narrow) && !bus_load_element(m, &narrow))
     return false;
   int64_t word = m->integers[in->dest].value;
   return set_small(m, in, in->type == TYPE_UINT32 ? (uint32_t)word : word);
@@ -124,10 +125,11 @@ static bool store_wide(Machine *m, const Step *step, const Instruction *in) {
   REQUIRE(tag_of(m, in->a) >= in->bit || in->prefixes & PREFIX_2, BAD_BITS);
   mpz_srcptr number = value_of(m, in->a);
   int64_t too_large = (INT64_C(1) << 40) + (uint32_t)low_word(number);
-  if (!store_value(m, step, mpz_fits_slong_p(number) ? mpz_get_si(number) : too_large))
-    return false;
-  REQUIRE(in->prefixes || in->type != TYPE_SINT32 || mpz_fits_sint_p(number), BITS_RANGE_OVER);
-  return true; // a device takes any word, so its range is checked here
+  if (store_value(m, step, mpz_fits_slong_p(number) ? mpz_get_si(number) : too_large))
+    return true;
+  const Array *array = m->pointers[step->pointer].array;
+  REQUIRE(!array || !array->device_at || in->prefixes || mpz_fits_sint_p(number), BITS_RANGE_OVER);
+  return bus_store_element(m, step, low_word(number));
 }
 
 // The nearest 32-bit value serves as well as the whole, for a type, a count or an offset.

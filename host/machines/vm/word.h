@@ -136,16 +136,20 @@ INLINE bool word_store(Machine *m, const Step *step, IntegerState pointer) {
   return true;
 }
 
-INLINE void word_call(Machine *m, const Step *step) {
-  m->integers[step->dest] = word_pointer(MIN(step - m->steps + 2, ADDRESS_MASK));
-  objects_shift_frame(&m->objects, -step->value);
+// A code pointer is the number of its step, plus 1. Steps past the address field have none.
+INLINE IntegerState word_code_pointer(const Machine *m, const Step *step) {
+  return word_pointer(MIN(step - m->steps + 1, ADDRESS_MASK));
 }
 
-// Where a code pointer leads, or NULL after a trap. Steps past the address field have no pointer.
-INLINE const Step *word_target(Machine *m, const Step *step) {
-  IntegerState pointer = m->integers[step->a];
+// Where a code pointer leads, or NULL after a trap.
+INLINE const Step *word_code(Machine *m, IntegerState pointer) {
   if (pointer.bit & WORD_POINTER && (uint32_t)pointer.value < ADDRESS_MASK)
     return m->steps + pointer.value - 1;
   trap(m, TRAP_TYP_MISMATCH);
   return NULL;
+}
+
+INLINE void word_call(Machine *m, const Step *step) {
+  m->integers[step->dest] = word_code_pointer(m, step + 1);
+  objects_shift_frame(&m->objects, -step->value);
 }
