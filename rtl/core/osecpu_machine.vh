@@ -83,6 +83,7 @@
 `define OSE_TRAP_NOT_IN_HANDLER    5'd17
 `define OSE_TRAP_BUS_TIMEOUT       5'd24
 `define OSE_TRAP_BUS_ERROR         5'd25
+`define OSE_TRAP_WATCHDOG          5'd26
 
 // Faults that are no traps
 `define OSE_HELD   5'd30 // the word has not run: an interrupt, a recall, or a handler's division
@@ -104,6 +105,8 @@
 `define OSE_CONTROL_DIVIDER    2:2 // a handler may divide
 `define OSE_CONTROL_SWEEPING   3:3 // report each pointer that a handler stores
 
-// This many bytes of 0xFF in a row reset the system
-`define OSE_RESET_RUN 512
+// The shift register that makes the key with which a host resets the system: its second tap, and
+// its state after the last byte
+`define OSE_KEY_TAP 4
+`define OSE_KEY_END 9'd256
 `endif

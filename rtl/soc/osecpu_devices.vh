@@ -7,6 +7,7 @@
 `define OSE_PORT_FLASH    4'd5
 `define OSE_PORT_LAMP     4'd6 // a write lights the trap LED until the next reset
 `define OSE_PORT_RESTART  4'd12
+`define OSE_PORT_CONSOLE  4'd13 // reads 1 from power-on until a host resets the system
 
 // Written to the restart port. A read gives the reason, which only power-on and a host clear.
 `define OSE_RESTART_REASON 7:0 // kept only with NOW
@@ -15,14 +16,14 @@
 `define OSE_RESTART_HOLD   10:10 // the watchdog stands still until a write without this
 `define OSE_REASON_WATCHDOG 8'd255
 
-// Written to the flash port
+// Written to the flash port. A read gives the level of the flash's output.
 `define OSE_FLASH_OUT      0:0
 `define OSE_FLASH_CLOCK    1:1
 `define OSE_FLASH_SELECT   2:2
-`define OSE_FLASH_TERMINAL 3:3 // send at OSE_TERMINAL_BAUD
-// Read from it
-`define OSE_FLASH_IN   0:0
-`define OSE_FLASH_COLD 1:1 // the port has not been written since power-on
+
+// Written to the console port: the state of the kernel's buffer of input
+`define OSE_CONSOLE_HAS_BYTE 0:0
+`define OSE_CONSOLE_HAS_ROOM 1:1
 
 `define OSE_TERMINAL_BAUD 115200
 

@@ -48,17 +48,19 @@ module osecpu_soc #(
     power_on <= !age[16];
   end
 
-  wire [7:0]  rx_byte, tx_byte;
-  wire        rx_valid, tx_valid, tx_busy, to_terminal;
+  wire [7:0]  rx_byte, terminal_byte, tx_byte;
+  wire        rx_valid, terminal_valid, tx_valid, tx_busy, to_terminal;
   wire [63:0] unused;
 
   osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) uart (
       .clk(clk), .power_on(power_on), .rx(rx), .tx(tx), .rx_valid(rx_valid), .rx_byte(rx_byte),
+      .terminal_valid(terminal_valid), .terminal_byte(terminal_byte),
       .tx_valid(tx_valid), .tx_byte(tx_byte), .to_terminal(to_terminal), .tx_busy(tx_busy)
   );
 
   osecpu_system #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
+      .terminal_valid(terminal_valid), .terminal_byte(terminal_byte),
       .tx_byte(tx_byte), .tx_busy(tx_busy), .to_terminal(to_terminal),
       .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),
       .flash_in(flash_in), .trapped(trapped), .leds(leds), .buttons(buttons), .pmod_in(pmod_in),

@@ -15,6 +15,8 @@ module osecpu_system #(
 
     input  wire        rx_valid,
     input  wire [7:0]  rx_byte,
+    input  wire        terminal_valid,  // the same line, heard at OSE_TERMINAL_BAUD
+    input  wire [7:0]  terminal_byte,
     output wire        tx_valid,
     output wire [7:0]  tx_byte,
     input  wire        tx_busy,
@@ -56,7 +58,7 @@ module osecpu_system #(
   wire [`OSE_DATA_WORD] data_address, tag_read_address, tag_write_address;
   wire [7:0]  oldest;
   wire [3:0]  data_lanes, port_read_number, port_write_number;
-  wire [1:0]  flash_status;
+  wire        flash_level, console_recalls, console_has_byte;
   wire        reset, restart, filling, empty, own_written;
   wire        bus_access, bus_faulted, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails;
   wire        bus_timed_out;
@@ -86,7 +88,8 @@ module osecpu_system #(
         `OSE_PORT_CLOCK_LOW:  port_read_value <= cycles[31:0];
         `OSE_PORT_CLOCK_HIGH: port_read_value <= {16'd0, cycles[47:32]};
         `OSE_PORT_CLOCK_KHZ:  port_read_value <= CLOCK_KHZ;
-        `OSE_PORT_FLASH:      port_read_value <= {30'd0, flash_status};
+        `OSE_PORT_FLASH:      port_read_value <= {31'd0, flash_level};
+        `OSE_PORT_CONSOLE:    port_read_value <= {31'd0, to_terminal};
         `OSE_PORT_ADDRESS:    port_read_value <= {{33 - `OSE_DATA_BITS{1'b0}}, address};
         default:              port_read_value <= 32'd0;
       endcase
@@ -130,8 +133,9 @@ module osecpu_system #(
   );
 
   osecpu_receiver receiver (
-      .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .reset(reset),
-      .empty(empty), .oldest(oldest), .drop(written[`OSE_PORT_RECEIVE])
+      .clk(clk), .power_on(power_on), .restarting(1'b0), .rx_valid(rx_valid), .rx_byte(rx_byte),
+      .terminal_valid(terminal_valid), .terminal_byte(terminal_byte), .reset(reset),
+      .to_terminal(to_terminal), .empty(empty), .oldest(oldest), .drop(written[`OSE_PORT_RECEIVE])
   );
 
   osecpu_clock clock (
@@ -140,11 +144,14 @@ module osecpu_system #(
       .cycles(cycles)
   );
 
+  wire unused_console = &{console_recalls, console_has_byte};
+
   osecpu_standalone standalone (
-      .clk(clk), .power_on(power_on), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),
-      .set_lamp(written[`OSE_PORT_LAMP]), .value(port_write_value[3:0]), .status(flash_status),
-      .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),
-      .flash_in(flash_in), .to_terminal(to_terminal), .trapped(trapped)
+      .clk(clk), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),
+      .set_console(written[`OSE_PORT_CONSOLE]), .set_lamp(written[`OSE_PORT_LAMP]),
+      .value(port_write_value[2:0]), .flash_select(flash_select), .flash_clock(flash_clock),
+      .flash_out(flash_out), .flash_in(flash_in), .flash_level(flash_level), .empty(empty),
+      .console_recalls(console_recalls), .console_has_byte(console_has_byte), .trapped(trapped)
   );
 
   osecpu_bus bus (

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
-// A serial port: 8 data bits, no parity, one stop bit. Bits are sampled in their middle, and a
-// byte without its stop bit is dropped. It can send at a terminal's rate, but always listens at
-// the link's, so that a host can reset a board that stands alone.
+// The console's serial port: 8 data bits, no parity, one stop bit. It sends at the link's rate or a
+// terminal's, and listens at both at once, so that a host can reset a board that stands alone.
 
 `default_nettype none
 `include "osecpu_devices.vh"
@@ -15,8 +14,10 @@ module osecpu_uart #(
     input  wire       rx,
     output wire       tx,
 
-    output reg        rx_valid,
-    output reg  [7:0] rx_byte,
+    output wire       rx_valid,
+    output wire [7:0] rx_byte,
+    output wire       terminal_valid,
+    output wire [7:0] terminal_byte,
     input  wire       tx_valid,  // only while not busy
     input  wire [7:0] tx_byte,
     input  wire       to_terminal,
@@ -25,32 +26,26 @@ module osecpu_uart #(
 
   localparam CLOCKS_PER_BIT = (CLOCK_KHZ * 1000 + BAUD / 2) / BAUD;
   localparam TERMINAL_CLOCKS = (CLOCK_KHZ * 1000 + `OSE_TERMINAL_BAUD / 2) / `OSE_TERMINAL_BAUD;
-  localparam W = $clog2(CLOCKS_PER_BIT), TX_W = $clog2(CLOCKS_PER_BIT + TERMINAL_CLOCKS);
-  localparam [31:0] WHOLE_BIT = CLOCKS_PER_BIT - 1, HALF_BIT = CLOCKS_PER_BIT / 2 - 1;
-  localparam [31:0] TERMINAL_BIT = TERMINAL_CLOCKS - 1;
+  localparam TX_W = $clog2(CLOCKS_PER_BIT + TERMINAL_CLOCKS);
+  localparam [31:0] WHOLE_BIT = CLOCKS_PER_BIT - 1, TERMINAL_BIT = TERMINAL_CLOCKS - 1;
 
-  reg [1:0]   rx_synchronised;
-  reg [W-1:0] rx_timer;
-  reg [3:0]   rx_bit;
-  reg         rx_busy;
-  wire        level = rx_synchronised[1];
+  reg [1:0] rx_synchronised;
+  always @(posedge clk) rx_synchronised <= {rx_synchronised[0], rx};
 
-  always @(posedge clk) begin
-    rx_synchronised <= {rx_synchronised[0], rx};
-    rx_timer        <= rx_timer - 1'd1;
-    rx_valid        <= 1'b0;
-    if (power_on || !rx_busy) begin
-      rx_busy  <= !power_on && !level;
-      rx_timer <= HALF_BIT[W-1:0];
-      rx_bit   <= 4'd0;
-    end else if (rx_timer == 0) begin
-      rx_timer <= WHOLE_BIT[W-1:0];
-      rx_bit   <= rx_bit + 4'd1;
-      rx_busy  <= rx_bit == 4'd0 ? !level : rx_bit != 4'd9;
-      if (rx_bit == 4'd9) rx_valid <= level;
-      else rx_byte <= {level, rx_byte[7:1]};
+  osecpu_uart_in #(.CLOCKS_PER_BIT(CLOCKS_PER_BIT)) link (
+      .clk(clk), .power_on(power_on), .level(rx_synchronised[1]), .valid(rx_valid), .value(rx_byte)
+  );
+
+  generate
+    if (TERMINAL_CLOCKS == CLOCKS_PER_BIT) begin : one_rate
+      assign {terminal_valid, terminal_byte} = {rx_valid, rx_byte};
+    end else begin : two_rates
+      osecpu_uart_in #(.CLOCKS_PER_BIT(TERMINAL_CLOCKS)) terminal (
+          .clk(clk), .power_on(power_on), .level(rx_synchronised[1]), .valid(terminal_valid),
+          .value(terminal_byte)
+      );
     end
-  end
+  endgenerate
 
   // Inverted, so that the line idles high from configuration on.
   reg [8:0]      tx_inverted;

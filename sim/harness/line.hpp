@@ -8,6 +8,7 @@
 
 constexpr int CYCLES_PER_BIT = CLOCK_KHZ * 1000 / BAUD;
 constexpr int CYCLES_PER_BYTE = 10 * CYCLES_PER_BIT;
+constexpr size_t QUEUE_BYTES = 511; // of osecpu_receiver
 
 class Line {
 public:
@@ -26,7 +27,7 @@ public:
   int next_byte(bool is_starved) {
     constexpr int CYCLES_TO_REACH_QUEUE = 4;
     if (send_timer) {
-      bool is_due = (is_starved || taken < OSE_RESET_RUN - 1) &&
+      bool is_due = (is_starved || taken < QUEUE_BYTES) &&
                     send_timer < CYCLES_PER_BYTE - CYCLES_TO_REACH_QUEUE;
       send_timer = is_due ? 0 : send_timer - 1;
     }

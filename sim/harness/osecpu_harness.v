@@ -56,13 +56,13 @@ module osecpu_harness #(
   wire [31:0] own_read;
   wire [15:0] program_out, program_drives;
   wire        reset, own_ack, own_err;
-  wire [7:0]  uart_byte;
-  wire        uart_valid, uart_busy, to_terminal;
+  wire [7:0]  uart_byte, typed_byte;
+  wire        uart_valid, typed_valid, uart_busy, to_terminal;
 
   // Registered, so that no logic hangs on an input and has to be evaluated twice a cycle.
   reg [31:0] other_read;
-  reg [7:0]  rx_byte;
-  reg        rx_valid, paced, other_bus, other_ack, other_err;
+  reg [7:0]  rx_byte, terminal_byte;
+  reg        rx_valid, terminal_valid, paced, other_bus, other_ack, other_err;
 
   wire [45:0] watched = {program_starts, flash_select, flash_clock, flash_out, trapped, leds,
                          pmod_out, pmod_drives, bus_cycle};
@@ -75,6 +75,9 @@ module osecpu_harness #(
     rx_valid <= paced ? uart_valid : byte_in_valid;
     rx_byte  <= paced ? uart_byte : byte_in;
 
+    terminal_valid <= paced ? typed_valid : byte_in_valid;
+    terminal_byte  <= paced ? typed_byte : byte_in;
+
     other_bus      <= uses_bus;
     other_read     <= bus_read;
     other_ack      <= bus_ack;
@@ -85,12 +88,14 @@ module osecpu_harness #(
 
   osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) uart (
       .clk(clk), .power_on(power_on), .rx(rx), .tx(tx), .rx_valid(uart_valid), .rx_byte(uart_byte),
+      .terminal_valid(typed_valid), .terminal_byte(typed_byte),
       .tx_valid(tx_valid && paced), .tx_byte(tx_byte), .to_terminal(to_terminal),
       .tx_busy(uart_busy)
   );
 
   osecpu_system #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),
+      .terminal_valid(terminal_valid), .terminal_byte(terminal_byte),
       .tx_byte(tx_byte), .tx_busy(uart_busy), .to_terminal(to_terminal),
       .flash_select(flash_select), .flash_clock(flash_clock), .flash_out(flash_out),
       .flash_in(flash_in), .trapped(trapped), .leds(leds), .buttons(buttons), .pmod_in(pmod_in),

@@ -40,12 +40,13 @@ module osecpu_testbench #(
       .bus_read(32'd0), .bus_ack(1'b0), .bus_err(1'b0), .starved(starved), .retired(retired),
       .retired_writes(), .retired_pc(), .retired_row(), .retired_tag(), .retired_value()
   );
-  /* verilator lint_on PINCONNECTEMPTY */
 
   osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) host (
       .clk(clk), .power_on(power_on), .rx(tx), .tx(rx), .rx_valid(pin_valid), .rx_byte(pin_byte),
-      .tx_valid(sends && uses_pins), .tx_byte(sent), .to_terminal(1'b0), .tx_busy(uart_busy)
+      .tx_valid(sends && uses_pins), .tx_byte(sent), .to_terminal(1'b0), .tx_busy(uart_busy),
+      .terminal_valid(), .terminal_byte()
   );
+  /* verilator lint_on PINCONNECTEMPTY */
 
   initial forever #(CYCLE_NS / 2) clk = !clk;
 
@@ -63,7 +64,7 @@ module osecpu_testbench #(
     begin
       while (uses_pins ? uart_busy : queued >= 9'd256 && !is_resetting) @(negedge clk);
       {sends, sent} = {1'b1, value};
-      if (value != 8'hff) is_resetting = 1'b0;
+      if (value < 8'hfe) is_resetting = 1'b0;
       @(negedge clk) sends = 1'b0;
       repeat (3) @(negedge clk);
     end

@@ -1,7 +1,7 @@
 #include "tests/core/preloaded.h"
 
 #include "back/native/word.h"
-#include "target/runtime/layout.h"
+#include "machines/cable/packet.h"
 #include "tests/core/bench.h"
 #include <string.h>
 
@@ -12,7 +12,6 @@ typedef struct {
   Bench *bench;
   GByteArray *received;
   unsigned taken;
-  int reset_run;
   uint64_t cycles, started;
 } Board;
 
@@ -40,15 +39,12 @@ static void show_oldest(Board *board) {
 static bool board_write(Port *port, const uint8_t *bytes, size_t size, GError **error) {
   (void)error;
   Board *board = (Board *)port;
-  for (size_t i = 0; i < size; i++) {
-    g_byte_array_append(board->received, bytes + i, 1);
-    if (bytes[i] != 0xFF && board->reset_run >= OSE_RESET_RUN) {
-      bench_restart(board->bench);
-      memcpy(board->bench->code, loader()->data, loader()->len * sizeof(uint32_t));
-      board->taken = board->received->len;
-    }
-    board->reset_run = bytes[i] == 0xFF ? board->reset_run + 1 : 0;
+  if (size >= RESET_BYTES && bytes[0] == 0xFF) {
+    bench_restart(board->bench);
+    memcpy(board->bench->code, loader()->data, loader()->len * sizeof(uint32_t));
+    board->taken = board->received->len + RESET_BYTES;
   }
+  g_byte_array_append(board->received, bytes, size);
   show_oldest(board);
   return true;
 }

@@ -18,11 +18,7 @@ static bool mock_write(Port *port, const uint8_t *bytes, size_t size, GError **e
   size_t fresh = MIN(size, sizeof mock->last), kept = sizeof mock->last - fresh;
   memmove(last, (uint8_t *)last + fresh, kept);
   memcpy((uint8_t *)last + kept, bytes + size - fresh, fresh);
-  for (size_t i = 0; i < size && mock->has_started && !mock->interrupted; i++) {
-    mock->run_of_ones = bytes[i] == 0xFF ? mock->run_of_ones + 1 : 0;
-    mock->longest_run = MAX(mock->longest_run, mock->run_of_ones);
-  }
-  if (size > OSE_RESET_RUN && bytes[0] == 0xFF)
+  if (size >= RESET_BYTES && bytes[0] == 0xFF)
     mock->units = 0;
   bool resumes = (uint16_t)last[0] == (PACKET_GO | PUT(PACKET_WORDS, 1));
   if (last[0] == (PACKET_HELLO | PUT(PACKET_WORDS, 1))) {

@@ -20,7 +20,6 @@ struct Mock {
   uint32_t units;
   bool has_started;
   int64_t now, next_speech;
-  int run_of_ones, longest_run; // since the program started
   volatile sig_atomic_t interrupted;
 };
 

@@ -87,19 +87,6 @@ static void a_board_gets_no_file_that_the_user_did_not_name(void **state) {
   EXPECT_WITH(speak, ask_for_a_file, "fileRead: there is no argument 1");
 }
 
-static void say_127_units(Mock *mock) {
-  while (mock->units < 127 && !mock->interrupted)
-    say_turns(mock);
-}
-
-static void credit_never_resets_the_board(void **state) {
-  Mock mock = sound_board();
-  mock.speak = say_127_units;
-  mock.interrupt_time = 10 * SECOND;
-  g_free(run(*state, &mock));
-  assert_int_equal(mock.longest_run, 1);
-}
-
 // Mostly small numbers and real headers, so that it gets past the first check.
 static void say_anything(Mock *mock) {
   static const uint8_t likely[] = {0, 0, 0, 0, 1, 2, 3, 6, 13, 16, 32, 32, 96, 128, 128, 255};
@@ -139,7 +126,6 @@ int main(void) {
       cmocka_unit_test(the_handshake_checks_the_board),
       cmocka_unit_test(no_board_outlasts_a_stop),
       cmocka_unit_test(a_board_gets_no_file_that_the_user_did_not_name),
-      cmocka_unit_test(credit_never_resets_the_board),
       cmocka_unit_test(no_message_harms_the_host),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);

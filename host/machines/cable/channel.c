@@ -52,17 +52,14 @@ void channel_restart(Channel *channel) {
   channel->raw_at = channel->raw_end = channel->payload_at = channel->payload_end = 0;
 }
 
-// Credit is repeated while the line is quiet, in case it was lost. A run of 0xFF would in time
-// reset the board, so that credit comes after the one before it.
+// Credit is repeated while the line is quiet, in case it was lost.
 static void give_credit(Channel *channel) {
   bool is_due = channel->units != channel->units_credited ||
                 channel->time - channel->credit_time >=
                     (channel->asks_pause ? PAUSE_PERIOD : CREDIT_PERIOD) * INT64_C(1000);
   if (!channel->gives_credit || !is_due)
     return;
-  uint8_t credits[] = {0xFE, CREDIT | channel->units, PAUSE};
-  size_t first = credits[1] != 0xFF;
-  write_bytes(channel, credits + first, 2 - first + channel->asks_pause);
+  write_bytes(channel, (uint8_t[]){CREDIT | channel->units, PAUSE}, 1 + channel->asks_pause);
   channel->units_credited = channel->units;
   channel->credit_time = channel->time;
 }

@@ -24,12 +24,14 @@ void packet_append(GByteArray *out, uint32_t *hash, const Packet *packet) {
   append_word(out, hash, *hash);
 }
 
-// A few more than enough, as a receiver in mid-byte loses the first. The 0 ends the reset, and the
-// board drops it.
+// The bytes of 0xFF bring a receiver into step, and end any key that was cut short. The 0 ends the
+// reset, and the board drops it.
 void packet_append_reset(GByteArray *out) {
-  uint8_t bytes[OSE_RESET_RUN + 8];
-  memset(bytes, 0xFF, sizeof bytes);
-  bytes[sizeof bytes - 1] = 0;
+  uint8_t bytes[RESET_BYTES] = {0}, *at = bytes + RESET_BYTES - 1 - KEY_BYTES;
+  memset(bytes, 0xFF, at - bytes);
+  for (unsigned key = 0; key != OSE_KEY_END;
+       key = key % 256 * 2 + (key >> 8 == (key >> OSE_KEY_TAP & 1)))
+    *at++ = 0xFE | key;
   g_byte_array_append(out, bytes, sizeof bytes);
 }
 

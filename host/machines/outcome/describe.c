@@ -24,6 +24,7 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_ALLOC_PTRCTRL_ERR] = "there are too many arrays",
     [TRAP_BUS_TIMEOUT] = "no peripheral answered at this address",
     [TRAP_BUS_ERROR] = "the peripheral refused the access",
+    [TRAP_WATCHDOG] = "the watchdog was not fed in time",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
     [TRAP_NOT_IN_HANDLER] = "an interrupt handler may not use the heap, call the system or wait",

@@ -2,7 +2,7 @@
 // "go". A reset leaves the other code, the data and the program's registers as they were, so an
 // upload can be resumed, and a stopped program can be asked for its state.
 //
-// At power-on, and only then, the packets come from the flash, if it has any.
+// Until a host has reset the board, the packets come from the flash, if it has any.
 #define IN_LOADER
 #include "flash.h"
 #include "kernel.h"
@@ -48,8 +48,7 @@ loader:
         advance frame_end, FRAME_START, 1
         advance buffer, FRAME_START, 32
         li units_sent, 0
-        in from_flash, OSE_PORT_FLASH
-        and from_flash, from_flash, PUT(OSE_FLASH_COLD, 1)
+        in from_flash, OSE_PORT_CONSOLE
         li flash_tries, FLASH_TRIES
         bne from_flash, 0, open_flash
 restart_count:
@@ -131,11 +130,9 @@ clear_rows:
 
 // The payload's first word goes along in t1.
 go:
-        li t0, PUT(OSE_FLASH_TERMINAL, 1)
-        beq from_flash, 0, 1f
-        out OSE_PORT_FLASH, t0
-        jump start_program
-1:      li t0, MESSAGE_STARTED
+        out OSE_PORT_FLASH, zero
+        bne from_flash, 0, start_program
+        li t0, MESSAGE_STARTED
         PUT_BYTE(t0)
         call back0, send_frame
 start_program:

@@ -1,17 +1,21 @@
 // The wire protocol, for both of its ends. docs/reference/wire-protocol.md explains it.
 #pragma once
 
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 
 // Both directions are checked with 32-bit FNV-1a, which costs the core two instructions a byte.
 #define HASH_SEED 0x811C9DC5
 #define HASH_PRIME 0x01000193
 
+// What resets the board; see rtl/soc/osecpu_receiver.v. With those around it, whole words.
+#define KEY_BYTES 510
+#define RESET_BYTES 524
+
 // Host to board: packets of a header word, the payload and the hash of all bytes since the reset.
 #define PACKET_KIND 7, 0
 #define PACKET_WORDS 15, 8
 #define PACKET_ADDRESS 31, 16
-#define MOST_PACKET_WORDS 120 // so that no packet holds the reset sequence
+#define MOST_PACKET_WORDS 120 // so that no packet holds the key
 #define MOST_REPLY_WORDS 16
 
 #define PACKET_HELLO 1
