@@ -99,7 +99,8 @@
 `define OSE_PORT_CLOCK_HIGH 4'd3 // a write stops it
 `define OSE_PORT_CLOCK_KHZ  4'd4
 `define OSE_PORT_ADDRESS    4'd7 // reads the address of that store, in words
-`define OSE_PORT_CONTROL    4'd8 // a write sets these bits, and clears those that it has 4 higher:
+`define OSE_PORT_CONTROL    4'd8 // reads 1 while an enabled interrupt is pending, masked or not.
+// A write sets these bits, and clears those that it has 4 higher:
 `define OSE_CONTROL_INTERRUPTS 0:0 // they may be taken
 `define OSE_CONTROL_RECALL     1:1 // hold every unprivileged word of the first file
 `define OSE_CONTROL_DIVIDER    2:2 // a handler may divide

@@ -66,11 +66,40 @@ static void emit_moves(Assembler *as, bool is_borrowing) {
     emit(as, (Native){N_POINT, ROW(OSE_BANK_EXTRA, BORROWING_REGISTER), .imm = is_borrowing});
 }
 
+// Room that leads nowhere holds a word that is illegal even with privilege.
+static void pad(Assembler *as, int address) {
+  g_assert(here(as) <= address);
+  while (here(as) < address)
+    emit(as, (Native){N_GATE, .imm = 0});
+}
+
+// The address of a label that some linked module defines, or 0.
+static int address_named(const Assembler *as, const char *name) {
+  void *number;
+  if (!g_hash_table_lookup_extended(as->source.label_numbers, g_intern_string(name), NULL, &number))
+    return 0;
+  int statement = label_numbered(&as->source, GPOINTER_TO_INT(number))->statement;
+  return statement == UNDEFINED ? 0 : as->addresses[statement];
+}
+
+static void emit_handler_gates(Assembler *as) {
+  for (guint i = 0; i < OSE_GATES; i++) {
+    const char *gate = i < as->code.gates->len ? as->code.gates->pdata[i] : "";
+    g_autofree char *twin = g_strconcat(gate, "_in_handler", NULL);
+    emit(as,
+         (Native){N_JUMP, .imm = address_named(as, twin) ?: address_named(as, "not_in_handler")});
+  }
+}
+
 static void emit_statement(Assembler *as, const Statement *s) {
   const NativeLabel *target = s->target == NO_LABEL ? NULL : label_numbered(&as->source, s->target);
   Native word = s->word;
   if (s->kind == DOES_BORROW || s->kind == DOES_RESTORE) {
     emit_moves(as, s->kind == DOES_BORROW);
+  } else if (s->kind == DOES_PAD) {
+    pad(as, word.imm);
+  } else if (s->kind == DOES_HANDLER_GATES) {
+    emit_handler_gates(as);
   } else if (target && target->statement != UNDEFINED) {
     word.imm =
         word.op == N_GATE ? gate_of(&as->code, target->name) : as->addresses[target->statement];
@@ -80,7 +109,6 @@ static void emit_statement(Assembler *as, const Statement *s) {
   }
 }
 
-// A gate that leads nowhere holds a word that is illegal even with privilege.
 static void emit_gates(Assembler *as) {
   for (int i = 0; i < (int)as->source.labels->len; i++) {
     const NativeLabel *label = label_numbered(&as->source, i);
@@ -89,9 +117,7 @@ static void emit_gates(Assembler *as) {
       emit(as, (Native){N_JUMP, .imm = as->addresses[label->statement]});
     }
   }
-  g_assert(here(as) <= RUNTIME_START);
-  while (here(as) < RUNTIME_START)
-    emit(as, (Native){N_GATE, .imm = 0});
+  pad(as, RUNTIME_START);
 }
 
 static void emit_part(Assembler *as, bool is_privileged) {

@@ -108,20 +108,19 @@ static bool step_word(Walk *w, const Statement *s, State state, const NativeLabe
                                           : HOLDS_NOTHING;
   if (op == N_SET_CODE) // the loader's vector goes on through the innermost return register
     return jump_through(w, s, state, 0);
-  if (op == N_JUMP_TO && s->back_read != NO_BACK)
+  if ((op == N_JUMP_TO || op == N_SWITCH) && s->back_read != NO_BACK)
     return jump_through(w, s, state, s->back_read);
   if (native_is_branch(op) && target)
     go_to(w, state, target->statement);
-  return op == N_JUMP || native_jumps_to_pointer(op) ||
-         go_to(w, state, state.at.statement + 1);
+  return op == N_JUMP || native_jumps_to_pointer(op) || go_to(w, state, state.at.statement + 1);
 }
 
 static bool step(Walk *w, State state) {
   const Statement *s = statement_at(w->source, state.at.statement);
   const NativeLabel *target = s->target == NO_LABEL ? NULL : label_numbered(w->source, s->target);
   w->is_reached[state.at.statement] = true;
-  if (s->kind == DOES_END_MODULE)
-    return complain(w, s, "the code runs off the end of its module");
+  if (s->kind >= DOES_PAD)
+    return complain(w, s, "the code runs off its end");
   if (s->kind == DOES_WORD)
     return step_word(w, s, state, target);
   if (target && target->statement != UNDEFINED) {
@@ -158,7 +157,7 @@ bool native_check(const NativeSource *source, GError **error) {
       return false;
   }
   for (int i = 0; i < (int)source->statements->len; i++)
-    if (!is_reached[i] && statement_at(source, i)->kind != DOES_END_MODULE)
+    if (!is_reached[i] && statement_at(source, i)->kind < DOES_PAD)
       return statement_fail(statement_at(source, i), error, "nothing reaches this word");
   return true;
 }

@@ -1,6 +1,7 @@
 // statement = name ":" | digit ":" | mnemonic operand ("," operand)* | ";"
 //           | ("routine" name "," register | "entry" name | "vector" name) clause*
 //           | "hook" name | "handler" name | "borrow" | "restore"
+//           | "at" expression | "handler_gates"
 //           | "uses" module | "unprivileged" | "temporaries" registers | "backs" registers
 // clause    = ("takes" | "gives" | "spoils") registers
 // registers = register (".." register)? ("," registers)?
@@ -237,6 +238,10 @@ static void statement(Reader *r) {
     add(r, DOES_HOOK, (Native){.op = N_JUMP}, label_named(r, expect_name(r)));
   else if (token_is(first, "borrow") || token_is(first, "restore"))
     add(r, token_is(first, "borrow") ? DOES_BORROW : DOES_RESTORE, (Native){0}, NO_LABEL);
+  else if (token_is(first, "at"))
+    add(r, DOES_PAD, (Native){.imm = operand(r).value}, NO_LABEL);
+  else if (token_is(first, "handler_gates"))
+    add(r, DOES_HANDLER_GATES, (Native){0}, NO_LABEL);
   else if (token_is(first, "uses"))
     native_use_module(r->source, spelling(expect_name(r)));
   else if (token_is(first, "unprivileged"))

@@ -22,7 +22,15 @@ typedef struct {
   RegisterSet takes, gives, spoils;
 } NativeLabel;
 
-typedef enum { DOES_WORD, DOES_HOOK, DOES_BORROW, DOES_RESTORE, DOES_END_MODULE } StatementKind;
+typedef enum {
+  DOES_WORD,
+  DOES_HOOK,
+  DOES_BORROW,
+  DOES_RESTORE,
+  DOES_PAD, // up to the address in `word.imm`. No path may lead into this or the next two.
+  DOES_HANDLER_GATES,
+  DOES_END_MODULE,
+} StatementKind;
 
 typedef struct {
   StatementKind kind;

@@ -27,12 +27,22 @@ static void set_descriptor(Translator *t, int descriptor, uint32_t attributes, s
   g_array_append_val(t->rom->descriptors, entry);
 }
 
-// Returns the offset of a new object.
-static size_t reserve(Translator *t, int descriptor, uint32_t attributes, size_t bytes) {
+// Returns the offset of new room.
+static size_t reserve(Translator *t, size_t bytes) {
   size_t start = t->data_bytes;
-  set_descriptor(t, descriptor, attributes, start, start + bytes);
   t->data_bytes += (bytes + 3) / 4 * 4;
   return start;
+}
+
+// Returns a pointer to a new object.
+static uint32_t new_object(Translator *t, uint32_t attributes, size_t bytes) {
+  size_t start = reserve(t, bytes);
+  set_descriptor(t, t->descriptors, attributes, start, start + bytes);
+  return POINTER(t->descriptors++, DATA_BASE + start);
+}
+
+static size_t offset_of(uint32_t pointer) {
+  return GET(OSE_PTR_ADDRESS, pointer - DATA_BASE);
 }
 
 #define PHRASE_OF_TRAP(name) [OSE_TRAP_##name] = #name,
@@ -77,30 +87,24 @@ void start_data(Translator *t) {
   t->own_bytes = t->data_bytes;
 }
 
-static int next_data_descriptor(const Translator *t) {
-  return FIRST_DATA_DESCRIPTOR + (int)t->table->len;
-}
-
 static uint32_t place_array(Translator *t, const Instruction *data) {
-  int descriptor = next_data_descriptor(t), code = code_of_type(data->type);
-  int size = 1 << scale_of_code(code);
-  size_t start = reserve(t, descriptor, code, (size_t)data->items->len * size);
+  int code = code_of_type(data->type), size = 1 << scale_of_code(code);
+  size_t start = t->data_bytes;
   for (size_t i = 0; i < data->items->len; i++)
     put(t, start + i * size, g_array_index(data->items, int32_t, i), size);
-  return POINTER(descriptor, DATA_BASE + start);
+  return new_object(t, code, (size_t)data->items->len * size);
 }
 
 static uint32_t place_object(Translator *t, const Instruction *object) {
-  int descriptor = next_data_descriptor(t);
-  uint32_t attributes =
-      OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, object->mode == OBJECT_READ_ONLY);
   t->data_bytes += -t->data_bytes % (1U << object->opt);
-  return POINTER(descriptor, DATA_BASE + reserve(t, descriptor, attributes, object->constant));
+  bool is_read_only = object->mode == OBJECT_READ_ONLY;
+  return new_object(t, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, is_read_only),
+                    object->constant);
 }
 
 static uint32_t place_device(Translator *t, int at) {
   const Device *device = device_at(t->program, at);
-  uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(next_data_descriptor(t), 0),
+  uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(t->descriptors++, 0),
            type = program_at(t->program, at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW;
   uint32_t start = device->address < DEVICE_BUILT_IN
                        ? WISHBONE_BASE + 4 * device->address
@@ -115,27 +119,28 @@ static int instruction_named(const Translator *t, int label) {
   return MAX(t->program->data_at[label], t->program->object_at[label]);
 }
 
-static uint32_t pointer_in(const Translator *t, int slot) {
-  return g_array_index(t->table, uint32_t, slot);
+static Placed placed_at(const Translator *t, guint index) {
+  return g_array_index(t->placed, Placed, index);
 }
 
 int data_address(const Translator *t, int label) {
-  int slot = t->table_slot[instruction_named(t, label)] - 1;
-  return slot < 0 ? 0 : (int)GET(OSE_PTR_ADDRESS, pointer_in(t, slot));
+  int index = t->placed_as[instruction_named(t, label)] - 1;
+  return index < 0 ? 0 : (int)GET(OSE_PTR_ADDRESS, placed_at(t, index).pointer);
 }
 
-// Places what a label names, if that is still to do, and returns its index in the table.
-static int slot_of(Translator *t, int label) {
+// Places what a label names, if that is still to do.
+static Placed place(Translator *t, int label) {
   int at = instruction_named(t, label);
-  if (!t->table_slot[at]) {
+  if (!t->placed_as[at]) {
     const Instruction *in = program_at(t->program, at);
     uint32_t pointer = device_at(t->program, at) ? place_device(t, at)
                        : in->op == OP_DATA       ? place_array(t, in)
                                                  : place_object(t, in);
-    t->table_slot[at] = (int)g_array_append_val(t->table, pointer)->len;
-    g_array_append_val(t->placed, at);
+    bool is_own = in->op == OP_WOBJECT && in->mode == OBJECT_OWN && !device_at(t->program, at);
+    Placed placed = {at, pointer, is_own, is_own ? t->own_slots++ : t->slots++};
+    t->placed_as[at] = (int)g_array_append_val(t->placed, placed)->len;
   }
-  return t->table_slot[at] - 1;
+  return placed_at(t, t->placed_as[at] - 1);
 }
 
 static void put_link(Translator *t, uint32_t offset, const Instruction *link) {
@@ -143,74 +148,111 @@ static void put_link(Translator *t, uint32_t offset, const Instruction *link) {
     put_pointer(t, offset, address_of_mark(t, link->label));
     return;
   }
-  uint32_t start = pointer_in(t, slot_of(t, link->label)), pointer = start + link->constant;
+  uint32_t start = place(t, link->label).pointer, pointer = start + link->constant;
   if ((start ^ pointer) >> FIELD_LOW(OSE_PTR_DESCRIPTOR))
     put(t, offset, pointer, 4);
   else
     put_pointer(t, offset, pointer);
 }
 
-// A link may place another object, which is then filled in its turn.
-static void fill_objects(Translator *t) {
-  for (int slot = 0; slot < (int)t->placed->len; slot++) {
-    uint32_t start = GET(OSE_PTR_ADDRESS, pointer_in(t, slot)) - DATA_BASE;
-    for (int at = g_array_index(t->placed, int, slot) + 1; is_initialiser_at(t->program, at);
-         at++) {
-      const Instruction *in = program_at(t->program, at);
-      if (in->op == OP_WLINK)
-        put_link(t, start + in->mode, in);
-      else
-        put(t, (size_t)start + in->mode, in->constant, 4);
-    }
+static void fill_object(Translator *t, Placed object) {
+  size_t start = offset_of(object.pointer);
+  for (int at = object.at + 1; is_initialiser_at(t->program, at); at++) {
+    const Instruction *in = program_at(t->program, at);
+    if (in->op == OP_WLINK)
+      put_link(t, start + in->mode, in);
+    else
+      put(t, start + in->mode, in->constant, 4);
   }
 }
 
 void gen_data_pointer(Translator *t, int dest, int label) {
   int loaded = dest < ROW(OSE_BANK_P, 0) ? dest : T0;
-  Native load = {N_LW, loaded, TABLE, .imm = 4 * slot_of(t, label)};
+  Placed object = place(t, label);
+  Native load = {N_LW, loaded, object.is_own ? OWN_TABLE : TABLE, .imm = 4 * object.slot};
   if (!native_fits(load)) {
     gen_constant(t, loaded, load.imm, 32);
-    load = (Native){N_LW_AT, .dest = loaded, .a = TABLE, .b = loaded};
+    load = (Native){N_LW_AT, .dest = loaded, .a = load.a, .b = loaded};
   }
   gen(t, load);
   gen_move(t, dest, loaded);
 }
 
-// The F registers, and then the wide integers. Returns where the latter start.
-static size_t place_registers(Translator *t, size_t float_bytes) {
-  const GArray *wide = t->wide.words;
-  size_t start =
-      reserve(t, REGISTERS_DESCRIPTOR, OSE_TYPE_RAW, float_bytes + (wide ? 4 * wide->len : 0));
-  start += float_bytes;
-  for (size_t i = 0; wide && i < wide->len; i++)
-    put(t, start + 4 * i, g_array_index(wide, int32_t, i), 4);
-  put(t, AT_REGISTERS, start - float_bytes, 4);
-  put(t, AT_REGISTERS_END, start + t->wide.layout.end, 4);
-  return start;
+enum { TABLE_ATTRIBUTES = OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, 1) };
+
+static void place_table(Translator *t) {
+  size_t bytes = 4 * (size_t)t->slots, start = reserve(t, bytes);
+  set_descriptor(t, TABLE_DESCRIPTOR, TABLE_ATTRIBUTES, start, start + bytes);
+  for (guint i = 0; i < t->placed->len; i++)
+    if (!placed_at(t, i).is_own)
+      put_pointer(t, start + 4 * (size_t)placed_at(t, i).slot, placed_at(t, i).pointer);
+  put_pointer(t, AT_TABLE, POINTER(TABLE_DESCRIPTOR, DATA_BASE + start));
 }
 
-static size_t reserve_table(Translator *t) {
-  size_t float_bytes = (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
-  size_t before = float_bytes || t->wide.words ? 8 : 0;
-  size_t wide = before ? place_registers(t, float_bytes) : 0;
-  t->rom->floats = t->facts.floats_named;
-  size_t start = reserve(t, TABLE_DESCRIPTOR, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, 1),
-                         before + (size_t)t->table->len * 4);
-  if (before) {
-    put_pointer(t, start, POINTER(REGISTERS_DESCRIPTOR, DATA_BASE + wide));
-    put_pointer(t, start + 4, POINTER(REGISTERS_DESCRIPTOR, DATA_BASE + wide - float_bytes));
+static size_t float_bytes(const Translator *t) {
+  return (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
+}
+
+// The F registers, and then the wide integers.
+static uint32_t place_registers(Translator *t) {
+  const GArray *wide = t->wide.words;
+  size_t start = t->data_bytes + float_bytes(t);
+  for (size_t i = 0; wide && i < wide->len; i++)
+    put(t, start + 4 * i, g_array_index(wide, int32_t, i), 4);
+  return new_object(t, OSE_TYPE_RAW, float_bytes(t) + (wide ? 4 * wide->len : 0));
+}
+
+// Gives a context its own objects, and puts the pointer to their table at `at`. Two pointers to
+// its registers in memory stand before that. Returns where those registers start.
+static size_t place_own_table(Translator *t, size_t at, bool is_first_context) {
+  bool has_registers = t->facts.floats_named || t->wide.words;
+  if (!has_registers && !t->own_slots)
+    return 0;
+  size_t before = has_registers ? 8 : 0;
+  uint32_t table = new_object(t, TABLE_ATTRIBUTES, before + 4 * (size_t)t->own_slots) + before;
+  put_pointer(t, at, table);
+  for (guint i = 0; i < t->placed->len; i++) {
+    Placed object = placed_at(t, i);
+    if (object.is_own && !is_first_context) {
+      object.pointer = place_object(t, program_at(t->program, object.at));
+      fill_object(t, object);
+    }
+    if (object.is_own)
+      put_pointer(t, offset_of(table) + 4 * (size_t)object.slot, object.pointer);
   }
-  return start + before;
+  if (!has_registers)
+    return 0;
+  uint32_t registers = place_registers(t);
+  put_pointer(t, offset_of(table) - 8, registers + float_bytes(t));
+  put_pointer(t, offset_of(table) - 4, registers);
+  return offset_of(registers);
+}
+
+// The descriptors for their locals must be the last.
+static void place_handlers(Translator *t) {
+  put(t, AT_HANDLERS_REGISTERS, place_own_table(t, AT_HANDLERS_TABLE, false), 4);
+  size_t bytes = (size_t)(t->largest_frame + SPARE_STACK + 7) / 8 * 8;
+  uint32_t stack = new_object(t, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1), bytes);
+  put_pointer(t, AT_HANDLERS_STACK, stack + bytes - 8); // that word says STACK_EMPTY
+  if (!t->facts.has_locals)
+    return;
+  t->data_bytes += -t->data_bytes % BLOCK_ALIGNMENT;
+  put(t, AT_HANDLERS_LOCALS, reserve(t, HANDLERS_LOCAL_BYTES), 4);
+  t->descriptors += HANDLERS_DESCRIPTORS;
 }
 
 void finish_data(Translator *t) {
-  fill_objects(t);
+  for (guint i = 0; i < t->placed->len; i++) // a link may place another
+    fill_object(t, placed_at(t, i));
   put(t, AT_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK : 0, 4);
   put(t, AT_HEAP_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK + KEPT_BYTES : 0, 4);
-  size_t table = reserve_table(t);
-  for (int slot = 0; slot < (int)t->table->len; slot++)
-    put_pointer(t, table + 4 * (size_t)slot, pointer_in(t, slot));
-  put_pointer(t, AT_TABLE, POINTER(TABLE_DESCRIPTOR, DATA_BASE + table));
+  place_table(t);
+  size_t registers = place_own_table(t, AT_OWN_TABLE, true);
+  put(t, AT_REGISTERS, registers, 4);
+  put(t, AT_REGISTERS_END, registers + float_bytes(t) + t->wide.layout.end, 4);
+  t->rom->floats = t->facts.floats_named;
+  if (t->facts.has_handlers)
+    place_handlers(t);
   put(t, AT_SUPPORT, t->rom->support_start, 4);
   put(t, AT_PROGRAM, t->rom->program_start, 4);
   put(t, AT_COPIES_START, t->rom->copies_start, 2);
@@ -219,7 +261,7 @@ void finish_data(Translator *t) {
   size_t heap = t->data_bytes + (4 - t->data_bytes) % BLOCK_ALIGNMENT; // an object after a header
   put(t, AT_HEAP, heap, 4);
   // If the data takes every descriptor this is one past the last, which POINTER() would wrap to 0.
-  uint32_t first_of_heap = next_data_descriptor(t) << FIELD_LOW(OSE_PTR_DESCRIPTOR);
+  uint32_t first_of_heap = t->descriptors << FIELD_LOW(OSE_PTR_DESCRIPTOR);
   put(t, AT_FIRST_DESCRIPTOR, first_of_heap, 4);
   put(t, AT_FRESH_DESCRIPTOR, first_of_heap, 4);
   set_descriptor(t, STACK_DESCRIPTOR, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1), heap,

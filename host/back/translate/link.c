@@ -13,9 +13,13 @@ static void add_word(Rom *rom, uint32_t word, int origin) {
 
 void link_runtime(Translator *t) {
   g_autoptr(GPtrArray) modules = g_ptr_array_new();
+  if (t->facts.has_handlers)
+    g_ptr_array_add(modules, "interrupts");
   g_ptr_array_add(modules, "start");
   for (unsigned i = 0; i < t->entries->len; i++)
     g_ptr_array_add(modules, (char *)g_array_index(t->entries, RuntimeEntry, i).module);
+  if (t->facts.has_handlers)
+    g_ptr_array_add(modules, t->facts.has_locals ? "handler_locals" : "handler_sweep");
   if (t->has_devices)
     g_ptr_array_add(modules, "pause");
   g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
@@ -70,7 +74,8 @@ static bool check_room(const Translator *t, GError **error) {
       {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
       {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
        t->data_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
-      {"descriptors for its data", t->table->len, DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR},
+      {"descriptors for its data", t->descriptors - FIRST_DATA_DESCRIPTOR,
+       DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
     if (limits[i].needed > limits[i].room)

@@ -56,9 +56,9 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
       .frames = frames_new(),
       .frame_numbers =
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-      .table = array_of(sizeof(uint32_t)),
-      .table_slot = g_new0(int, program_length(program)),
-      .placed = array_of(sizeof(int)),
+      .placed = array_of(sizeof(Placed)),
+      .placed_as = g_new0(int, program_length(program)),
+      .descriptors = FIRST_DATA_DESCRIPTOR,
       .has_devices = names_device(program, NULL),
       .stands_alone = stands_alone,
   };
@@ -68,11 +68,11 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
 
 static void translator_clear(Translator *t) {
   GArray *arrays[] = {t->words,       t->origins, t->marks, t->entries,
-                      t->entry_words, t->frames,  t->table, t->placed};
+                      t->entry_words, t->frames,  t->placed};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_hash_table_unref(t->frame_numbers);
-  g_free(t->table_slot);
+  g_free(t->placed_as);
   g_free(t->extents);
   facts_clear(&t->facts);
   wide_translation_clear(&t->wide);
@@ -97,7 +97,7 @@ static Rom *translate_for(const Program *program, bool stands_alone, Footprint *
   finish_data(&t);
   if (footprint)
     *footprint = (Footprint){rom->program_start + t.words->len, t.data_bytes + LOADER_BYTES,
-                             FIRST_DATA_DESCRIPTOR + t.table->len, g_array_copy(t.origins)};
+                             t.descriptors, g_array_copy(t.origins)};
   return link_program(&t, error) ? g_steal_pointer(&rom) : NULL;
 }
 

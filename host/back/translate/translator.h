@@ -21,6 +21,7 @@
 enum { T0 = FIRST_TEMPORARY, T1, T2 };
 enum {
   SITE = ROW(OSE_BANK_KERNEL, SITE_REGISTER),
+  OWN_TABLE = ROW(OSE_BANK_KERNEL, OWN_TABLE_REGISTER),
   TABLE = ROW(OSE_BANK_KERNEL, TABLE_REGISTER),
   STACK = ROW(OSE_BANK_KERNEL, STACK_REGISTER),
 };
@@ -36,6 +37,14 @@ typedef int Mark;
 typedef struct {
   const char *module, *name;
 } RuntimeEntry;
+
+// An array or object that has its place in memory.
+typedef struct {
+  int at; // its DATA or WOBJECT
+  uint32_t pointer;
+  bool is_own; // each context has a copy, and finds it in its own table
+  int slot;
+} Placed;
 
 typedef struct {
   uint64_t registers;
@@ -70,10 +79,11 @@ struct Translator {
   GArray *entries;              // RuntimeEntry: a word N_GATE has an index into these
   GArray *entry_words;          // Native: the word that calls each, once the runtime is linked
   GArray *frames;               // the frame shapes met so far
-  GArray *table;                // uint32_t: the pointers that the program can load
-  int *table_slot;              // for each DATA or WOBJECT, its index in `table` plus 1, or 0
+  GArray *placed;               // Placed
+  int *placed_as;               // for each DATA or WOBJECT, its index in `placed` plus 1, or 0
+  int slots, own_slots;         // of the two tables
+  int descriptors;              // so far
   size_t data_bytes, own_bytes; // so far, and the runtime's part of them
-  GArray *placed;               // int: the instruction for each entry of `table`
   uint64_t lent;                // the spare registers that the support library changes
   bool has_devices, stands_alone;
   int largest_frame; // that the word instructions use, in bytes

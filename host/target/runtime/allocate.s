@@ -67,8 +67,8 @@ routine describe_block, back3 takes t2, t3, t5 gives t0 spoils t5..t8
 routine free, back1 takes t0..t3 gives t1 spoils t4..t8
         call back0, find_block
         bne t1, 0, 1f, UNLIKELY
-        call back0, release_block
         RELEASE_DESCRIPTOR(t0)
+        call back0, release_block
 1:      jump back1
 
 // The object at t0 must have the owner t1, the attributes t2, and the size t3 (or any, if t3 is

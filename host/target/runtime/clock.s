@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 entry gate_cycles
+vector gate_cycles_in_handler
         in t1, OSE_PORT_CLOCK_HIGH
         in t0, OSE_PORT_CLOCK_LOW
         in t2, OSE_PORT_CLOCK_HIGH
@@ -13,6 +14,7 @@ entry gate_cycles
         leave site
 
 entry gate_khz
+vector gate_khz_in_handler
         in t0, OSE_PORT_CLOCK_KHZ
         sll t0, t0, 16
         srl t0, t0, 16

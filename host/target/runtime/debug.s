@@ -32,8 +32,14 @@ in_span:
         bgeu stack, t0, gate_break
         leave site
 
+// The first file may be using the cable.
+vector gate_stop_in_handler
+vector gate_break_in_handler
+        leave site
+
 // The clock runs on, since it cannot be started again from where it was.
 entry gate_break
+        CLEAR_CONTROL(INTERRUPTS)
         li t0, ENDING_PAUSED
         jump report
 
@@ -82,6 +88,7 @@ answer:
         call back0, flush
         bne request, PACKET_RESUME, await_request
         li busy, 0
+        hook allow_interrupts
         leave site
 
 // The host will find the board silent.

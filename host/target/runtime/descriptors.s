@@ -21,7 +21,9 @@ take_fresh:                             // up to eight at a time
 
 // Nothing between the heap and the lowest frame is of use, and wiping that is quicker than reading
 // it.
-sweep:
+routine sweep, back2 spoils t0, t1, t6..t10, w0..w2
+        hook begin_sweep
+sweep_begun:
         add t9, heap_end, 31
         and t9, t9, ~31
         advance t8, root, -16
@@ -55,9 +57,11 @@ sweep_row:
         add t1, t1, -1
         bge t1, t8, sweep_row
 
+        hook end_sweep
+sweep_ended:
         lw t8, root, AT_FIRST_DESCRIPTOR
         li t9, ONE_DESCRIPTOR
-        li t10, ONE_GENERATION
+        lw t10, root, AT_FRESH_DESCRIPTOR
         jump more_descriptors
 revive:
         get_attributes t6, t8
@@ -70,7 +74,7 @@ more_descriptors:
         jump back2
 
 // Goes from 16 bytes above t8 to 16 bytes above t9, and leaves t8 at t9.
-routine sweep_memory, back1 takes t8, t9 gives t8 spoils t0, t1, t6, t7, t10
+routine sweep_memory, back1 takes t8, t9 gives t8 spoils t0, t1, t6, t7, t10, w0
         bne t8, t9, 1f, LIKELY
         jump back1
 1:      advance t8, t8, 16
@@ -90,8 +94,12 @@ routine sweep_memory, back1 takes t8, t9 gives t8 spoils t0, t1, t6, t7, t10
 sweep_word:
         advance t10, t10, -4
         lw t0, t10, 0
+        move t1, t0
         call back0, kill_if_stale
+        beq t0, t1, word_swept, LIKELY
+        hook replace_stale_word
         sw t0, t10, 0
+word_swept:
         bne t10, t8, sweep_word
         jump sweep_memory
 

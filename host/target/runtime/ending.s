@@ -8,6 +8,7 @@ entry gate_end
         jump finish
 
 entry gate_raise
+vector gate_raise_in_handler
         move t0, arg0
         and t0, t0, 255
 
@@ -19,13 +20,17 @@ trap_at_site:
         bgeu t1, t3, 1f
         bltu t2, t3, 1f
         move site, support_return
-1:      hook trap_in_context
+1:      hook trap_in_handler
+trap_in_first_file:
+        hook trap_in_context
 trap_to_host:
         sll t0, t0, 8
         or t0, t0, ENDING_TRAP
 
 // Takes the ending in t0, with any trap in its second byte.
 finish:
+        hook end_handlers
+handlers_ended:
         hook report_ending
         out OSE_PORT_CLOCK_HIGH, zero
 report:

@@ -38,7 +38,8 @@
   lw into, root, AT_FIRST_STACK; li t6, POINTER(STACK_DESCRIPTOR, DATA_BASE); bne into, 0, 9f; \
   move into, stack; 9: sub into, into, t6
 
-// Kills every pointer with the name of this one. Spoils t6.
+// Kills every pointer with the name of this one. That must come before the kernel writes in the
+// object, which a handler could write too. Spoils t6.
 #define RELEASE_DESCRIPTOR(pointer) \
   sub t6, pointer, last_generation; /* which adds one */ set_descriptor t6, free_descriptor; \
   add spare_descriptors, spare_descriptors, 1; bgeu t6, last_generation, 9f, UNLIKELY; \
@@ -48,10 +49,10 @@
 // t0 and t4 to t9.
 #define RELEASE_LOCAL \
   lhu t5, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; lw t0, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; \
-  advance t7, root, t5; lw t4, t7, 0; add t13, t13, -1; add t4, t4, -OWNER_STACK; \
+  advance t7, root, t5; lw t4, t7, 0; RELEASE_DESCRIPTOR(t0); \
+  add t13, t13, -1; add t4, t4, -OWNER_STACK; \
   advance t8, t7, t4; lw t8, t8, -4; advance t9, root, t4; bltu t4, small_limit, 8f, LIKELY; \
   and t6, t4, ~LARGEST_SMALL_BLOCK; beq t6, 0, 8f; \
   advance t9, root, AT_MIXED_LIST - AT_LOCAL_LISTS; \
   8: lw t6, t9, AT_LOCAL_LISTS; sw t4, t7, 0; sw t6, t7, NEXT_FREE; sw t5, t9, AT_LOCAL_LISTS; \
-  sw t8, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; sw t13, root, AT_CONTEXT + CONTEXT_LOCALS; \
-  RELEASE_DESCRIPTOR(t0)
+  sw t8, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; sw t13, root, AT_CONTEXT + CONTEXT_LOCALS

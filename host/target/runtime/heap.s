@@ -149,5 +149,4 @@ handler stack_overflow
         move t2, heap_end
         call back0, merge
         beq t2, heap_end, report_fault
-        set_tag t1, t1, pointer_tag
-        leave t1
+        jump run_again

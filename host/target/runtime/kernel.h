@@ -73,6 +73,15 @@
 #define SPLIT_FAULT(cause, address) \
   srl cause, address, FIELD_LOW(OSE_FAULT_TRAP); sll address, address, 32 - OSE_CODE_BITS; \
   and cause, cause, FIELD_ONES(OSE_FAULT_TRAP); srl address, address, 32 - OSE_CODE_BITS
+#define SET_CONTROL(bit) li w0, PUT(OSE_CONTROL_##bit, 1); out OSE_PORT_CONTROL, w0
+#define CLEAR_CONTROL(bit) li w0, PUT(OSE_CONTROL_##bit, 1) << 4; out OSE_PORT_CONTROL, w0
+
+// These compute something that gives the old answers again. A division by 0 gives a quotient of
+// all ones, and the dividend as remainder.
+#define RESTORE_HIGH(high, a, b) add a, high, 1; li b, -1; mul a, a, b
+#define RESTORE_DIVIDER(quotient, remainder, a, b) \
+  add b, remainder, 1; mul a, quotient, b; add a, a, remainder; bne quotient, -1, 9f, LIKELY; \
+  move a, remainder; li b, 0; 9: divide a, b
 #define PUT_BYTE(value) sb value, frame_end, 0; advance frame_end, frame_end, 1
 #define NO_BYTE 256 // from OSE_PORT_RECEIVE
 #define WAIT_FOR_BYTE(into) \

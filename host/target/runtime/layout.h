@@ -35,14 +35,28 @@
 #define AT_FIRST_DESCRIPTOR (AT_HEAP + 4)             // the first that the heap may use
 #define AT_FRESH_DESCRIPTOR (AT_FIRST_DESCRIPTOR + 4)      // the first that has never been used
 #define AT_TABLE (AT_FRESH_DESCRIPTOR + 4)            // the program's table of pointers
-#define AT_RESERVE (AT_TABLE + 4)                // for C: what stays the stack's, below it
+#define AT_OWN_TABLE (AT_TABLE + 4)              // and that of the first context's own objects
+#define AT_RESERVE (AT_OWN_TABLE + 4)              // for C: what stays the stack's, below it
 #define AT_HEAP_RESERVE (AT_RESERVE + 4)         // those, and for C also KEPT_BYTES
 #define AT_REGISTERS (AT_HEAP_RESERVE + 4)       // where F registers and wide digits start,
 #define AT_REGISTERS_END (AT_REGISTERS + 4)      // and end
 #define AT_NEEDS_TAGS (AT_REGISTERS_END + 4)     // not 0 unless the program is in fast mode
 
+// Handlers
+#define HANDLER_COUNT 7
+#define HANDLERS_LOCAL_BYTES 2048
+#define HANDLERS_DESCRIPTORS 32 // for those; they lie just below AT_FIRST_DESCRIPTOR
+#define AT_HANDLERS (AT_NEEDS_TAGS + 4)                      // a code pointer for each source
+#define AT_HANDLERS_TABLE (AT_HANDLERS + 4 * HANDLER_COUNT)  // from the translator: their own table,
+#define AT_HANDLERS_STACK (AT_HANDLERS_TABLE + 4)            // their stack's top,
+#define AT_HANDLERS_LOCALS (AT_HANDLERS_STACK + 4)           // the room for their locals,
+#define AT_HANDLERS_REGISTERS (AT_HANDLERS_LOCALS + 4)       // and their AT_REGISTERS
+#define AT_HANDLERS_ENDING (AT_HANDLERS_REGISTERS + 4)       // not 0 once one has trapped
+#define AT_HANDLED (AT_HANDLERS_ENDING + 4)                  // one has run since the last wait
+#define AT_WANTS_SWEEP (AT_HANDLED + 4)
+
 // System calls
-#define AT_FILE_SHIFT (AT_NEEDS_TAGS + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
+#define AT_FILE_SHIFT (AT_WANTS_SWEEP + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
 #define AT_LAST_VALUES (AT_FILE_SHIFT + 4) // of R35 to R38, as the host last saw them
 #define AT_LAST_TAGS (AT_LAST_VALUES + 16) // a byte for each of R30 to R38
 
@@ -78,8 +92,7 @@
 #define ROOT_DESCRIPTOR 2 // all of the data; only the kernel holds it
 #define STACK_DESCRIPTOR 3
 #define TABLE_DESCRIPTOR 4
-#define REGISTERS_DESCRIPTOR 5 // those in memory; two pointers to it stand before the table
-#define FIRST_DATA_DESCRIPTOR 6
+#define FIRST_DATA_DESCRIPTOR 5
 
 // An F register is its value, low word first, and how many words that has.
 #define FLOAT_WORDS 8

@@ -78,6 +78,7 @@ released:
         leave site
 
 entry gate_depth
+vector gate_depth_in_handler
         ADDRESS_OF(t0, stack)
         move R30, t0
         leave site

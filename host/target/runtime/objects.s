@@ -93,13 +93,13 @@ entry gate_free_object
         sub t4, t6, t0
         bne t8, t0, free_any_object, UNLIKELY
 
+        RELEASE_DESCRIPTOR(t0)
         and t4, t4, LARGEST_SMALL_BLOCK
         advance t6, root, t4
         lw t8, t6, AT_FREE_LISTS
         sw t4, t7, 0
         sw t8, t7, NEXT_FREE
         sw t5, t6, AT_FREE_LISTS
-        RELEASE_DESCRIPTOR(t0)
         leave site
 
 free_any_object:

@@ -4,6 +4,7 @@
 // Takes them in arg0 and arg1, and in arg2 the type code that they must have, or -1 for any. Gives
 // the distance in bytes in arg0.
 entry gate_distance
+vector gate_distance_in_handler
         move t0, arg0
         move t1, arg1
         move t2, arg2

@@ -53,10 +53,10 @@ move_heap_end:
         call back0, fence_stack
 
 fit_block:
+        RELEASE_DESCRIPTOR(t0)
         add t5, block, wanted
         sub t4, room, wanted
         call back0, release_rest
-        RELEASE_DESCRIPTOR(t0)
         bne free_descriptor, 0, 1f, LIKELY
         call back2, find_descriptors
 1:      advance t6, root, block

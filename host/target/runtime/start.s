@@ -8,6 +8,7 @@
 vector fault
         get_fault t1
         SPLIT_FAULT(t0, t1)
+        beq t0, OSE_HELD, recall
         bne t0, OSE_TRAP_STACK_ALLOC_ERROR, report_fault
         hook stack_overflow
 report_fault:
@@ -25,9 +26,20 @@ fault_in_kernel:
         li t0, ENDING_CALL              // an argument is too narrow, and the host will say which
         jump finish
 
+// Something wants the kernel's attention. Each hook keeps the word's address in t1.
+recall:
+        CLEAR_CONTROL(RECALL)
+        hook recalled_by_trap
+no_handler_trapped:
+        hook recalled_to_sweep
+no_sweep_wanted:
+        hook recalled
+        jump run_again
+
 // The word ran too early to be judged. The plain code will fault in its turn, if it gets there.
 back_to_plain_order:
         add t1, t1, t3
+run_again:
         set_tag t1, t1, pointer_tag
         leave t1
 
@@ -42,7 +54,7 @@ calls_started:
         hook start_heap
 heap_started:
         lw table, root, AT_TABLE
-        li own_table, 0
+        lw own_table, root, AT_OWN_TABLE
         li t0, POINTER(STACK_DESCRIPTOR, DATA_END - 8)
         set_tag stack, t0, pointer_tag
         sw zero, stack, 0               // STACK_EMPTY
@@ -54,6 +66,8 @@ heap_started:
         mul t1, t1, t2
         li t0, ENDING_NO_TAGS
         bne t1, 0, finish
+        hook start_handlers
+handlers_started:
         out OSE_PORT_CLOCK_LOW, zero
         leave site
 

@@ -1,7 +1,7 @@
 // The support library's entry for integers of more than 32 bits: what it and the translator agree
 // on.
 //
-// Digits live in REGISTERS_DESCRIPTOR.
+// Digits live in the object of the context's registers.
 // An operand is a *description* and the offset of its digits. A
 // description with a tag is a narrow value; with the tag 0 it is the width of a wide one, or 0.
 // arg0 and arg1 are the sources' offsets and arg2 the result's. The result's top digit comes back
@@ -10,7 +10,7 @@
 
 #include "layout.h"
 
-#define WIDE_POINTER (-8) // from the table
+#define WIDE_POINTER (-8) // from the own table
 
 // At that pointer. The first three hold the offsets of scratch space.
 #define WIDE_SCRATCH_A 0

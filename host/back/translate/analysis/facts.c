@@ -28,6 +28,9 @@ static void note_writes(Facts *facts, const Instruction *in) {
   facts->pointers_written |= written.pointers;
   facts->integers_named |= read.integers;
   facts->has_words |= is_word_instruction(in->op);
+  facts->has_handlers |= in->op == OP_WRUNTIME && in->mode == SERVICE_HANDLE;
+  facts->has_locals |=
+      in->op == OP_WRUNTIME && (in->mode == SERVICE_LOCAL || in->mode == SERVICE_LOCAL_ALIGNED);
   facts->pointers_read |= read.pointers;
   facts->floats_read |= read.floats;
   facts->floats_named |= read.floats | written.floats;

@@ -7,7 +7,8 @@ typedef struct {
   uint8_t least_tag[REGISTER_COUNT];                          // that each R register can ever have
   uint64_t integers_written, pointers_written, pointers_read; // a bit for each register
   uint64_t integers_named, floats_named, floats_read;
-  bool has_words;      // word instructions
+  bool has_words; // word instructions
+  bool has_handlers, has_locals;
   bool *is_in_loop;    // for each instruction
   int *next_jump_back; // likewise: the index of the first from there on, or the length
   uint8_t *live;       // for each instruction and the end: LIVE_* as it begins

@@ -37,7 +37,7 @@ static int offset_of(const Translator *t, int number) {
 }
 
 static void load_base(Translator *t, int dest) {
-  GEN(t, N_LW, dest, TABLE, .imm = -4);
+  GEN(t, N_LW, dest, OWN_TABLE, .imm = -4);
 }
 
 // A source of -1 is none. The library takes a destination that is not 0 to mean "an F register".

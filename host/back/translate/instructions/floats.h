@@ -1,5 +1,5 @@
 // Float instructions, which the support library computes. The F registers that a program names come
-// first in REGISTERS_DESCRIPTOR; runtime/support/floats.h says how it takes them.
+// first in the registers' object; runtime/support/floats.h says how it takes them.
 #pragma once
 
 #include "back/translate/translator.h"

@@ -116,6 +116,8 @@ static void gen_service(Translator *t, Service service) {
       [SERVICE_LOCAL_ALIGNED] = {"aligned", "aligned_local"},
       [SERVICE_MARK] = {"locals", "mark"},
       [SERVICE_RELEASE] = {"locals", "release"},
+      [SERVICE_HANDLE] = {"interrupts", "handle"},
+      [SERVICE_WAIT] = {"wait", "wait"},
       [SERVICE_DEPTH] = {"locals", "depth"},
   };
   if (service == SERVICE_SYSTEM) {

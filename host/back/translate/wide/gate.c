@@ -51,7 +51,7 @@ void wide_translation_clear(WideTranslation *wide) {
 }
 
 void gen_digits_pointer(Translator *t, int dest, int offset, int scratch) {
-  GEN(t, N_LW, dest, TABLE, .imm = WIDE_POINTER);
+  GEN(t, N_LW, dest, OWN_TABLE, .imm = WIDE_POINTER);
   gen_constant(t, scratch, offset, 32);
   GEN(t, N_ADVANCE, .dest = dest, .a = dest, .b = scratch);
 }
@@ -80,7 +80,7 @@ static void set_row(Translator *t, int row, int32_t value, int tag) {
 
 static void spill_pair(Translator *t, Source pair, int row) {
   int offset = t->wide.layout.offset[pair.number];
-  GEN(t, N_LW, T0, TABLE, .imm = WIDE_POINTER);
+  GEN(t, N_LW, T0, OWN_TABLE, .imm = WIDE_POINTER);
   gen_move(t, T1, EXTRA(pair.number));
   GEN(t, N_SW, .a = T0, .b = pair.number, .imm = offset);
   GEN(t, N_SW, .a = T0, .b = T1, .imm = offset + 4);
@@ -165,7 +165,7 @@ void gen_wide_operation(Translator *t, int mode, int bit, Source a, const Source
   if (bit <= 32) {
     narrow(t, dest, T0, bit, FITS);
   } else if (is_pair(t, dest)) {
-    GEN(t, N_LW, T1, TABLE, .imm = WIDE_POINTER);
+    GEN(t, N_LW, T1, OWN_TABLE, .imm = WIDE_POINTER);
     GEN(t, N_OR, T0, T0, T0, .detail = CHECKS(bit - 32, 0));
     GEN(t, N_LW, dest, T1, .imm = offset);
     gen_move(t, EXTRA(dest), T0);

@@ -17,7 +17,7 @@ static bool is_near(const Translator *t, int number) {
 }
 
 static int load_word(Translator *t, Source source, int index, int dest) {
-  GEN(t, N_LW, dest, TABLE, .imm = WIDE_POINTER);
+  GEN(t, N_LW, dest, OWN_TABLE, .imm = WIDE_POINTER);
   GEN(t, N_LW, dest, dest, .imm = t->wide.layout.offset[source.number] + 4 * index);
   return dest;
 }
@@ -101,7 +101,7 @@ static void set_two_words(Translator *t, const Instruction *in) {
     gen_move(t, EXTRA(in->dest), T0);
     return;
   }
-  GEN(t, N_LW, T1, TABLE, .imm = WIDE_POINTER);
+  GEN(t, N_LW, T1, OWN_TABLE, .imm = WIDE_POINTER);
   gen_move(t, T2, in->dest);
   GEN(t, N_SW, .a = T1, .b = T0, .imm = offset + 4);
   GEN(t, N_SW, .a = T1, .b = T2, .imm = offset);

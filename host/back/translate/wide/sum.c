@@ -121,7 +121,7 @@ bool inline_sum(Translator *t, const Instruction *in, Source a, Source b) {
       reach = iterations ? 4 * DIGITS_PER_ITERATION : last;
   int origin =
       is_near(MAX(MAX(offset[in->a], offset[in->b]), offset[dest]), reach) ? 0 : offset[dest];
-  GEN(t, N_LW, dest, TABLE, .imm = WIDE_POINTER);
+  GEN(t, N_LW, dest, OWN_TABLE, .imm = WIDE_POINTER);
   advance(t, dest, dest, origin);
   Sum sum = {in->op, digits_of(t, in->a, dest, origin, reach), .to = {dest, offset[dest] - origin}};
   sum.b = in->b == in->a ? sum.a : digits_of(t, in->b, dest, origin, reach);

@@ -28,7 +28,7 @@ bad_count:
 entry wide takes arg0..arg2
         ENTER
         move mode, X32
-        lw base, table, WIDE_POINTER
+        lw base, own_table, WIDE_POINTER
         WIDTH(v)
         and carry, mode, FIELD_ONES(WIDE_OPERATION)
         OPEN(a, A, arg0, X30)

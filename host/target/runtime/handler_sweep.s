@@ -1,0 +1,53 @@
+// A sweep that handlers interrupt. One could carry a stale pointer from where the sweep has yet to
+// look to where it has been. So meanwhile the core reports each pointer that a handler stores, and
+// at the end the handlers' registers are wiped.
+#include "interrupts.h"
+
+        uses descriptors
+
+handler begin_sweep
+        SET_CONTROL(SWEEPING)
+        hook doom_handler_descriptors
+        jump sweep_begun
+
+handler check_stored_pointer
+        in t2, OSE_PORT_ADDRESS
+        add t2, t2, -DATA_BASE / 4
+        index t2, root, t2, 2
+        lw t0, t2, 0
+        call back0, kill_if_stale
+        sw t0, t2, 0
+        add t1, t1, 1
+        jump run_again
+
+// A handler may have written the word since it was read.
+handler replace_stale_word
+        CLEAR_CONTROL(INTERRUPTS)
+        in t0, OSE_PORT_CONTROL         // waits for that
+        lw t0, t10, 0
+        call back0, kill_if_stale
+        sw t0, t10, 0
+        lw t0, root, AT_HANDLERS_ENDING
+        bne t0, 0, word_swept, UNLIKELY
+        SET_CONTROL(INTERRUPTS)
+        jump word_swept
+
+// All three banks at once would hold an interrupt off for too long. So one may come after the
+// first, and then that is wiped again.
+handler end_sweep
+        SWITCH_FILES
+        lw t0, root, AT_HANDLERS_ENDING // then they are still to be reported
+        bne t0, 0, handlers_wiped, UNLIKELY
+        li interrupted, 0
+        call back0, wipe_extra_bank
+        SWITCH_FILES
+        SWITCH_FILES
+        beq interrupted, 0, 1f, LIKELY
+        point back0, end_sweep
+        switch back0
+1:      call back0, wipe_other_banks
+handlers_wiped:
+        SWITCH_FILES
+        CLEAR_CONTROL(SWEEPING)
+        hook revive_handler_descriptors
+        jump sweep_ended
