@@ -1,5 +1,6 @@
 #include "program/opcode.h"
 
+#include "program/compartment.h"
 #include "program/word.h"
 
 #include <math.h>
@@ -65,6 +66,14 @@ static const Operand number = {OPERAND_SIGNED, "constant", FIELD(constant)},
                      hint = {OPERAND_NUMBER, "hint", FIELD(opt), .limit = 2},
                      service = {OPERAND_NUMBER, "service", FIELD(mode), .limit = SERVICE_COUNT};
 
+static const Operand arguments = {OPERAND_NUMBER, "count of arguments", FIELD(mode),
+                                  .limit = MOST_CROSSING_ARGUMENTS + 1},
+                     results = {OPERAND_NUMBER, "count of results", FIELD(mode),
+                                .limit = MOST_CROSSING_RESULTS + 1},
+                     grant = {OPERAND_NUMBER, "kind", FIELD(mode), .limit = GRANT_KINDS},
+                     compartment = {OPERAND_NUMBER, "compartment", FIELD(mode),
+                                    .limit = MOST_COMPARTMENTS};
+
 #define SAME(...)                                                                                  \
   {                                                                                                \
     {__VA_ARGS__}, {                                                                               \
@@ -91,6 +100,10 @@ static const OperandLists
   w_callr     = SAME(&r_result, &r_a, &size),
   w_jump      = SAME(&r_a),
   w_runtime   = SAME(&service),
+  w_invoke    = SAME(&r_a, &size, &arguments),
+  w_entry     = SAME(&label, &results),
+  w_grant     = SAME(&grant, &number),
+  w_part      = SAME(&compartment),
   w_object    = SAME(&size, &object_mode, &alignment),
   w_init      = SAME(&position, &number),
   w_link      = SAME(&position, &label, &number);
@@ -240,9 +253,13 @@ static const OpcodeInfo table[] = {
     ROW(WCALLR, w_callr, 0),
     ROW(WJUMP, w_jump, 0),
     ROW(WRUNTIME, w_runtime, 0),
+    ROW(WINVOKE, w_invoke, 0),
     ROW(WOBJECT, w_object, 0),
     ROW(WINIT, w_init, 0),
     ROW(WLINK, w_link, 0),
+    ROW(WENTRY, w_entry, 0),
+    ROW(WGRANT, w_grant, 0),
+    ROW(WCOMPARTMENT, w_part, 0),
     ROW(LIDR, debug, 0),
     ROW(REM, remark, 0),
 };

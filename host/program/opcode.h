@@ -62,7 +62,7 @@ static inline bool opcode_is_comparison(Opcode op) {
 
 static inline bool opcode_has_label(Opcode op) {
   return op == OP_LB || op == OP_PLIMM || op == OP_WADDR || op == OP_WBRANCH || op == OP_WBRANCHI ||
-         op == OP_WCALL || op == OP_WLINK;
+         op == OP_WCALL || op == OP_WLINK || op == OP_WENTRY;
 }
 
 // Whether it goes to its label, rather than pointing to it.

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "program/c_info.h"
+#include "program/contexts.h"
 #include "program/instruction.h"
 #include "program/type.h"
 
@@ -36,9 +37,11 @@ typedef struct {
   // program_verify() fills these in.
   int label_at[LABEL_COUNT];  // the index of the label's LB, or -1
   int data_at[LABEL_COUNT];   // the index of the DATA that the label names, or -1
-  int object_at[LABEL_COUNT]; // likewise for a WOBJECT
+  int object_at[LABEL_COUNT]; // likewise for a WOBJECT or a WENTRY
   int start_label[4];         // the data labels that P01 to P04 point to at the start, or -1
-  bool has_wide;              // some instruction states an integer width above 32
+  int compartment_count;      // 1 if there is only the main one
+  int compartment_at[MOST_COMPARTMENTS]; // the index at which each starts
+  bool has_wide;                         // some instruction states an integer width above 32
 } Program;
 
 // `text` may be NULL. Both strings are copied.

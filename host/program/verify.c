@@ -1,5 +1,6 @@
 #include "program/verify.h"
 
+#include "program/compartment.h"
 #include "program/device.h"
 #include "program/opcode.h"
 #include "program/print.h"
@@ -192,6 +193,36 @@ static bool check_word_access(const Check *check) {
          reject(check, "a word instruction accesses 8, 16 or 32 bits, not type %d", type);
 }
 
+static bool check_compartment(const Check *check) {
+  Program *program = check->program;
+  if (check->instruction->mode != program->compartment_count)
+    return reject(check, "compartments count up from 1, so this must be number %d",
+                  program->compartment_count);
+  program->compartment_at[program->compartment_count++] = check->index;
+  return true;
+}
+
+static bool check_grant(const Check *check) {
+  const Program *program = check->program;
+  int own = compartment_of(program, check->index), value = check->instruction->constant;
+  if (own == MAIN_COMPARTMENT)
+    return reject(check, "the main compartment has every power and no limit, so it takes no grant");
+  switch (check->instruction->mode) {
+  case GRANT_RESTART:
+    return (value > MAIN_COMPARTMENT && value < program->compartment_count && value != own) ||
+           reject(check, "compartment %d cannot be restarted from here", value);
+  case GRANT_HANDLERS:
+    return handlers_compartment(program) == own ||
+           reject(check, "only one compartment can have the handlers");
+  case GRANT_THREADS:
+    return (value >= 0 && value <= HIGHEST_PRIORITY) ||
+           reject(check, "a priority is from 0 to %d", HIGHEST_PRIORITY);
+  case GRANT_CALL:
+    return (value > 0 && value <= UINT16_MAX) || reject(check, "there is no such system call");
+  default: return value >= 0 || reject(check, "a limit cannot be negative");
+  }
+}
+
 static bool check_instruction(const Check *check) {
   const Instruction *instruction = check->instruction;
   const OpcodeInfo *info = opcode_info(instruction->op);
@@ -216,6 +247,8 @@ static bool check_instruction(const Check *check) {
   case OP_WOBJECT: return check_object(check);
   case OP_WINIT:
   case OP_WLINK: return check_initialiser(check);
+  case OP_WENTRY: name_data(check->program, check->program->object_at, check->index); return true;
+  case OP_WCOMPARTMENT: return check_compartment(check);
   case OP_SBX: return instruction->b == R3F || reject(check, "SBX takes its count only from R3F");
   default: return true;
   }
@@ -225,9 +258,11 @@ static bool check_reference(const Check *check) {
   const Program *program = check->program;
   const Instruction *instruction = check->instruction;
   Opcode op = instruction->op;
-  bool jumps = instruction_jumps(instruction);
+  bool jumps = instruction_jumps(instruction) || op == OP_WENTRY;
   if (program->has_wide && is_word_instruction(op))
     return reject(check, "word instructions and integers of more than 32 bits cannot be mixed");
+  if (op == OP_WGRANT)
+    return check_grant(check);
   if (op == OP_LB || !opcode_has_label(op))
     return true;
   int target = program->label_at[instruction->label];
@@ -235,12 +270,15 @@ static bool check_reference(const Check *check) {
     return reject_label(check, "is not defined");
   bool is_array = program->data_at[instruction->label] >= 0;
   bool is_object = program->object_at[instruction->label] >= 0;
+  bool is_entry = names_entry(program, instruction->label);
+  if (!is_entry && compartment_of(program, target) != compartment_of(program, check->index))
+    return reject_label(check, "belongs to another compartment, and is no entry");
   if (jumps && (is_array || is_object))
     return reject_label(check, "names data, so it cannot be jumped to");
   if (op == OP_PLIMM ? is_object : is_array)
     return reject_label(
         check, "names the wrong kind of data: PLIMM takes a DATA, and word instructions a WOBJECT");
-  if (op == OP_WLINK && !is_object && instruction->constant)
+  if (op == OP_WLINK && (!is_object || is_entry) && instruction->constant)
     return reject_label(check, "names code, so no offset can be added to it");
   if (!jumps && program_at(program, target)->opt == 0)
     return reject_label(check, "has opt 0, so no pointer can point to it");
@@ -258,7 +296,7 @@ static bool check_all(Program *program, bool (*passes)(const Check *), Locator l
 static void choose_start_labels(Program *program) {
   size_t found = 0;
   for (int label = 0; label < LABEL_COUNT && found < G_N_ELEMENTS(program->start_label); label++)
-    if (program->data_at[label] >= 0)
+    if (program->data_at[label] >= 0 && !compartment_of(program, program->data_at[label]))
       program->start_label[found++] = label;
 }
 
@@ -268,6 +306,7 @@ bool program_verify_located(Program *program, Locator locator, GError **error) {
   memset(program->object_at, -1, sizeof program->object_at);
   memset(program->start_label, -1, sizeof program->start_label);
   program->has_wide = false;
+  program->compartment_count = 1;
   if (program_length(program) == 0)
     return fail(error, program_name(program), "the program has no instructions");
   if (!check_all(program, check_instruction, locator, error) ||

@@ -25,7 +25,10 @@ typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARI
   X(ADD64, 4, 2) X(SUB64, 4, 2) X(MUL64, 4, 2) X(DIV64, 4, 2) X(COMPARE64, 4, 1)                   \
   X(FROM_INT64, 1, 2) X(TO_INT64, 2, 1) X(CONVERT64, 2, 1)                               \
   X(LOAD, 1, 1) X(STORE, 2, 0) X(RESIZE, 2, 1) X(ALLOCATE_ALIGNED, 2, 1) X(OVERRUN, 0, 0)      \
-  X(LOCAL_ALIGNED, 2, 1) X(HANDLE, 2, 0) X(WAIT, 0, 0)
+  X(LOCAL_ALIGNED, 2, 1) X(HANDLE, 2, 0) X(WAIT, 0, 0)                                             \
+  X(TRY, 3, 1) X(RETURN, 1, 0) X(SPAWN, 4, 1) X(FINISH, 0, 0) X(AWAIT, 4, 1) X(YIELD, 0, 0)        \
+  X(NOTIFY, 0, 0) X(SELF, 0, 1) X(PRIORITY, 1, 1) X(TICKS, 0, 1) X(CLAIM, 3, 1) X(EXCHANGE, 4, 1)  \
+  X(LEND, 3, 1) X(RESTART, 1, 1) X(USAGE, 1, 2)
 // clang-format on
 
 #define SERVICE_CONSTANT(name, arguments, results) SERVICE_##name,
@@ -44,15 +47,21 @@ enum { REAL_EQUAL = 1, REAL_GREATER = 2, REAL_LESS = 4, REAL_UNORDERED = 8 };
 enum {
   REMARK_SCOPE = 0x100, // numbers: the SCOPE_ fields. Scopes count from 1, in the program's order.
   REMARK_IN_SCOPE,      // one number: the scope of the code that follows, or 0 for none
+  REMARK_COMPARTMENT,   // the bytes of the name of the compartment that it stands in
 };
 enum { SCOPE_PARENT, SCOPE_RETURN_REGISTER, SCOPE_CALL_FILE, SCOPE_CALL_LINE, SCOPE_NAME };
 
 static inline bool is_word_instruction(Opcode op) {
-  return op >= OP_WMOV && op <= OP_WLINK;
+  return op >= OP_WMOV && op <= OP_WCOMPARTMENT;
 }
 
 static inline bool is_word_call(Opcode op) {
-  return op == OP_WCALL || op == OP_WCALLR;
+  return op == OP_WCALL || op == OP_WCALLR || op == OP_WINVOKE;
+}
+
+// These change every R register but R39, and what lies below the frame base.
+static inline bool service_acts_as_call(Service service) {
+  return service == SERVICE_TRY || service == SERVICE_AWAIT || service == SERVICE_YIELD;
 }
 
 static inline bool is_initialiser_at(const Program *program, int index) {

@@ -81,6 +81,12 @@
 `define OSE_TRAP_API_ERROR         5'd15
 `define OSE_TRAP_ABORT             5'd16
 `define OSE_TRAP_NOT_IN_HANDLER    5'd17
+`define OSE_TRAP_NOT_GRANTED       5'd18
+`define OSE_TRAP_HEAP_QUOTA        5'd19
+`define OSE_TRAP_OBJECT_QUOTA      5'd20
+`define OSE_TRAP_CYCLE_QUOTA       5'd21
+`define OSE_TRAP_RESTARTED         5'd22
+`define OSE_TRAP_DEADLOCK          5'd23
 `define OSE_TRAP_BUS_TIMEOUT       5'd24
 `define OSE_TRAP_BUS_ERROR         5'd25
 `define OSE_TRAP_WATCHDOG          5'd26

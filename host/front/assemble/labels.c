@@ -163,7 +163,7 @@ static void infer_opts(Assembler *as) {
     Instruction *instruction = program_at(as->program, i);
     if (instruction->op != OP_LB) {
       before_data = instruction->op == OP_DATA || instruction->op == OP_WOBJECT ||
-                    (before_data && instruction->op == OP_REM);
+                    instruction->op == OP_WENTRY || (before_data && instruction->op == OP_REM);
       continue;
     }
     Label *label = label_at(as, instruction->label);

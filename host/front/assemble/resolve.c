@@ -2,9 +2,11 @@
 
 #include "front/assemble/blocks.h"
 #include "front/assemble/functions.h"
+#include "program/compartment.h"
 #include "program/word.h"
 
 #define SERVICE_NAME(name, arguments, results) "SERVICE_" #name,
+#define GRANT_NAME(name) "GRANT_" #name,
 
 static bool find_constant(Assembler *as, Token name, int32_t *value) {
   if (lbstk_number(name) >= 0) {
@@ -22,6 +24,10 @@ static bool find_constant(Assembler *as, Token name, int32_t *value) {
   static const char *const services[] = {WORD_SERVICES(SERVICE_NAME)};
   for (*value = 0; *value < SERVICE_COUNT; ++*value)
     if (token_is(name, services[*value]))
+      return true;
+  static const char *const grants[] = {GRANTS(GRANT_NAME)};
+  for (*value = 0; *value < GRANT_KINDS; ++*value)
+    if (token_is(name, grants[*value]))
       return true;
   for (*value = TYPE_VPTR; *value <= TYPE_LAST_INTEGER; ++*value)
     if (token_is(name, type_name(*value)))

@@ -10,7 +10,8 @@
 static bool does_nothing(const Instruction *in) {
   Opcode op = in->op;
   return (op == OP_NOP && in->role == ROLE_PLAIN) || op == OP_LB || op == OP_DATA ||
-         op == OP_LIDR || op == OP_REM || op == OP_WOBJECT || op == OP_WINIT || op == OP_WLINK;
+         op == OP_LIDR || op == OP_REM || op == OP_WOBJECT || op == OP_WINIT || op == OP_WLINK ||
+         op == OP_WENTRY || op == OP_WGRANT;
 }
 
 // A CONTROL service may take time, or go on somewhere else.

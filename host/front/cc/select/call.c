@@ -73,6 +73,9 @@ Words select_service(Selector *s, Service service, Words arguments, int results)
   call->callee.clobbers = argument_registers(service_results(service));
   if (service == SERVICE_SYSTEM)
     call->callee.clobbers |= (Registers)1 << SYSTEM_BYTES | (Registers)1 << SYSTEM_NUMBERS;
+  if (service_acts_as_call(service)) // the library keeps each in a function of its own
+    call->callee = (Callee){.clobbers = ALL_REGISTERS & ~((Registers)1 << STANDARD_RETURN_REGISTER),
+                            .uses_frame = true};
   return results_of(s, call, results);
 }
 
