@@ -31,6 +31,7 @@ $(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) $(BITS)/settings
 	@yosys -q -w "support for tri-state" -W "^Latch inferred" -l $(@D)/yosys.log -p "$(READ_THEIRS) \
 	  read_verilog -Irtl/core -I$(GENERATED) $(SYNTHESISED); \
 	  chparam -set TAGS $(TAGS) -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
+	  chparam -set WITHOUT $(WITHOUT_BITS) osecpu_chip; \
 	  synth_ice40 -top osecpu_board -run :map_luts; \
 	  techmap -map +/ice40/latches_map.v; abc -dress -lut 4 -script fpga/map.abc; \
 	  ice40_wrapcarry -unwrap; techmap -map +/ice40/ff_map.v; clean; \

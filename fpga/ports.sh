@@ -5,7 +5,7 @@
 set -eu
 
 required='clk_i rst_i cyc_i stb_i we_i adr_i dat_i dat_o ack_o err_o'
-optional='sel_i pmod_i pmod_o pmod_oe'
+optional='sel_i irq_o pmod_i pmod_o pmod_oe'
 ports=$(sed -nE 's/^ *VL_(IN|OUT|INOUT)[0-9W]*\(&?(\w+),.*/\2/p' "$1" | tr '\n' ' ')
 
 is_in() {

@@ -2,6 +2,12 @@
 
 TAGS ?= 1
 
+# WITHOUT='uart pwm' leaves devices out; the Verilog takes a bit for each.
+OPTIONAL := $(shell sed -nE 's/^.define OSE_PART_(\w+) +([0-9]+)/\L\1=\2/p' rtl/soc/osecpu_devices.vh)
+bit_of    = $(or $(patsubst $1=%,%,$(filter $1=%,$(OPTIONAL))),$(error WITHOUT: '$1' is not one of \
+              $(foreach part,$(OPTIONAL),$(firstword $(subst =, ,$(part))))))
+WITHOUT_BITS := $(shell echo $$((0 $(foreach name,$(WITHOUT),| 1 << $(call bit_of,$(name))))))
+
 include fpga/peripherals.mk
 
 # The user's files come first, since ours set `default_nettype none.
@@ -26,7 +32,7 @@ C_FLAGS            += $(CLOCK_FLAGS)
 # These files change when a variable of the command line does, so that what used it is made again.
 remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 .PHONY: always
-$(GENERATED)/options: always ; $(call remember,$(PERIPHERALS) TAGS=$(TAGS))
+$(GENERATED)/options: always ; $(call remember,$(PERIPHERALS) TAGS=$(TAGS) WITHOUT=$(WITHOUT_BITS))
 $(GENERATED)/verilator: always ; $(call remember,$(VERILATOR_ROOT_DIR))
 $(GENERATED)/clock: always ; $(call remember,$(CLOCK_FLAGS))
 
@@ -39,7 +45,7 @@ $(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(GENERATED)/clock $(GENERATE
 	@echo "  VERILATE $*"
 	@$(VERILATOR) --cc -O3 --x-assign unique --x-initial unique $(MODEL_STYLE) \
 	  $(TRACE_$*) --prefix V$* --Mdir $(@D) --top-module osecpu_harness \
-	  $(CLOCK_FLAGS:-D%=-G%) -GTAGS=$(TAGS) $(RTL) $(SIMULATED) >/dev/null
+	  $(CLOCK_FLAGS:-D%=-G%) -GTAGS=$(TAGS) -GWITHOUT=$(WITHOUT_BITS) $(RTL) $(SIMULATED) >/dev/null
 	@cd $(@D) && printf '#include "%s"\n' V$*.cpp V$*_*.cpp >$(@F)
 
 # Verilator's own code is not held to our warnings. Only the fast model is worth optimising, and

@@ -7,10 +7,11 @@ module osecpu_clock (
     input  wire        clk,
     input  wire        start,
     input  wire        stop,
+    output reg         running,
     output reg  [47:0] cycles
 );
 
-  reg running, carry;
+  reg carry;
 
   always @(posedge clk) begin
     running <= start || running && !stop;

@@ -1,71 +1,184 @@
 // SPDX-License-Identifier: MIT
-// The built-in devices: LEDs, buttons, two PMODs and a timer. A reset turns the LEDs off and lets
-// go of the pins.
+// The built-in devices: their addresses, their interrupts and their pins. docs/peripherals has the
+// registers.
 
 `default_nettype none
 `include "osecpu_devices.vh"
 
 module osecpu_devices #(
-    parameter CLOCK_KHZ = 48000
+    parameter CLOCK_KHZ = 48000,
+    parameter WITHOUT   = 0
 ) (
     input  wire        clk,
     input  wire        reset,
+    input  wire        floating,        // a reset of all that drives pins or interrupts
     input  wire        program_starts,
 
-    input  wire        write,
-    input  wire [3:0]  address,
-    input  wire [7:0]  value,
-    input  wire [3:0]  read_address,
+    input  wire [5:0]  read_address,    // see osecpu_bus
     output reg  [31:0] read,
+    output wire        absent,
+    input  wire        written,
+    input  wire        was_read,
+    input  wire [5:0]  address,
+    input  wire [3:0]  lanes,
+    input  wire [31:0] value,
 
-    output reg  [7:0]  leds,
+    input  wire        console_interrupt,
+    input  wire        wishbone_interrupt,
+    output wire        interrupt,
+    output wire [2:0]  interrupt_source,
+    input  wire        interrupt_taken,
+
+    input  wire        watchdog_runs,
+    output wire        watchdog_bites,
+
+    output wire [7:0]  leds,
     input  wire [3:0]  buttons,
     input  wire [15:0] pmod_in,
-    output reg  [15:0] pmod_out,
-    output reg  [15:0] pmod_drives
+    output wire [15:0] pmod_out,
+    output wire [15:0] pmod_drives
 );
 
-  localparam [31:0] LAST_CYCLE = CLOCK_KHZ / 1000 - 1;
+  localparam [6:0] HAS = ~WITHOUT[6:0];
 
-  reg [19:0] unsteady, steady;
-  reg [31:0] microseconds;
-  reg [6:0]  cycle;
-  reg        tick;
-  wire       restart = program_starts || write && address == `OSE_AT_TIMER;
+  // Whether an address lies in the device that takes 2 ** `bits` words from `first`.
+  function is_in(input [5:0] at, input [5:0] first, input integer bits);
+    is_in = at >> bits == first >> bits;
+  endfunction
 
-  always @(posedge clk) begin
-    unsteady <= {buttons, pmod_in};
-    steady   <= unsteady;
+  // Bit n of a row, in each of the rows that are chosen.
+  function [15:0] in_rows(input [3:0] rows, input [3:0] row);
+    in_rows = {4{row}} & {{4{rows[3]}}, {4{rows[2]}}, {4{rows[1]}}, {4{rows[0]}}};
+  endfunction
 
-    tick    <= cycle == LAST_CYCLE[6:0] - 7'd1 && !restart;
-    cycle   <= restart || tick ? 7'd0 : cycle + 7'd1;
-    if (restart) microseconds <= 32'd0;
-    else if (tick) microseconds <= microseconds + 32'd1;
+  wire [31:0] microseconds, interrupts_read, edges_read, period0, period1, uart_read, spi_read;
+  wire [31:0] pwm_read;
+  wire [19:0] levels;
+  wire [15:0] outputs, drives, watchdog_left, pwm_pins;
+  wire [7:0]  gpio_read;
+  wire [6:0]  sources;
+  wire [3:0]  uart_rows, spi_rows, pwm_channels;
+  wire        microsecond, millisecond, tx, sck, mosi;
 
-    if (reset) {leds, pmod_out, pmod_drives} <= 40'd0;
-    else if (write)
-      case (address)
-        `OSE_AT_LEDS:         leds              <= value;
-        `OSE_AT_PMOD0 + 4'd1: pmod_out[7:0]     <= value;
-        `OSE_AT_PMOD0 + 4'd2: pmod_drives[7:0]  <= value;
-        `OSE_AT_PMOD1 + 4'd1: pmod_out[15:8]    <= value;
-        `OSE_AT_PMOD1 + 4'd2: pmod_drives[15:8] <= value;
-        default:              ;
-      endcase
-  end
+  reg starts;
+  always @(posedge clk) starts <= program_starts || reset;
 
-  always @* begin
-    case (read_address)
-      `OSE_AT_PMOD0:        read = {24'd0, steady[7:0]};
-      `OSE_AT_PMOD0 + 4'd1: read = {24'd0, pmod_out[7:0]};
-      `OSE_AT_PMOD0 + 4'd2: read = {24'd0, pmod_drives[7:0]};
-      `OSE_AT_LEDS:         read = {24'd0, leds};
-      `OSE_AT_PMOD1:        read = {24'd0, steady[15:8]};
-      `OSE_AT_PMOD1 + 4'd1: read = {24'd0, pmod_out[15:8]};
-      `OSE_AT_PMOD1 + 4'd2: read = {24'd0, pmod_drives[15:8]};
-      `OSE_AT_BUTTONS:      read = {28'd0, steady[19:16]};
-      default:              read = microseconds;
-    endcase
-  end
+  // Words between the devices are out of every pointer's bounds, so they may read as anything.
+  always @*
+    if (is_in(read_address, `OSE_AT_PWM, 5)) read = pwm_read;
+    else if (is_in(read_address, `OSE_AT_PMOD0, 3)) read = {24'd0, gpio_read};
+    else if (is_in(read_address, `OSE_AT_TIMER, 2)) read = microseconds;
+    else if (is_in(read_address, `OSE_AT_INTERRUPTS, 2)) read = interrupts_read;
+    else if (is_in(read_address, `OSE_AT_EDGES, 2)) read = edges_read;
+    else if (is_in(read_address, `OSE_AT_UART, 2)) read = uart_read;
+    else if (is_in(read_address, `OSE_AT_SPI, 2)) read = spi_read;
+    else if (is_in(read_address, `OSE_AT_WATCHDOG, 1)) read = {16'd0, watchdog_left};
+    else read = read_address[0] ? period1 : period0;
+
+  assign absent = !HAS[`OSE_PART_EDGES] && is_in(read_address, `OSE_AT_EDGES, 2) ||
+                  !HAS[`OSE_PART_TIMER0] && read_address == `OSE_AT_TIMER0 ||
+                  !HAS[`OSE_PART_TIMER1] && read_address == `OSE_AT_TIMER1 ||
+                  !HAS[`OSE_PART_WATCHDOG] && read_address == `OSE_AT_WATCHDOG ||
+                  !HAS[`OSE_PART_UART] && is_in(read_address, `OSE_AT_UART, 2) ||
+                  !HAS[`OSE_PART_SPI] && is_in(read_address, `OSE_AT_SPI, 2) ||
+                  !HAS[`OSE_PART_PWM] && is_in(read_address, `OSE_AT_PWM, 3);
+
+  // Digilent's order: TX or MOSI on a row's second pin, RX or MISO on its third, SCK on its fourth.
+  wire [15:0] taken = in_rows(uart_rows, 4'b0010) | in_rows(spi_rows, 4'b1010) | pwm_pins;
+
+  assign pmod_drives = taken | drives;
+  assign pmod_out    = in_rows(uart_rows, {2'd0, tx, 1'b0}) |
+                       in_rows(spi_rows, {sck, 1'b0, mosi, 1'b0}) |
+                       pwm_pins & {4{pwm_channels}} | ~taken & outputs;
+
+  assign sources[`OSE_SOURCE_CONSOLE]  = console_interrupt;
+  assign sources[`OSE_SOURCE_WISHBONE] = wishbone_interrupt;
+  assign sources[`OSE_SOURCE_TICK]     = millisecond;
+
+  osecpu_gpio gpio (
+      .clk(clk), .reset(reset), .floating(floating),
+      .write(written && lanes[0] && is_in(address, `OSE_AT_PMOD0, 3)), .word(address[2:0]),
+      .value(value[7:0]), .read_word(read_address[2:0]), .read(gpio_read), .leds(leds),
+      .buttons(buttons), .pins(pmod_in), .levels(levels), .outputs(outputs), .drives(drives)
+  );
+
+  osecpu_stopwatch #(.CLOCK_KHZ(CLOCK_KHZ)) stopwatch (
+      .clk(clk), .restart(starts || written && is_in(address, `OSE_AT_TIMER, 2)),
+      .microseconds(microseconds)
+  );
+
+  osecpu_ticks #(.CLOCK_KHZ(CLOCK_KHZ)) ticks (
+      .clk(clk), .restart(starts), .microsecond(microsecond), .millisecond(millisecond)
+  );
+
+  osecpu_interrupt_controller controller (
+      .clk(clk), .reset(floating), .forget(starts),
+      .write(written && lanes[0] && is_in(address, `OSE_AT_INTERRUPTS, 2)), .word(address[1:0]),
+      .value(value[6:0]), .read_word(read_address[1:0]), .read(interrupts_read), .sources(sources),
+      .interrupt(interrupt), .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken)
+  );
+
+  generate
+    if (HAS[`OSE_PART_EDGES]) begin : with_edges
+      osecpu_edges detector (
+          .clk(clk), .reset(reset), .write(written && is_in(address, `OSE_AT_EDGES, 2)),
+          .word(address[1:0]), .lanes(lanes), .value(value), .read_word(read_address[1:0]),
+          .read(edges_read), .levels(levels), .found(sources[`OSE_SOURCE_EDGES])
+      );
+    end else assign {edges_read, sources[`OSE_SOURCE_EDGES]} = 0;
+
+    if (HAS[`OSE_PART_TIMER0]) begin : with_timer0
+      osecpu_timer timer (
+          .clk(clk), .reset(reset), .microsecond(microsecond),
+          .write(written && address == `OSE_AT_TIMER0), .lanes(lanes), .value(value),
+          .period(period0), .expires(sources[`OSE_SOURCE_TIMER0])
+      );
+    end else assign {period0, sources[`OSE_SOURCE_TIMER0]} = 0;
+
+    if (HAS[`OSE_PART_TIMER1]) begin : with_timer1
+      osecpu_timer timer (
+          .clk(clk), .reset(reset), .microsecond(microsecond),
+          .write(written && address == `OSE_AT_TIMER1), .lanes(lanes), .value(value),
+          .period(period1), .expires(sources[`OSE_SOURCE_TIMER1])
+      );
+    end else assign {period1, sources[`OSE_SOURCE_TIMER1]} = 0;
+
+    if (HAS[`OSE_PART_WATCHDOG]) begin : with_watchdog
+      osecpu_watchdog watchdog (
+          .clk(clk), .reset(reset), .millisecond(millisecond && watchdog_runs),
+          .writes({2{written && address == `OSE_AT_WATCHDOG}} & lanes[1:0]), .value(value[15:0]),
+          .left(watchdog_left), .bites(watchdog_bites)
+      );
+    end else assign {watchdog_left, watchdog_bites} = 0;
+
+    if (HAS[`OSE_PART_UART]) begin : with_uart
+      osecpu_serial uart (
+          .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_UART, 2)),
+          .was_read(was_read && is_in(address, `OSE_AT_UART, 2)), .word(address[1:0]),
+          .lanes(lanes), .value(value), .read_word(read_address[1:0]), .read(uart_read),
+          .interrupt(sources[`OSE_SOURCE_UART]), .rows(uart_rows), .tx(tx),
+          .rx({levels[14], levels[10], levels[6], levels[2]})
+      );
+    end else assign {uart_read, sources[`OSE_SOURCE_UART], uart_rows, tx} = 0;
+
+    if (HAS[`OSE_PART_SPI]) begin : with_spi
+      osecpu_spi spi (
+          .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_SPI, 2)),
+          .word(address[0]), .lanes(lanes), .value(value), .read_word(read_address[0]),
+          .read(spi_read), .rows(spi_rows), .sck(sck), .mosi(mosi),
+          .miso({pmod_in[14], pmod_in[10], pmod_in[6], pmod_in[2]})
+      );
+    end else assign {spi_read, spi_rows, sck, mosi} = 0;
+
+    if (HAS[`OSE_PART_PWM]) begin : with_pwm
+      osecpu_pwm pwm (
+          .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_PWM, 5)),
+          .word(address[2:0]), .lanes(lanes), .value(value), .read_word(read_address[2:0]),
+          .read(pwm_read), .pins(pwm_pins), .channels(pwm_channels)
+      );
+    end else assign {pwm_read, pwm_pins, pwm_channels} = 0;
+  endgenerate
+
+  wire unused_if_left_out = &{was_read, lanes, value, levels, microsecond, watchdog_runs};
 
 endmodule

@@ -9,12 +9,12 @@
 `define OSE_PORT_RESTART  4'd12
 `define OSE_PORT_CONSOLE  4'd13 // reads 1 from power-on until a host resets the system
 
-// Written to the restart port. A read gives the reason, which only power-on and a host clear.
-`define OSE_RESTART_REASON 7:0 // kept only with NOW
-`define OSE_RESTART_NOW    8:8 // restart as at power-on
-`define OSE_RESTART_FLOAT  9:9 // let go of every pin until the next reset
-`define OSE_RESTART_HOLD   10:10 // the watchdog stands still until a write without this
-`define OSE_REASON_WATCHDOG 8'd255
+// Written to the restart port. A read gives the reason, until the next program starts.
+`define OSE_RESTART_REASON 1:0 // kept only with NOW
+`define OSE_RESTART_NOW    2:2
+`define OSE_RESTART_FLOAT  3:3 // let go of every pin until the next reset
+`define OSE_REASON_TRAP     2'd1
+`define OSE_REASON_WATCHDOG 2'd2
 
 // Written to the flash port. A read gives the level of the flash's output.
 `define OSE_FLASH_OUT      0:0
@@ -28,11 +28,11 @@
 `define OSE_TERMINAL_BAUD 115200
 
 // The built-in devices. A PMOD has its levels, its outputs and its directions.
-`define OSE_AT_PMOD0   4'd0
-`define OSE_AT_LEDS    4'd3
-`define OSE_AT_PMOD1   4'd4
-`define OSE_AT_BUTTONS 4'd7
-`define OSE_AT_TIMER   4'd8
+`define OSE_AT_PMOD0      6'd0
+`define OSE_AT_LEDS       6'd3
+`define OSE_AT_PMOD1      6'd4
+`define OSE_AT_BUTTONS    6'd7
+`define OSE_AT_TIMER      6'd8
 `define OSE_AT_INTERRUPTS 6'd12
 `define OSE_AT_EDGES      6'd16
 `define OSE_AT_TIMER0     6'd20
@@ -41,6 +41,15 @@
 `define OSE_AT_UART       6'd24
 `define OSE_AT_SPI        6'd28
 `define OSE_AT_PWM        6'd32
+
+// The bits of the parameter WITHOUT, which leaves devices out
+`define OSE_PART_EDGES    0
+`define OSE_PART_TIMER0   1
+`define OSE_PART_TIMER1   2
+`define OSE_PART_WATCHDOG 3
+`define OSE_PART_UART     4
+`define OSE_PART_SPI      5
+`define OSE_PART_PWM      6
 
 // The words of `interrupts`, and the sources, first the most urgent
 `define OSE_INTERRUPTS_ENABLED 2'd0
@@ -73,7 +82,7 @@
 `define OSE_UART_ON_RECEIVED 24:24
 `define OSE_UART_ON_ROOM     25:25
 `define OSE_UART_ON_SENT     26:26
-`define OSE_UART_QUEUE 8'd255 // bytes, each way
+`define OSE_UART_QUEUE 256 // bytes, each way
 
 // Of `spi`
 `define OSE_SPI_DATA    1'd0

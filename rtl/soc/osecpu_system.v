@@ -8,6 +8,7 @@
 
 module osecpu_system #(
     parameter TAGS      = 1,
+    parameter WITHOUT   = 0,
     parameter CLOCK_KHZ = 48000
 ) (
     input  wire        clk,
@@ -33,15 +34,18 @@ module osecpu_system #(
     input  wire [15:0] pmod_in,
     output wire [15:0] pmod_out,
     output wire [15:0] pmod_drives,
+    output wire        floating,        // whatever else drives pins must let go
 
     output wire        wb_rst_o,
     output wire        wb_cyc_o,        // also STB
     output wire        wb_we_o,
     output wire [12:0] wb_adr_o,
+    output wire [3:0]  wb_sel_o,
     output wire [31:0] wb_dat_o,
     input  wire [31:0] wb_dat_i,
     input  wire        wb_ack_i,
     input  wire        wb_err_i,
+    input  wire        wb_irq_i,
 
     output wire        starved,         // the core is asking for a byte that has not come
     output wire        retired,         // see osecpu_core
@@ -65,7 +69,10 @@ module osecpu_system #(
   wire [`OSE_PTR_ADDRESS] bus_address;
   wire [`OSE_BUS_WORD]    address;
   wire [5:0]  read_address;
-  wire [5:0]  unused_yet;
+  wire [2:0]  interrupt_source;
+  wire [1:0]  restart_reason;
+  wire        interrupt, interrupt_taken, own_was_read, own_absent, watchdog_bites;
+  wire        restarting, running;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
   reg  [31:0] port_read_value;
 
@@ -76,7 +83,6 @@ module osecpu_system #(
   assign tx_byte  = port_write_value[7:0];
   assign wb_rst_o = reset;
   assign wb_adr_o = {{16 - `OSE_DATA_BITS{1'b0}}, address[`OSE_DATA_BITS - 4:0]};
-  wire unused_address = &read_address;
   assign starved  = port_read && port_read_number == `OSE_PORT_RECEIVE && empty;
 
   always @(posedge clk) begin
@@ -91,6 +97,7 @@ module osecpu_system #(
         `OSE_PORT_FLASH:      port_read_value <= {31'd0, flash_level};
         `OSE_PORT_CONSOLE:    port_read_value <= {31'd0, to_terminal};
         `OSE_PORT_ADDRESS:    port_read_value <= {{33 - `OSE_DATA_BITS{1'b0}}, address};
+        `OSE_PORT_RESTART:    port_read_value <= {30'd0, restart_reason};
         default:              port_read_value <= 32'd0;
       endcase
   end
@@ -104,8 +111,8 @@ module osecpu_system #(
       .bus_access(bus_access), .bus_faulted(bus_faulted), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .bus_read(wb_dat_o), .interrupt(1'b0), .interrupt_source(3'd7),
-      .interrupt_taken(unused_yet[5]),
+      .bus_read(wb_dat_o), .interrupt(interrupt), .interrupt_source(interrupt_source),
+      .interrupt_taken(interrupt_taken),
       .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),
@@ -133,7 +140,8 @@ module osecpu_system #(
   );
 
   osecpu_receiver receiver (
-      .clk(clk), .power_on(power_on), .restarting(1'b0), .rx_valid(rx_valid), .rx_byte(rx_byte),
+      .clk(clk), .power_on(power_on), .restarting(restarting), .rx_valid(rx_valid),
+      .rx_byte(rx_byte),
       .terminal_valid(terminal_valid), .terminal_byte(terminal_byte), .reset(reset),
       .to_terminal(to_terminal), .empty(empty), .oldest(oldest), .drop(written[`OSE_PORT_RECEIVE])
   );
@@ -141,10 +149,10 @@ module osecpu_system #(
   osecpu_clock clock (
       .clk(clk), .start(written[`OSE_PORT_CLOCK_LOW]),
       .stop(written[`OSE_PORT_CLOCK_HIGH] || reset),
-      .cycles(cycles)
+      .running(running), .cycles(cycles)
   );
 
-  wire unused_console = &{console_recalls, console_has_byte};
+  wire unused_console = console_recalls;
 
   osecpu_standalone standalone (
       .clk(clk), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),
@@ -159,18 +167,28 @@ module osecpu_system #(
       .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
       .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .address(address), .lanes(unused_yet[3:0]), .writes(wb_we_o), .data(wb_dat_o),
-      .read_address(read_address), .read_value(own_data), .read_fails(1'b0),
-      .written(own_written), .was_read(unused_yet[4]), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
+      .address(address), .lanes(wb_sel_o), .writes(wb_we_o), .data(wb_dat_o),
+      .read_address(read_address), .read_value(own_data), .read_fails(own_absent),
+      .written(own_written), .was_read(own_was_read), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
       .wb_ack(wb_ack_i), .wb_err(wb_err_i)
   );
 
-  osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ)) devices (
-      .clk(clk), .reset(reset), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
-      .write(own_written && unused_yet[0]), .address(address[3:0]),
-      .read_address(read_address[3:0]), .value(wb_dat_o[7:0]),
-      .read(own_data), .leds(leds), .buttons(buttons), .pmod_in(pmod_in), .pmod_out(pmod_out),
-      .pmod_drives(pmod_drives)
+  osecpu_restart restarts (
+      .clk(clk), .power_on(power_on), .reset(reset), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
+      .write(written[`OSE_PORT_RESTART]), .value(port_write_value[3:0]), .reason(restart_reason),
+      .trapped(trapped), .watchdog_bites(watchdog_bites), .restarting(restarting),
+      .floating(floating)
+  );
+
+  // A host may take its time over a program that has ended, so the watchdog then stands still.
+  osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ), .WITHOUT(WITHOUT)) devices (
+      .clk(clk), .reset(reset), .floating(floating), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
+      .read_address(read_address), .read(own_data), .absent(own_absent), .written(own_written),
+      .was_read(own_was_read), .address(address[5:0]), .lanes(wb_sel_o), .value(wb_dat_o),
+      .console_interrupt(console_has_byte), .wishbone_interrupt(wb_irq_i), .interrupt(interrupt),
+      .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken),
+      .watchdog_runs(running || to_terminal), .watchdog_bites(watchdog_bites), .leds(leds),
+      .buttons(buttons), .pmod_in(pmod_in), .pmod_out(pmod_out), .pmod_drives(pmod_drives)
   );
 
 endmodule

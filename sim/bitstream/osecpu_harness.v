@@ -21,21 +21,23 @@ module osecpu_harness (
     output wire [15:0] pmod_drives,
 
     input  wire        power_on, uses_pins, uses_bus, byte_in_valid, bus_ack, bus_err,
+    input  wire        bus_interrupt,
     input  wire [7:0]  byte_in,
     input  wire [31:0] bus_read,
     output wire        tx_valid, program_starts, bus_cycle, bus_writes,
     output wire        starved, retired, retired_writes,
     output wire [7:0]  tx_byte, retired_row,
     output wire [12:0] bus_address,
+    output wire [3:0]  bus_lanes,
     output wire [13:0] retired_pc,
     output wire [6:0]  retired_tag,
     output wire [31:0] bus_written, retired_value
 );
 
   wire unused_inputs = &{power_on, uses_pins, uses_bus, byte_in_valid, bus_ack, bus_err, byte_in,
-                         bus_read};
+                         bus_interrupt, bus_read};
   assign {tx_valid, program_starts, bus_cycle, bus_writes, starved, retired, retired_writes,
-          tx_byte, retired_row, bus_address, retired_pc, retired_tag, bus_written,
+          tx_byte, retired_row, bus_address, bus_lanes, retired_pc, retired_tag, bus_written,
           retired_value} = 0;
 
   // Registered, so that the chip's logic is not evaluated again for its inputs.

@@ -27,7 +27,7 @@ public:
     model->uses_pins = options.uses_pins;
     model->uses_bus = around->serves_bus();
     model->rx = model->power_on = model->flash_in = 1;
-    model->byte_in_valid = model->bus_ack = model->bus_err = 0;
+    model->byte_in_valid = model->bus_ack = model->bus_err = model->bus_interrupt = 0;
     for (int i = 0; i < POWER_ON_CYCLES; i++)
       tick();
     model->power_on = 0;

@@ -8,8 +8,8 @@ $(BUILD)/icarus/osecpu.vvp: $(RTL_FILES) $(SIMULATED) $(TESTBENCH) $(GENERATED)/
 	@$(REFUSE_MARKED)
 	@iverilog $(if $(filter %.sv,$(PERIPHERALS)),-g2012,-g2005) -Wall -Wno-timescale \
 	  -Irtl/core -Irtl/soc -I$(GENERATED) $(PERIPHERAL_PATHS) -s osecpu_testbench \
-	  -Posecpu_testbench.TAGS=$(TAGS) -Posecpu_testbench.CLOCK_KHZ=$(CLOCK_KHZ) -o $@ \
-	  $(RTL) $(SIMULATED) $(TESTBENCH)
+	  -Posecpu_testbench.TAGS=$(TAGS) -Posecpu_testbench.CLOCK_KHZ=$(CLOCK_KHZ) \
+	  -Posecpu_testbench.WITHOUT=$(WITHOUT_BITS) -o $@ $(RTL) $(SIMULATED) $(TESTBENCH)
 
 test: $(BUILD)/icarus/osecpu.vvp
 

@@ -13,6 +13,7 @@
 
 module osecpu_testbench #(
     parameter TAGS      = 1,
+    parameter WITHOUT   = 0,
     parameter CLOCK_KHZ = 48000
 );
 
@@ -29,15 +30,16 @@ module osecpu_testbench #(
   wire        running;
 
   /* verilator lint_off PINCONNECTEMPTY */
-  osecpu_harness #(.TAGS(TAGS), .CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) harness (
+  osecpu_harness #(.TAGS(TAGS), .WITHOUT(WITHOUT), .CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) harness (
       .clk(clk), .power_on(power_on), .uses_pins(uses_pins), .rx(rx), .tx(tx),
       .byte_in_valid(sends), .byte_in(sent), .tx_valid(whole_valid), .tx_byte(whole_byte),
       .changed(), .running(running), .program_starts(starts),
       .flash_select(), .flash_clock(), .flash_out(), .flash_in(1'b1),
       .trapped(trapped), .leds(leds), .buttons(4'd0), .pmod_in(pmod_out & pmod_drives),
       .pmod_out(pmod_out), .pmod_drives(pmod_drives),
-      .bus_cycle(), .bus_writes(), .bus_address(), .bus_written(), .uses_bus(1'b0),
-      .bus_read(32'd0), .bus_ack(1'b0), .bus_err(1'b0), .starved(starved), .retired(retired),
+      .bus_cycle(), .bus_writes(), .bus_address(), .bus_lanes(), .bus_written(), .uses_bus(1'b0),
+      .bus_read(32'd0), .bus_ack(1'b0), .bus_err(1'b0), .bus_interrupt(1'b0),
+      .starved(starved), .retired(retired),
       .retired_writes(), .retired_pc(), .retired_row(), .retired_tag(), .retired_value()
   );
 
