@@ -72,12 +72,12 @@ def test_running_out_says_how_much_was_needed(tmp_path):
 def test_a_thousand_arrays_can_be_live(tmp_path):
     done = run(tmp_path, repeat(2000, array("MALLOC", "P05", "SINT8", 1) + "ADD(32, R00, R00, 1);"))
     assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and value(done, "R00") >= 1000
-    assert b"all 1018 of the core's descriptors" in done.stderr
+    assert b"all 1019 of the core's descriptors" in done.stderr
 
 
 @pytest.mark.parametrize("left", [0, 1, 8])
 def test_the_heap_gets_only_the_descriptors_that_the_data_leaves(left, tmp_path):
-    data = "".join(f"LB(1, d{n}); DATA(SINT32, 1); PLIMM(P06, d{n});\n" for n in range(1018 - left))
+    data = "".join(f"LB(1, d{n}); DATA(SINT32, 1); PLIMM(P06, d{n});\n" for n in range(1019 - left))
     done = run(tmp_path, data + repeat(9, array("MALLOC", "P05", "SINT8", 1)
                                        + "ADD(32, R00, R00, 1);"), "--timeout", 20)
     assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and value(done, "R00") == left
