@@ -2,7 +2,8 @@
 import re
 
 import pytest
-from compiling import LEVELS, cc, write
+from compiling import LEVELS, build, cc, write
+from tools import MODELS, ROOT, simulate
 
 HEADERS = """#include <assert.h>
 #include <errno.h>
@@ -58,6 +59,14 @@ def test_volatile_accesses_keep_their_size_number_and_order(tmp_path, level):
     assert " ".join(f"{kind[0]}{bits}@{at}" for kind, bits, at in found) == (
         "S32@0 S32@0 S32@0 L8@10 L32@4 L8@11 L16@8 L16@8 S8@10 L32@0 "
         "L32@0 L32@4 L32@8 S32@0 S32@4 S32@8")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("source", sorted((ROOT / "tests/compiler/devices").iterdir()),
+                         ids=lambda path: path.stem)
+def test_registers_are_reached_like_memory(tmp_path, source, level):
+    image = build(tmp_path, source, level)
+    assert [simulate(image, model).returncode for model in MODELS] == [0, 0]
 
 
 def test_no_access_crosses_a_barrier(tmp_path):

@@ -15,7 +15,6 @@
 #include "front/cc/passes/loops/recursion.h"
 #include "front/cc/passes/loops/unroll.h"
 #include "front/cc/passes/lower/calls.h"
-#include "front/cc/passes/lower/devices.h"
 #include "front/cc/passes/lower/lower.h"
 #include "front/cc/passes/pointers/origins.h"
 #include "front/cc/passes/variables.h"
@@ -140,7 +139,6 @@ static void define_everything(Editor *editor) {
 
 // From here on, an access that is not proved safe can be neither dropped nor folded.
 static void guard_accesses(Editor *editor) {
-  devices_route_accesses(editor);
   recursion_keep_endless(editor);
   escape_take_promises(editor, true);
   guard_pure_calls(editor);
