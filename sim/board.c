@@ -1,12 +1,10 @@
 #include "sim/board.h"
 
 #include "encoding.h"
+#include "machines/bench/pseudo_terminal.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -16,7 +14,8 @@ typedef struct {
   Simulator *simulator;
   Port *cable;
   int baud;
-  int master, slave;
+  const Panel *panel;
+  PseudoTerminal pty;
 } Board;
 
 // A signal handler can reach nothing but a global.
@@ -26,41 +25,30 @@ static void end_soon(int number) {
   is_ending = number;
 }
 
-static struct termios settings_for(int baud) {
-  struct termios raw = {0};
-  cfmakeraw(&raw);
-  cfsetspeed(&raw, baud);
-  return raw;
-}
-
-static bool is_set_to(const Board *board, int baud) {
-  struct termios set, wanted = settings_for(baud);
-  return !tcgetattr(board->slave, &set) && cfgetospeed(&set) == cfgetospeed(&wanted);
-}
-
 static void follow_baud(const Board *board) {
-  board->cable->set_baud(board->cable, is_set_to(board, board->baud)         ? board->baud
-                                       : is_set_to(board, OSE_TERMINAL_BAUD) ? OSE_TERMINAL_BAUD
-                                                                             : 0);
+  board->cable->set_baud(board->cable, pseudo_terminal_is_at(&board->pty, board->baud) ? board->baud
+                                       : pseudo_terminal_is_at(&board->pty, OSE_TERMINAL_BAUD)
+                                           ? OSE_TERMINAL_BAUD
+                                           : 0);
 }
 
 // The pseudo-terminal would hold more than a bridge does, so what is unread counts against that.
 static bool deliver(const Board *board, const uint8_t *bytes, ssize_t size) {
   int unread = 0;
-  ioctl(board->slave, FIONREAD, &unread);
+  ioctl(board->pty.slave, FIONREAD, &unread);
   size = MIN(size, BRIDGE_BYTES - 1 - unread);
-  return size <= 0 || write(board->master, bytes, size) >= 0 || errno == EAGAIN;
+  return size <= 0 || write(board->pty.master, bytes, size) >= 0 || errno == EAGAIN;
 }
 
 static void pump(const Board *board) {
   Port *cable = board->cable;
   uint8_t bytes[BRIDGE_BYTES];
-  while (!is_ending) {
+  while (!is_ending && !board->panel->is_off) {
     if (simulator_is_idle(board->simulator))
-      poll(&(struct pollfd){board->master, POLLIN, 0}, 1,
+      poll(&(struct pollfd){board->pty.master, POLLIN, 0}, 1,
            cable_is_carrying(cable) ? 1 : IDLE_MILLISECONDS);
     size_t unsent = simulator_unsent(board->simulator);
-    ssize_t size = read(board->master, bytes, sizeof bytes - MIN(unsent, sizeof bytes));
+    ssize_t size = read(board->pty.master, bytes, sizeof bytes - MIN(unsent, sizeof bytes));
     follow_baud(board);
     if (size > 0)
       cable->write(cable, bytes, size, NULL);
@@ -70,27 +58,12 @@ static void pump(const Board *board) {
   }
 }
 
-// An old symbolic link is replaced, and nothing else is.
-static bool make_symlink(const char *path, const char *target, GError **error) {
-  if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-    unlink(path);
-  return !symlink(target, path) || fail(error, path, "cannot make the link: %s", g_strerror(errno));
-}
-
-// The board keeps the port's other end open, so that its own end outlives each host.
 static bool serve(Board *board, const char *path, int first_baud, GError **error) {
-  struct termios raw = settings_for(first_baud);
-  if (openpty(&board->master, &board->slave, NULL, &raw, NULL))
-    return fail(error, path, "cannot make a pseudo-terminal: %s", g_strerror(errno));
-  fcntl(board->master, F_SETFL, O_NONBLOCK);
-  bool is_made = make_symlink(path, ptsname(board->master), error);
-  if (is_made) {
-    pump(board);
-    unlink(path);
-  }
-  close(board->master);
-  close(board->slave);
-  return is_made;
+  if (!pseudo_terminal_open(&board->pty, path, first_baud, error))
+    return false;
+  pump(board);
+  pseudo_terminal_close(&board->pty);
+  return true;
 }
 
 static bool board_start(Board *board, const RtlOptions *options, GError **error) {
@@ -110,7 +83,7 @@ static void board_clear(Board *board) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Board, board_clear)
 
 bool board_serve(const char *path, const RtlOptions *options, GError **error) {
-  g_auto(Board) board = {0};
+  g_auto(Board) board = {.panel = options->panel};
   if (!board_start(&board, options, error))
     return false;
   for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)

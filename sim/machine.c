@@ -59,6 +59,11 @@ bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, 
                        simulator};
   Port *cable = options->cable ? cable_new(simulator, options->cable) : NULL;
   bool ran = session_run(cable ? cable : &direct.port, program, rom, services, outcome, error);
+  if (options->panel && options->panel->is_off) { // so the board has no last word
+    g_clear_error(error);
+    *outcome = (Outcome){.instruction = NO_INSTRUCTION, .cycles = options->panel->power_lasts};
+    ran = !outcome_stop(outcome, POWER_WAS_CUT);
+  }
   if (cable && options->figures)
     *options->figures = cable_figures(cable);
   g_clear_pointer(&cable, cable_free);

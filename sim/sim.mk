@@ -62,7 +62,8 @@ $(MODELS)/verilated%o: $(VERILATOR_ROOT_DIR)/include/verilated%cpp $(GENERATED)/
 	@$(CXX) $(CXX_FLAGS) -w -O1 -c $< -o $@
 
 SIM_HEADERS := $(wildcard sim/*.h sim/harness/*.hpp sim/systemc/*.h sim/systemc/example/*.h) \
-               host/machines/outcome/retirement.h host/machines/services/panel.h $(addprefix host/target/runtime/,flash.h protocol.h) $(GENERATED)/encoding.h
+               host/machines/outcome/retirement.h $(addprefix host/machines/bench/,cycles.h flash.h panel.h part.h) \
+               $(addprefix host/target/runtime/,flash.h protocol.h) $(GENERATED)/encoding.h
 
 $(BUILD)/obj/%.o: %.cpp $(SIM_HEADERS) $(GENERATED)/clock $(GENERATED)/compiler
 	@mkdir -p $(@D)
@@ -82,7 +83,8 @@ $(SIM_LIBRARY): $(VERILATED) \
                 $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard sim/*.c sim/harness/*.cpp)))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sim/*.c)): $(GENERATED)/clock
+CLOCKED := $(wildcard sim/*.c) $(filter host/machines/bench/% host/machines/vm/devices%,$(HOST_SOURCES))
+$(CLOCKED:%.c=$(BUILD)/obj/%.o): $(GENERATED)/clock
 
 $(BUILD)/bin/osecpu-sim: $(BUILD)/obj/host/tools/osecpu-sim.o $(SIM_LIBRARY) $(BUILD)/libosecpu.a
 	@mkdir -p $(@D)
@@ -94,7 +96,8 @@ SIM ?= rtl
 FAST_MODE := $(if $(filter 0,$(TAGS)),--mode fast)
 WAVES_FILE := $(if $(filter-out 0,$(WAVES)),$(BUILD)/waves.$(if $(filter fst,$(WAVES)),fst,vcd))
 RUN_APP    = $(BUILD)/bin/osecpu-sim --model $(SIM) --stats $(FAST_MODE) \
-             $(addprefix --waves ,$(WAVES_FILE)) $(addprefix --input ,$(INPUTS)) "$$OSECPU_APP"
+             $(addprefix --waves ,$(WAVES_FILE)) $(addprefix --input ,$(INPUTS)) \
+             $(addprefix --part ,$(PARTS)) "$$OSECPU_APP"
 
 .PHONY: sim
 sim: export OSECPU_APP = $(if $(filter -%,$(firstword $(value APP))),./)$(value APP)

@@ -59,8 +59,12 @@ const Machine *simulated_machine(SimulatedMachine *simulated) {
 
 bool simulated_serve(const SimulatedMachine *simulated, const char *path, GError **error) {
   RtlOptions options = simulated->options;
-  options.panel = &(Panel){.script = simulated->inputs, .takes_keys = true};
+  options.panel = panel_new();
+  options.panel->takes_keys = true;
   g_auto(Waves) waves = {0};
-  return waves_open(&waves, &options, error) && board_serve(path, &options, error) &&
-         waves_publish(&waves, error);
+  bool served = bench_set_up(simulated->bench, options.panel, error) &&
+                waves_open(&waves, &options, error) && board_serve(path, &options, error) &&
+                waves_publish(&waves, error) && panel_finish(options.panel, error);
+  panel_free(options.panel);
+  return served;
 }

@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
+#include "machines/bench/panel.h"
 #include "machines/outcome/retirement.h"
-#include "machines/services/panel.h"
 
 // "rtl", "systemc" or "bitstream": what this program was linked with.
 extern const char simulator_model[];
@@ -23,7 +23,7 @@ typedef struct SimulatorOptions {
   void (*on_retire)(void *context, const Retirement *); // or NULL
   void *context;
   Panel *panel;         // or NULL
-  const uint8_t *flash; // what the flash holds from FLASH_OFFSET on
+  const uint8_t *flash; // a program to store in the flash
   size_t flash_size;
   const double *flash_disturbed_at; // milliseconds after power-on, or NULL
   int *waves_errno; // set if a write of the waves fails, at the latest by simulator_free(); or NULL

@@ -14,11 +14,11 @@ enum { LARGEST_FLASH_FILE = 1 << 20 };
 
 typedef struct {
   char *model, *trace, *waves, *pty, *flash, *profile_file;
-  char **inputs;
   gboolean alone, profile;
   int power_on_seed;
   double flash_disturbed_at; // or below 0
   CableOptions cable;
+  BenchOptions bench;
 } SimOptions;
 
 static bool is_vm(const SimOptions *sim) {
@@ -32,7 +32,7 @@ static SimulatedMachine core_of(const RunOptions *options, const SimOptions *sim
                   .flash_disturbed_at =
                       sim->flash_disturbed_at >= 0 ? &sim->flash_disturbed_at : NULL,
                   .cable = cable_is_asked_for(&sim->cable) ? &sim->cable : NULL},
-      sim->inputs,
+      &sim->bench,
       sim->alone,
       options->stats};
 }
@@ -58,7 +58,8 @@ static int serve_as_board(const RunOptions *options, const SimOptions *sim) {
     g_ptr_array_add(inputs, g_strdup(sim->flash ? sim->flash : options->program));
   SimulatedMachine core = core_of(options, sim);
   core.options.flash = flash;
-  if (!error && check_outputs((const char *[]){sim->pty, sim->waves}, 2, inputs, &error) &&
+  if (!error &&
+      bench_check_outputs(&sim->bench, (const char *[]){sim->pty, sim->waves}, 2, inputs, &error) &&
       simulated_serve(&core, sim->pty, &error))
     return 0;
   command_report(error);
@@ -103,10 +104,6 @@ static bool check_usage(const RunOptions *options, const SimOptions *sim) {
     command_misused("there is no model '%s'; the models are rtl, vm and systemc", sim->model);
   else if (conflict_of(options, sim))
     command_misused("%s", conflict_of(options, sim));
-  else if (panel_bad_entry(sim->inputs))
-    command_misused(
-        "--input takes buttons, pmod0 or pmod1, then =VALUE and perhaps @MILLISECONDS, not '%s'",
-        panel_bad_entry(sim->inputs));
   else if (cable_complaint(&sim->cable))
     command_misused("%s", cable_complaint(&sim->cable));
   else if (sim->power_on_seed < 1)
@@ -116,7 +113,7 @@ static bool check_usage(const RunOptions *options, const SimOptions *sim) {
   else if (*options->operands)
     command_misused("unexpected '%s'; the program's own arguments go after --", *options->operands);
   else
-    return true;
+    return bench_check_usage(&sim->bench);
   return false;
 }
 
@@ -128,7 +125,7 @@ static int simulate(RunOptions *options, SimOptions *sim, char **argv) {
   sim->profile |= !!sim->profile_file;
   options->trace = sim->trace;
   options->waves = sim->waves;
-  options->pin_script = sim->inputs;
+  options->bench = &sim->bench;
   options->profile = sim->profile_file ? sim->profile_file : sim->profile ? "callgrind.out" : NULL;
   if (!check_usage(options, sim))
     return EXIT_NOT_RUN;
@@ -159,8 +156,6 @@ int main(int argc, char **argv) {
        "Boot the program from the flash, with no host", NULL},
       {"disturb-flash", 0, 0, G_OPTION_ARG_DOUBLE, &sim.flash_disturbed_at,
        "Pull the flash's data wires high for 2.7 ms, so long after power-on", "MS"},
-      {"input", 0, 0, G_OPTION_ARG_STRING_ARRAY, &sim.inputs,
-       "Set buttons, pmod0 or pmod1 at a time, as in buttons=1@2.5", "NAME=VALUE[@MS]"},
       {"power-on-seed", 0, 0, G_OPTION_ARG_INT, &sim.power_on_seed,
        "Seed the random bits that the chip starts with (default 1)", "N"},
       {0},
@@ -168,6 +163,7 @@ int main(int argc, char **argv) {
   g_autoptr(GOptionContext) command =
       command_new("PROGRAM [-- ARGUMENT...]",
                   "Runs an image, a source file or a .ose on a model of the processor.", entries);
+  bench_add_options(command, &sim.bench);
   g_option_context_add_group(command, cable_option_group(&sim.cable));
   g_auto(RunOptions) options = {0};
   int status = run_options_parse(&options, command, argc, argv) ? simulate(&options, &sim, argv)
@@ -177,7 +173,7 @@ int main(int argc, char **argv) {
   g_free(sim.waves);
   g_free(sim.pty);
   g_free(sim.flash);
-  g_strfreev(sim.inputs);
+  bench_options_clear(&sim.bench);
   g_free(sim.profile_file);
   return status;
 }

@@ -9,7 +9,9 @@ Simulator *simulator_new(const SimulatorOptions *options) {
   constexpr int RESET_CYCLES = 1 << 16;
   SimulatorOptions on_pins = *options;
   on_pins.uses_pins = true;
-  auto *simulator = new Running<Vchip>(on_pins, surroundings_of(options->panel));
+  auto around = surroundings_of(options->panel);
+  around->program_starts(0); // the pins do not show when it does
+  auto *simulator = new Running<Vchip>(on_pins, around);
   uint8_t byte;
   while (simulator->cycles < RESET_CYCLES + 100)
     simulator->run(100, &byte, 1);

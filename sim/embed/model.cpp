@@ -12,17 +12,20 @@ public:
     wiring->simulator = nullptr;
   }
 
-  void program_starts(uint64_t /*cycle*/) override {
+  void program_starts(uint64_t cycle) override {
+    panel_start_program(wiring->panel, cycle);
     wiring->program_starts(wiring);
   }
 
-  void show(uint64_t /*cycle*/, PanelOutputs outputs) override {
-    wiring->panel->shown = outputs;
+  void show(uint64_t cycle, PanelOutputs outputs) override {
+    panel_show(wiring->panel, cycle, outputs);
   }
 
-  PanelInputs inputs(uint64_t /*cycle*/, uint64_t *due) override {
-    *due = wiring->reach(wiring);
-    return wiring->panel->held;
+  PanelInputs inputs(uint64_t cycle, uint64_t *due) override {
+    uint64_t pause = wiring->reach(wiring);
+    PanelInputs levels = panel_inputs(wiring->panel, cycle, due);
+    *due = std::min(*due, pause);
+    return levels;
   }
 
   bool serves_bus() const override {

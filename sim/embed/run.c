@@ -117,6 +117,7 @@ static RtlOptions rtl_options(Run *run) {
   return (RtlOptions){.seed = 1,
                       .waves = run->settings.waves,
                       .waves_are_fst = rtl_names_fst(run->settings.waves),
+                      .panel = run->wiring.panel,
                       .wiring = &run->wiring};
 }
 
@@ -192,7 +193,8 @@ Run *run_new(const RunSettings *settings, Program *program, Coroutine *coroutine
                                                   .interrupted = &run->is_stopping,
                                                   .embedder = &run->embedder});
   run->wiring.panel = services_panel(run->services);
-  *run->wiring.panel = (Panel){.is_quiet = true, .held = inputs};
+  run->wiring.panel->is_quiet = true;
+  run->wiring.panel->held = inputs;
   coroutine_prepare(coroutine, run_to_the_end, run);
   run_for(run, 0);
   return run;

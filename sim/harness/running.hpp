@@ -1,8 +1,8 @@
 // Clocks a Verilated model that has the ports of osecpu_harness.
 #pragma once
 
-#include "sim/harness/flash.hpp"
 #include "sim/harness/simulator.hpp"
+#include "target/runtime/flash.h"
 #include <unistd.h>
 #include <verilated.h>
 
@@ -15,10 +15,11 @@ template <class Model, class Waves = NoWaves> class Running : public Simulator {
 public:
   Running(const SimulatorOptions &options, std::shared_ptr<Surroundings> surroundings)
       : options(options), around(std::move(surroundings)),
-        flash(options.flash, options.flash_size) {
+        flash(options.panel ? options.panel->flash : flash_new(true)) {
     constexpr int POWER_ON_CYCLES = 16;
+    flash_put(flash, FLASH_OFFSET, options.flash, options.flash_size);
     if (options.flash_disturbed_at)
-      flash.disturb(static_cast<uint64_t>(*options.flash_disturbed_at * CLOCK_KHZ));
+      flash_disturb(flash, static_cast<uint64_t>(*options.flash_disturbed_at * CLOCK_KHZ));
     context.randReset(2);
     context.randSeed(options.seed);
     context.traceEverOn(has_waves);
@@ -35,6 +36,10 @@ public:
 
   ~Running() override {
     model->final();
+    if (options.panel)
+      options.panel->now = cycles;
+    else
+      flash_free(flash);
 #ifdef COVERAGE_COUNTS // from `make coverage`
     std::string path = COVERAGE_COUNTS "/XXXXXX";
     if (close(mkstemp(path.data())) == 0)
@@ -56,6 +61,11 @@ public:
   }
 
   size_t run(uint64_t limit, uint8_t *bytes, size_t room) override {
+    if (is_off()) {
+      cycles += limit;
+      starved_for = 0;
+      return 0;
+    }
     return options.uses_pins ? run<true>(limit, bytes, room) : run<false>(limit, bytes, room);
   }
 
@@ -64,12 +74,16 @@ public:
   }
 
   void reread_inputs() override {
-    due = inputs_due = 0;
+    due = 0;
   }
 
 private:
   static constexpr int LONGEST_POLL = 16; // cycles between two reads of an empty queue, in a loop
   static constexpr int IDLE_CYCLES = 4 * CYCLES_PER_BYTE;
+
+  bool is_off() const {
+    return options.panel && cycles >= options.panel->off_at;
+  }
 
   void edge(int level) {
     model->clk = level;
@@ -124,18 +138,17 @@ private:
 
   __attribute__((noinline)) void attend_pins() {
     model->flash_in =
-        flash.exchange(cycles, model->flash_select, model->flash_clock, model->flash_out);
+        flash_exchange(flash, cycles, model->flash_select, model->flash_clock, model->flash_out);
     if (model->program_starts) {
       around->program_starts(cycles);
-      inputs_due = cycles;
       first_start = std::min(first_start, cycles - 1); // the tick has been counted
     }
     around->show(cycles, {model->trapped != 0, model->leds, model->pmod_out, model->pmod_drives});
-    if (cycles >= inputs_due)
-      inputs = around->inputs(cycles, &inputs_due);
+    PanelInputs inputs = around->inputs(cycles, &due);
     model->buttons = inputs.buttons;
     model->pmod_in = (inputs.pmod & ~model->pmod_drives) | (model->pmod_out & model->pmod_drives);
-    due = inputs_due;
+    if (options.panel) // in SystemC it lags behind the core
+      due = std::min(due, options.panel->off_at);
     if (model->uses_bus)
       attend_bus();
   }
@@ -157,8 +170,11 @@ private:
     size_t size = 0;
     for (uint64_t last = cycles + limit, end = last; cycles < end && size < room;) {
       tick();
-      if (model->changed || cycles >= due)
+      if (model->changed || cycles >= due) {
         attend_pins();
+        if (is_off())
+          break;
+      }
       if (options.on_retire && model->retired)
         report_retirement();
       if (int byte = exchange<uses_pins>(); byte >= 0) {
@@ -180,13 +196,12 @@ private:
 
   SimulatorOptions options;
   std::shared_ptr<Surroundings> around;
-  Flash flash;
+  Flash *flash;
   VerilatedContext context;
   std::unique_ptr<Model> model;
   std::unique_ptr<Waves> waves;
-  PanelInputs inputs = {};
   BusCycle bus = {};
-  uint64_t last_starved = 0, due = 0, inputs_due = 0, first_start = NEVER, first_recorded = NEVER;
+  uint64_t last_starved = 0, due = 0, first_start = NEVER, first_recorded = NEVER;
   int starved_for = 0;
   bool was_in_bus_cycle = false;
 };

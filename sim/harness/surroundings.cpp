@@ -7,28 +7,22 @@ public:
   explicit AtPanel(Panel *panel) : panel(panel) {}
 
   void program_starts(uint64_t cycle) override {
-    start = cycle;
+    if (panel)
+      panel_start_program(panel, cycle);
   }
 
   void show(uint64_t cycle, PanelOutputs outputs) override {
     if (panel)
-      panel_show(panel, time_of(cycle), outputs);
+      panel_show(panel, cycle, outputs);
   }
 
   PanelInputs inputs(uint64_t cycle, uint64_t *due) override {
-    int64_t next = INT64_MAX;
-    PanelInputs levels = panel ? panel_inputs(panel, time_of(cycle), &next) : PanelInputs{};
-    *due = next == INT64_MAX ? NEVER : start + (next * CLOCK_KHZ + 999) / 1000;
-    return levels;
+    *due = NEVER;
+    return panel ? panel_inputs(panel, cycle, due) : PanelInputs{};
   }
 
 private:
-  int64_t time_of(uint64_t cycle) const {
-    return (cycle - start) * 1000 / CLOCK_KHZ;
-  }
-
   Panel *panel;
-  uint64_t start = 0;
 };
 
 } // namespace

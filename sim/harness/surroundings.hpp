@@ -4,8 +4,6 @@
 #include "sim/simulator.h"
 #include <memory>
 
-constexpr uint64_t NEVER = UINT64_MAX;
-
 struct BusCycle {
   bool writes;
   uint32_t address, data; // the address counts words

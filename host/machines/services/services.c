@@ -9,7 +9,6 @@
 #include "machines/services/window.h"
 #include <errno.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 // In microseconds. A program that sleeps more often than UNASKED_REFRESH shows only whole frames.
@@ -25,8 +24,7 @@ struct Services {
   Canvas canvas;
   Window *window;
   Random random;
-  Panel panel;
-  int64_t time_offset; // from the processor time used, to services_time()
+  Panel *panel;
   uint64_t stop_calls_seen;
   bool drawn_since_refresh, leave_at_once, output_is_exact;
   bool is_in_call; // the last was unfinished
@@ -42,13 +40,14 @@ Services *services_new(const ServicesOptions *options) {
   services->descriptors = descriptors_new(options->arguments);
   services->random = random_seeded(options->seed);
   services_restart_timeout(services);
-  services->time_offset = -clock();
+  services->panel = panel_new();
   return services;
 }
 
 void services_free(Services *services) {
   g_clear_pointer(&services->window, window_free);
   descriptors_clear(&services->descriptors);
+  panel_free(services->panel);
   g_free(services->canvas.pixels);
   g_free(services);
 }
@@ -74,6 +73,8 @@ static bool attend(Services *services, Outcome *outcome, int64_t now) {
     return outcome_stop(outcome, "interrupted");
   if (g_get_monotonic_time() >= services->console.deadline)
     return outcome_stop(outcome, "the timeout was reached");
+  if (services->panel->is_off)
+    return outcome_stop(outcome, POWER_WAS_CUT);
   if (services->console.write_errno)
     return outcome_stop(outcome, "the output could not be written");
   if (services->window && !window_attend(services->window)) {
@@ -90,7 +91,8 @@ bool services_poll(Services *services, Outcome *outcome) {
   int64_t now = g_get_monotonic_time();
   if (now >= services->next_refresh)
     refresh(services);
-  return (now < services->next_tick && !embedder) || attend(services, outcome, now);
+  bool is_due = now >= services->next_tick || embedder || services->panel->is_off;
+  return !is_due || attend(services, outcome, now);
 }
 
 // A read that gives nothing has waited this long.
@@ -111,7 +113,6 @@ static bool serve_sleep(Services *services, Request *request, Reply *reply) {
   if (!services->is_in_call) {
     services->sleep_left = milliseconds * INT64_C(1000);
     services->sleep_end = start + services->sleep_left;
-    services->time_offset += services->sleep_left;
   }
   reply->microseconds = services->sleep_left;
   if (services->options.headless)
@@ -290,12 +291,13 @@ const ServicesOptions *services_options(const Services *services) {
 }
 
 Panel *services_panel(Services *services) {
-  return &services->panel;
+  return services->panel;
 }
 
-int64_t services_time(const Services *services) {
-  G_STATIC_ASSERT(CLOCKS_PER_SEC == G_USEC_PER_SEC);
-  return clock() + services->time_offset;
+bool services_has_input(Services *services) {
+  Embedder *embedder = services->options.embedder;
+  return embedder ? embedder->has_input(embedder)
+                  : console_read(&services->console, &(uint8_t){0}, 1, true, 0) > 0;
 }
 
 const Canvas *services_canvas(const Services *services) {

@@ -1,9 +1,9 @@
 // The system calls, for the vm and the core alike. docs/reference/system-calls.md defines them.
 #pragma once
 
+#include "machines/bench/panel.h"
 #include "machines/services/call.h"
 #include "machines/services/canvas.h"
-#include "machines/services/panel.h"
 #include <signal.h>
 
 // What the pointers point to must outlive the services.
@@ -51,10 +51,9 @@ void services_linger(Services *services, const Outcome *outcome);
 
 const ServicesOptions *services_options(const Services *services);
 
-// For a model's devices. The time is the microseconds spent computing, plus all sleeps, so that a
-// busy host makes the program miss nothing.
+// For a model's devices.
 Panel *services_panel(Services *services);
-int64_t services_time(const Services *services);
+bool services_has_input(Services *services);
 
 // The picture, or NULL if nothing was drawn.
 const Canvas *services_canvas(const Services *services);

@@ -91,7 +91,7 @@ typedef struct {
   struct VmHalt *halt; // NULL without a debugger
   const Program *program;
   Services *services;
-  int64_t timer_start;
+  struct Board *board;
   Outcome *outcome;
 } Machine;
 

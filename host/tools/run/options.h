@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/command.h"
+#include "machines/bench/setup.h"
 #include "machines/services/services.h"
 
 typedef struct {
   char *program; // the first operand
   char *report, *frame, *mode;
   const char *trace, *waves, *profile; // the tool's own outputs, which it sets and owns
-  char **pin_script;                   // likewise: what the simulated pins read, and when
+  const BenchOptions *bench;           // likewise, or NULL
   char **include_folders, **definitions;
   char **operands;  // those after the program and before --; never NULL
   char **arguments; // the words after --; never NULL

@@ -114,7 +114,7 @@ static bool outputs_are_safe(const RunOptions *options, GPtrArray *inputs) {
   const char *outputs[] = {options->report, options->frame, options->trace, options->waves,
                            options->profile};
   g_autoptr(GError) error = NULL;
-  if (!check_outputs(outputs, G_N_ELEMENTS(outputs), inputs, &error))
+  if (!bench_check_outputs(options->bench, outputs, G_N_ELEMENTS(outputs), inputs, &error))
     command_report(error);
   return !error;
 }
@@ -125,8 +125,9 @@ static bool run_on(const Machine *machine, const RunOptions *options, const Prog
   g_autoptr(Rom) rom = machine->translate ? machine->translate(program, error) : NULL;
   if (machine->translate && !rom)
     return false;
-  *services_panel(services) =
-      (Panel){.script = options->pin_script, .takes_keys = names_device(program, "buttons")};
+  services_panel(services)->takes_keys = names_device(program, "buttons");
+  if (!bench_set_up(options->bench, services_panel(services), error))
+    return false;
   if (!options->trace && !options->profile)
     return machine->run(machine, &(Job){program, rom, services, NULL}, outcome, error);
   g_autoptr(Observer) observer =
@@ -165,6 +166,8 @@ int run_program(const RunOptions *options, const Machine *machine) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = ask_for_pause, .sa_flags = SA_RESTART},
               NULL);
   if (!program || !run_on(machine, options, program, services, &outcome, &error))
+    note_failure(&failure, &error);
+  if (!panel_finish(services_panel(services), &error))
     note_failure(&failure, &error);
   if (!services_finish(services, &outcome, &error))
     note_failure(&failure, &error);
