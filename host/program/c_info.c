@@ -72,7 +72,7 @@ static bool is_sound_variable(const CInfo *info, const CVariable *variable) {
 static bool is_sound_place(const CPlace *place) {
   return (guint)place->kind < PLACE_KINDS && place->offset >= 0 && place->size >= 0 &&
          (place->kind != PLACE_REGISTER || (guint)place->where < REGISTER_COUNT) &&
-         (place->kind != PLACE_OBJECT || (guint)place->where < LABEL_COUNT);
+         (place->kind != PLACE_OBJECT || place->where >= 0);
 }
 
 bool c_info_is_sound(const CInfo *info) {

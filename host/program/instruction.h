@@ -122,7 +122,8 @@ typedef enum {
 // Prefix 2F-n is bit n of Instruction.prefixes.
 enum { PREFIX_0 = 1, PREFIX_1 = 2, PREFIX_2 = 4 };
 
-enum { REGISTER_COUNT = 0x40, LABEL_COUNT = 4096 };
+// The original has only so many labels. A longer program may have one for each instruction.
+enum { REGISTER_COUNT = 0x40, ORIGINAL_LABELS = 4096 };
 enum { R30 = 0x30, R31, R32, R33, R34, R35, R36, R37, R38, R39, R3A, R3B, R3E = 0x3E, R3F };
 enum { P2F = 0x2F, P30, P31, P32, P3B = 0x3B, P3F = 0x3F };
 

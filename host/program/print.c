@@ -10,7 +10,7 @@ enum { BRIEF_ITEMS = 8 };
 
 void label_print(GString *out, const Program *program, int32_t label) {
   const char *name =
-      program && label >= 0 && label < LABEL_COUNT ? program->label_name[label] : NULL;
+      program && label >= 0 && label < program->label_count ? program->label_name[label] : NULL;
   if (name && strnlen(name, LONGEST_SHOWN_NAME + 1) <= LONGEST_SHOWN_NAME)
     g_string_append(out, name);
   else

@@ -31,9 +31,33 @@ void program_free(Program *program) {
   g_array_unref(program->files);
   g_array_unref(program->variables);
   g_clear_pointer(&program->c_info, c_info_free);
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     g_free(program->label_name[label]);
+  g_free(program->label_name);
+  g_free(program->label_at);
+  g_free(program->data_at);
+  g_free(program->object_at);
   g_free(program);
+}
+
+void program_reserve_label(Program *program, int label) {
+  int old_count = program->label_count;
+  if (label < old_count)
+    return;
+  int count = program->label_count = MAX(label + 1, 2 * old_count);
+  program->label_name = g_renew(char *, program->label_name, count);
+  program->label_at = g_renew(int, program->label_at, count);
+  program->data_at = g_renew(int, program->data_at, count);
+  program->object_at = g_renew(int, program->object_at, count);
+  for (int i = old_count; i < count; i++) {
+    program->label_name[i] = NULL;
+    program->label_at[i] = program->data_at[i] = program->object_at[i] = -1;
+  }
+}
+
+void program_name_label(Program *program, int label, char *name) {
+  program_reserve_label(program, label);
+  program->label_name[label] = name;
 }
 
 int program_add_file(Program *program, const char *name, const char *text) {
@@ -50,7 +74,7 @@ void program_strip(Program *program) {
   for (guint i = 0; i < program->files->len; i++)
     g_clear_pointer(&g_array_index(program->files, SourceFile, i).text, g_free);
   g_array_set_size(program->variables, 0);
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     if (program->object_at[label] >= 0) // a variable of C's
       g_clear_pointer(&program->label_name[label], g_free);
   g_clear_pointer(&program->c_info, c_info_free);

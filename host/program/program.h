@@ -24,22 +24,23 @@ typedef struct {
 } RegisterName;
 
 typedef struct {
-  GArray *code;                  // Instruction
-  GArray *files;                 // SourceFile; the first is the file that the user named
-  char *label_name[LABEL_COUNT]; // NULL for a label that has only its number
-  GArray *variables;             // RegisterName
-  CInfo *c_info;                 // NULL unless it is C, compiled with -g
-  bool has_stops;                // it is being debugged
+  GArray *code;      // Instruction
+  GArray *files;     // SourceFile; the first is the file that the user named
+  int label_count;   // of the arrays that labels index; see program_reserve_label()
+  char **label_name; // NULL for a label that has only its number
+  GArray *variables; // RegisterName
+  CInfo *c_info;     // NULL unless it is C, compiled with -g
+  bool has_stops;    // it is being debugged
 
   bool wants_fast; // it runs in fast mode, unless the user says otherwise
   bool is_fast;    // program_make_fast() has taken its checks out
 
   // program_verify() fills these in.
-  int label_at[LABEL_COUNT];  // the index of the label's LB, or -1
-  int data_at[LABEL_COUNT];   // the index of the DATA that the label names, or -1
-  int object_at[LABEL_COUNT]; // likewise for a WOBJECT or a WENTRY
-  int start_label[4];         // the data labels that P01 to P04 point to at the start, or -1
-  int compartment_count;      // 1 if there is only the main one
+  int *label_at;         // the index of the label's LB, or -1
+  int *data_at;          // the index of the DATA that the label names, or -1
+  int *object_at;        // likewise for a WOBJECT or a WENTRY
+  int start_label[4];    // the data labels that P01 to P04 point to at the start, or -1
+  int compartment_count; // 1 if there is only the main one
   int compartment_at[MOST_COMPARTMENTS]; // the index at which each starts
   bool has_wide;                         // some instruction states an integer width above 32
 } Program;
@@ -55,8 +56,18 @@ int program_add_file(Program *program, const char *name, const char *text);
 // The program takes over the instruction's `items`.
 void program_append(Program *program, Instruction instruction);
 
+// Makes room for the label. The verifier does so for each that an instruction names.
+void program_reserve_label(Program *program, int label);
+
+// The program takes over the name, which may be NULL.
+void program_name_label(Program *program, int label, char *name);
+
 static inline int program_length(const Program *program) {
   return (int)program->code->len;
+}
+
+static inline int program_label_limit(const Program *program) {
+  return MAX(ORIGINAL_LABELS, program_length(program));
 }
 
 static inline Instruction *program_at(const Program *program, int index) {

@@ -50,6 +50,14 @@ static bool check_register(const Check *check, const Operand *operand, uint32_t 
   return true;
 }
 
+static bool check_label(const Check *check, uint32_t label) {
+  int limit = program_label_limit(check->program);
+  if (label >= (uint32_t)limit)
+    return reject(check, "label number %d is outside 0 to %d", label, limit - 1);
+  program_reserve_label(check->program, (int)label);
+  return true;
+}
+
 static bool check_field(const Check *check, const Operand *operand, uint32_t value) {
   const char *role = operand->role;
   if (value == 0 && operand->may_be_zero)
@@ -64,9 +72,7 @@ static bool check_field(const Check *check, const Operand *operand, uint32_t val
   case OPERAND_FLOAT_WIDTH:
     return value == 32 || value == 64 ||
            reject(check, "the %s is %d; floats have 32 or 64 bits", role, value);
-  case OPERAND_LABEL:
-    return value < LABEL_COUNT ||
-           reject(check, "label number %d is outside 0 to %d", value, LABEL_COUNT - 1);
+  case OPERAND_LABEL: return check_label(check, value);
   case OPERAND_OPT: return value <= 3 || reject(check, "label opt %d is outside 0 to 3", value);
   case OPERAND_SAVED:
     return value <= MOST_SAVED_REGISTERS ||
@@ -295,15 +301,15 @@ static bool check_all(Program *program, bool (*passes)(const Check *), Locator l
 
 static void choose_start_labels(Program *program) {
   size_t found = 0;
-  for (int label = 0; label < LABEL_COUNT && found < G_N_ELEMENTS(program->start_label); label++)
+  for (int label = 0; label < program->label_count && found < G_N_ELEMENTS(program->start_label);
+       label++)
     if (program->data_at[label] >= 0 && !compartment_of(program, program->data_at[label]))
       program->start_label[found++] = label;
 }
 
 bool program_verify_located(Program *program, Locator locator, GError **error) {
-  memset(program->label_at, -1, sizeof program->label_at);
-  memset(program->data_at, -1, sizeof program->data_at);
-  memset(program->object_at, -1, sizeof program->object_at);
+  for (int label = 0; label < program->label_count; label++)
+    program->label_at[label] = program->data_at[label] = program->object_at[label] = -1;
   memset(program->start_label, -1, sizeof program->start_label);
   program->has_wide = false;
   program->compartment_count = 1;

@@ -154,6 +154,12 @@ def test_warning(marked, cause, tmp_path):
     assert_reported(assemble(tmp_path, marked.replace("`", "")), marked, "warning", cause)
 
 
+def test_a_program_has_as_many_labels_as_it_needs(tmp_path):
+    steps = "".join(f"a{n}: ADDI(R00, R00, 1); JMP(a{n + 1});\n" for n in reversed(range(5000)))
+    done = run(tmp_path, f"JMP(a0);\n{steps}a5000: NOP();")
+    assert done.report["registers"]["R00"]["value"] == 5000
+
+
 @pytest.mark.parametrize("page, index, output, result", [
     ("guide/assembly", 0, b"sum = 5050\n", 5050),
     ("guide/assembly", 1, b"", 7),

@@ -35,7 +35,6 @@ ASSEMBLY = {
     "operands": (doubled("1," * 2048, 10, "ADD(M 1);"), "limit of 1048576 values"),
     "digits": ("R00 = " + "1_" * 10**5, "limit of 8200 characters"),
     "issued labels": ("LOCALLABELS(2000000000);", "limit of 16777216 labels"),
-    "labels": ("".join(f"a{n}: JMP(a{n});\n" for n in range(4097)), "limit of 4096 labels"),
     "instructions": (doubled("DB(0" + ",0" * 511 + ");", 10, "M NOP();"), "limit of 1048576 instr"),
     "elements": ("DATA_FILL(UINT8, 5000000, 0);" * 100, "limit of 8388608 elements"),
 }

@@ -125,7 +125,7 @@ static void the_start_pointers_follow_label_numbers(void **state) {
 static void a_message_quotes_the_source_and_names_the_label(void **state) {
   (void)state;
   g_autoptr(Program) program = program_new("a.oas", "NOP();\nJMP(away);\n");
-  program->label_name[7] = g_strdup("away");
+  program_name_label(program, 7, g_strdup("away"));
   program_append(program, (Instruction){OP_PLIMM, .dest = P3F, .label = 7, .line = 2});
   g_autoptr(GError) error = NULL;
   assert_false(program_verify(program, &error));

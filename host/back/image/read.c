@@ -59,11 +59,12 @@ static void read_names(Program *program, Span *section) {
   while (has_more(section)) {
     uint32_t label = take_number(section);
     const char *name = take_text(section);
-    section->is_broken |= label >= LABEL_COUNT || program->label_name[label];
+    section->is_broken |= label >= (uint32_t)program_label_limit(program) ||
+                          (label < (uint32_t)program->label_count && program->label_name[label]);
     for (const char *at = name; *at; at++)
       section->is_broken |= g_ascii_iscntrl(*at);
     if (!section->is_broken)
-      program->label_name[label] = printable(name);
+      program_name_label(program, (int)label, printable(name));
   }
 }
 

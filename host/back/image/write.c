@@ -73,7 +73,7 @@ static void add_debug_data(GByteArray *image, const Program *program) {
   }
   end_section(image, start);
   start = begin_section(image, "NAME");
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     if (program->label_name[label]) {
       add_number(image, label);
       add_text(image, program->label_name[label]);

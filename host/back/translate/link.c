@@ -44,7 +44,8 @@ void link_runtime(Translator *t) {
 }
 
 static void link_labels(Translator *t) {
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  t->rom->label_address = g_new(int, t->program->label_count);
+  for (int label = 0; label < t->program->label_count; label++) {
     bool is_data = t->program->data_at[label] >= 0 || t->program->object_at[label] >= 0;
     t->rom->label_address[label] = is_data ? data_address(t, label) : address_of_mark(t, label);
   }

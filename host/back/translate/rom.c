@@ -5,6 +5,7 @@
 void rom_free(Rom *rom) {
   g_array_unref(rom->code);
   g_array_unref(rom->origins);
+  g_free(rom->label_address);
   g_byte_array_unref(rom->data);
   g_array_unref(rom->pointers);
   g_array_unref(rom->descriptors);

@@ -33,7 +33,7 @@ typedef struct Rom {
   int program_start;
   int start, resume_stopped, raise; // the runtime's entries
   int copies_start, copies_length;  // the reordered copies of loops
-  int label_address[LABEL_COUNT];   // in code or data; 0 for data that nothing names
+  int *label_address;               // in code or data; 0 for data that nothing names
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs
 } Rom;

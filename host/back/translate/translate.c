@@ -50,7 +50,7 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
       .translate_guarded = translate_instruction,
       .words = array_of(sizeof(Native)),
       .origins = array_of(sizeof(int)),
-      .marks = g_array_set_size(array_of(sizeof(int)), LABEL_COUNT),
+      .marks = g_array_set_size(array_of(sizeof(int)), program->label_count),
       .entries = array_of(sizeof(RuntimeEntry)),
       .entry_words = array_of(sizeof(Native)),
       .frames = frames_new(),

@@ -71,7 +71,7 @@ Program *assemble_expanded(Sources *sources, const char *text, const AssembleOpt
       .is_part = options->is_part,
   };
   // With no GLOBALLABELS, issued labels stay clear of every number that a program may write.
-  stacks_init(&as.stacks, scanner_of(&as), LABEL_COUNT);
+  stacks_init(&as.stacks, scanner_of(&as), ORIGINAL_LABELS);
   assemble(&as, text);
   bytes_free(as.bytes);
   pool_free(as.pool);

@@ -62,9 +62,9 @@ int label_for_pool(Assembler *as) {
 }
 
 static int wanted_number(Assembler *as, Token where, int64_t number) {
-  if (number >= 0 && number < LABEL_COUNT)
+  if (number >= 0 && number < ORIGINAL_LABELS)
     return (int)number;
-  fault(as, where, "label numbers run from 0 to %d", LABEL_COUNT - 1);
+  fault(as, where, "label numbers run from 0 to %d", ORIGINAL_LABELS - 1);
   return NONE;
 }
 
@@ -73,7 +73,7 @@ int label_numbered(Assembler *as, Token where, int32_t number) {
   if (g_hash_table_lookup_extended(as->labels->by_number, GINT_TO_POINTER(number), NULL, &found))
     return GPOINTER_TO_INT(found);
   bool is_issued = number >= as->stacks.first && number < as->stacks.next;
-  int wanted = is_issued && number >= LABEL_COUNT ? NONE : wanted_number(as, where, number);
+  int wanted = is_issued && number >= ORIGINAL_LABELS ? NONE : wanted_number(as, where, number);
   int index = add(as, where, wanted, is_issued);
   g_hash_table_insert(as->labels->by_number, GINT_TO_POINTER(number), GINT_TO_POINTER(index));
   return index;
@@ -197,25 +197,26 @@ static int drop_unused(Assembler *as, bool only_generated) {
 }
 
 typedef struct {
-  bool is_taken[LABEL_COUNT];
+  GHashTable *taken;
   int next, highest_data;
 } Numbering;
 
+static bool is_taken(const Numbering *numbering, int number) {
+  return g_hash_table_contains(numbering->taken, GINT_TO_POINTER(number));
+}
+
 static void give_number(Assembler *as, Numbering *numbering, Label *label, int number) {
   label->number = number;
-  numbering->is_taken[number] = true;
+  g_hash_table_add(numbering->taken, GINT_TO_POINTER(number));
   if (label->names_data)
     numbering->highest_data = MAX(numbering->highest_data, number);
-  as->program->label_name[number] = g_strdup(label->name);
+  program_name_label(as->program, number, g_strdup(label->name));
 }
 
 static void give_next_number(Assembler *as, Numbering *numbering, Label *label) {
-  while (numbering->next < LABEL_COUNT && numbering->is_taken[numbering->next])
+  while (is_taken(numbering, numbering->next))
     numbering->next++;
-  if (numbering->next < LABEL_COUNT)
-    give_number(as, numbering, label, numbering->next);
-  else
-    fault(as, label->mention, "the program needs more than the limit of %d labels", LABEL_COUNT);
+  give_number(as, numbering, label, numbering->next);
 }
 
 // P01 to P04 start at the lowest-numbered data. So the pool comes last, and ASKA programs are
@@ -226,9 +227,10 @@ static void choose_numbers(Assembler *as) {
     if (program_at(as->program, i)->op == OP_LB)
       g_ptr_array_add(defined, label_at(as, program_at(as->program, i)->label));
   Label **first = (Label **)defined->pdata;
-  Numbering numbering = {.highest_data = NONE};
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  Numbering numbering = {taken, .highest_data = NONE};
   for (guint i = 0; i < defined->len; i++)
-    if (!as->is_aska && first[i]->wanted != NONE && !numbering.is_taken[first[i]->wanted])
+    if (!as->is_aska && first[i]->wanted != NONE && !is_taken(&numbering, first[i]->wanted))
       give_number(as, &numbering, first[i], first[i]->wanted);
   for (guint i = 0; i < defined->len; i++)
     if (first[i]->number == NONE && !first[i]->is_pooled)
@@ -245,7 +247,7 @@ static void choose_numbers(Assembler *as) {
 void labels_finish(Assembler *as) {
   note_uses(as);
   infer_opts(as);
-  if (drop_unused(as, true) > LABEL_COUNT)
+  if (drop_unused(as, true) > ORIGINAL_LABELS)
     drop_unused(as, false);
   choose_numbers(as);
   for (int i = 0; i < program_length(as->program); i++) {

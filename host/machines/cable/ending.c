@@ -39,7 +39,7 @@ static Likeness read_likeness(Channel *channel, const Program *program, const Ro
   Likeness likeness = {read_descriptor(channel, bits), -1};
   if (GET(OSE_PTR_DESCRIPTOR, bits) < FIRST_DATA_DESCRIPTOR)
     return (Likeness){0};
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     if (program->object_at[label] >= 0 &&
         rom->label_address[label] == GET(OSE_PTR_ADDRESS, bits) - likeness.pointer.index)
       likeness.label = label;

@@ -79,7 +79,7 @@ typedef struct {
   mpz_t wide[REGISTER_COUNT], exact; // see wide.h
   GArray *saved_digits;
   Memory memory;
-  Array *data[LABEL_COUNT]; // what each data label names
+  Array **data; // what each data label names
   Objects objects;
   Interrupts interrupts;
   uint64_t now;        // in cycles: one for each instruction, and those that passed in waits

@@ -158,6 +158,7 @@ bool objects_load(Objects *objects, const Program *program, const int *step_from
                   IntegerState *registers) {
   objects->program = program;
   objects->registers = registers;
+  objects->of_label = g_new0(uint32_t, program->label_count);
   objects->own_labels = g_array_new(false, false, sizeof(int));
   objects->parked = g_ptr_array_new();
   for (int slot = 0; slot < OBJECT_SLOTS; slot++)
@@ -167,7 +168,7 @@ bool objects_load(Objects *objects, const Program *program, const int *step_from
   objects->slots_used = 2;
   objects->frame = stack_top(objects);
   g_autoptr(GArray) labels = g_array_new(false, false, sizeof(int));
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  for (int label = 0; label < program->label_count; label++) {
     int at = program->object_at[label];
     if (at >= 0)
       g_array_append_val(labels, label);
@@ -182,6 +183,7 @@ bool objects_load(Objects *objects, const Program *program, const int *step_from
 void objects_clear(Objects *objects) {
   for (int slot = 0; slot < OBJECT_SLOTS; slot++)
     g_free(objects->slots[slot].bytes);
+  g_free(objects->of_label);
   g_array_unref(objects->own_labels);
   g_ptr_array_unref(objects->parked);
 }
@@ -225,7 +227,8 @@ Likeness object_likeness(Objects *objects, IntegerState word) {
     return (Likeness){0};
   Likeness likeness = {{POINTER_DATA, 0, (word.value & ADDRESS_MASK) - OBJECT_START, object->size},
                        -1};
-  for (int label = 0; label < LABEL_COUNT && object->kind == OBJECT_STATIC; label++)
+  for (int label = 0; label < objects->program->label_count && object->kind == OBJECT_STATIC;
+       label++)
     if (objects->of_label[label] == (uint32_t)object_start(object).value)
       likeness.label = label;
   return likeness;

@@ -44,8 +44,8 @@ typedef struct {
 
 typedef struct {
   Object slots[OBJECT_SLOTS];
-  uint32_t of_label[LABEL_COUNT]; // a pointer to the label's object or code
-  IntegerState frame;             // the frame base
+  uint32_t *of_label; // a pointer to the label's object or code
+  IntegerState frame; // the frame base
   uint32_t bytes_used;
   int slots_used, next_slot;
   Locals locals;

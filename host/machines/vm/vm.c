@@ -35,7 +35,8 @@ static void start(Machine *m) {
   const Program *program = m->program;
   memory_init(&m->memory);
   g_autofree Array **loaded = g_new0(Array *, program_length(program) + 1);
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  m->data = g_new(Array *, program->label_count);
+  for (int label = 0; label < program->label_count; label++) {
     int at = program->data_at[label];
     if (at >= 0 && !loaded[at])
       loaded[at] = load_data(m, program_at(program, at));
@@ -346,4 +347,5 @@ void vm_run(const Program *program, Services *services, const VmObserver *observ
   wide_clear(m);
   objects_clear(&m->objects);
   memory_clear(&m->memory);
+  g_free(m->data);
 }

@@ -14,7 +14,7 @@ static CScalar word_of(const Debuggee *d, guint frame, const CPlace *place) {
   CScalar word = {.cell.value = place->where};
   if (place->kind == PLACE_REGISTER) {
     word.cell = d->halt->registers.integers[place->where];
-  } else if (place->kind == PLACE_OBJECT) {
+  } else if (place->kind == PLACE_OBJECT && place->where < d->program->label_count) {
     word.cell = d->halt->label_pointer(d->halt, place->where);
     word.absence = word.cell.pointer.kind ? PRESENT : ABSENT_NOT_MEMORY;
   } else if (place->kind == PLACE_FRAME) {

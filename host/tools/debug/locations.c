@@ -58,7 +58,7 @@ static void add_functions(const Debuggee *d, const char *name, GArray *stops) {
 static void add_label(const Debuggee *d, const char *name, GArray *stops) {
   const Program *program = d->program;
   g_autoptr(GString) spelled = g_string_new(NULL);
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  for (int label = 0; label < program->label_count; label++) {
     if (program->label_at[label] < 0 || program->data_at[label] >= 0 ||
         program->object_at[label] >= 0)
       continue;

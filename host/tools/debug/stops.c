@@ -17,7 +17,7 @@ static void number_lines(Program *program) {
 }
 
 static bool *find_loop_heads(const Program *program) {
-  bool *is_head = g_new0(bool, LABEL_COUNT);
+  bool *is_head = g_new0(bool, program->label_count);
   for (int i = 0; i < program_length(program); i++) {
     const Instruction *in = program_at(program, i);
     if (instruction_jumps(in))

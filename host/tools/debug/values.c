@@ -7,7 +7,7 @@
 
 static Cell data_named(const Debuggee *d, const char *name) {
   g_autoptr(GString) spelled = g_string_new(NULL);
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  for (int label = 0; label < d->program->label_count; label++) {
     Cell pointer = d->halt->label_pointer(d->halt, label);
     if (!pointer.pointer.kind)
       continue;

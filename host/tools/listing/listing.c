@@ -40,7 +40,7 @@ void listing_append_map(GString *out, const Program *program, const Rom *rom) {
                            end_of_code(rom), CODE_WORDS, rom->program_start, rom->data->len,
                            DATA_BYTES);
   g_string_append_printf(out, "\nlabel  address  %-16s  %-24s  source\n", "kind", "name");
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     if (program->label_at[label] >= 0)
       append_label(out, program, rom, label);
 }

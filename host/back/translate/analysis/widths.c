@@ -105,7 +105,7 @@ static void pass(Flow *flow, SourceWidths *sources) {
 
 SourceWidths *source_widths(const Program *program, const WideLayout *layout) {
   SourceWidths *sources = g_new(SourceWidths, program_length(program));
-  g_autofree Widths *at_label = g_new0(Widths, LABEL_COUNT);
+  g_autofree Widths *at_label = g_new0(Widths, program->label_count);
   Flow flow = {program, layout, at_label, .p2f_is_the_system = true, .changed = true};
   for (int i = 0; i < program_length(program); i++)
     flow.p2f_is_the_system &= !(registers_written(program_at(program, i)).pointers >> P2F & 1);

@@ -36,7 +36,8 @@ static bool trace_body(Translator *t, int top, Loop *loop) {
     Native word = *word_at(t, index);
     bool is_taken = word.op == N_JUMP || (native_is_branch(word.op) && word.detail == LIKELY);
     int next = is_taken ? index_of_mark(t, word.imm) : index + 1;
-    bool closes = next == top && word.imm < LABEL_COUNT; // temporaries die at the program's labels
+    bool closes = next == top &&
+                  word.imm < t->program->label_count; // temporaries die at the program's labels
     if (!may_be_scheduled(word.op) || (next <= index && !closes))
       return false;
     if (closes || word.op != N_JUMP) {
@@ -144,8 +145,8 @@ static void gen_way_back(Translator *t, Detour detour) {
     GEN(t, N_JUMP, .imm = target);
 }
 
-// C's compiler orders its own instructions, and the debugger needs the plain order. An early load of
-// a device could not be taken back.
+// C's compiler orders its own instructions, and the debugger needs the plain order. An early load
+// of a device could not be taken back.
 void reorder_loops(Translator *t) {
   if (t->facts.has_words || t->program->has_stops || t->has_devices)
     return;

@@ -38,17 +38,11 @@ static int *number_labels(Listing *listing, int *count) {
   return numbers;
 }
 
-Program *listing_finish(Listing *listing, GError **error) {
+Program *listing_finish(Listing *listing) {
   Program *program = listing->program;
   g_array_append_vals(listing->code, listing->data->data, listing->data->len);
   int count = 0, scope = 0;
   g_autofree int *numbers = number_labels(listing, &count);
-  if (count > LABEL_COUNT) {
-    fail_as(error, ERROR_TOO_LARGE, (Place){.path = program_name(program)},
-            "the program is too large: it needs %d labels, and the limit is %d", count,
-            LABEL_COUNT);
-    return NULL;
-  }
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < listing->code->len; i++) {
     Line line = g_array_index(listing->code, Line, i);
@@ -56,8 +50,8 @@ Program *listing_finish(Listing *listing, GError **error) {
     if (in->op == OP_LB && !numbers[in->label])
       continue;
     if (in->op == OP_LB && listing->names->pdata[in->label])
-      program->label_name[numbers[in->label] - 1] =
-          unique_name(taken, listing->names->pdata[in->label]);
+      program_name_label(program, numbers[in->label] - 1,
+                         unique_name(taken, listing->names->pdata[in->label]));
     if (opcode_has_label(in->op))
       in->label = numbers[in->label] - 1;
     if (line.scope != scope && in->op != OP_LB)

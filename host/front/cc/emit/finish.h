@@ -4,4 +4,4 @@
 #include "front/cc/emit/listing.h"
 
 // Numbers the labels that are used, and adds the remarks. The listing gives up its program.
-Program *listing_finish(Listing *listing, GError **error);
+Program *listing_finish(Listing *listing);

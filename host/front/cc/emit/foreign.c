@@ -9,7 +9,7 @@ static bool is_shared(const Program *program, const Instruction *in) {
 }
 
 static bool *find_defined(const Program *program) {
-  bool *is_defined = g_new0(bool, LABEL_COUNT);
+  bool *is_defined = g_new0(bool, program->label_count);
   for (int i = 0; i < program_length(program); i++)
     if (program_at(program, i)->op == OP_LB)
       is_defined[program_at(program, i)->label] = true;
@@ -44,8 +44,8 @@ void foreign_free(Foreign *foreign) {
 }
 
 static int *map_labels(const Foreign *foreign, const Program *program) {
-  int *labels = g_new(int, LABEL_COUNT);
-  for (int label = 0; label < LABEL_COUNT; label++) {
+  int *labels = g_new(int, program->label_count);
+  for (int label = 0; label < program->label_count; label++) {
     const char *name = program->label_name[label];
     labels[label] = name ? GPOINTER_TO_INT(g_hash_table_lookup(foreign->labels, name)) - 1 : -1;
   }

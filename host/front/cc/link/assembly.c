@@ -6,7 +6,7 @@
 
 // Files with their texts, names of labels, and instructions with their items. Objects are for one
 // release, so an instruction is its bytes in memory.
-#define FORMAT "(a(ayay)a(qay)a(aymai))"
+#define FORMAT "(a(ayay)a(uay)a(aymai))"
 
 static GVariant *array_of(const char *type, const void *items, size_t count, size_t size) {
   return g_variant_new_fixed_array(G_VARIANT_TYPE(type), items, count, size);
@@ -14,15 +14,15 @@ static GVariant *array_of(const char *type, const void *items, size_t count, siz
 
 void assembly_embed(LLVMModuleRef module, const Program *program) {
   g_autoptr(GVariantBuilder) files = g_variant_builder_new(G_VARIANT_TYPE("a(ayay)"));
-  g_autoptr(GVariantBuilder) names = g_variant_builder_new(G_VARIANT_TYPE("a(qay)"));
+  g_autoptr(GVariantBuilder) names = g_variant_builder_new(G_VARIANT_TYPE("a(uay)"));
   g_autoptr(GVariantBuilder) code = g_variant_builder_new(G_VARIANT_TYPE("a(aymai)"));
   for (guint i = 0; i < program->files->len; i++) {
     const SourceFile *file = program_file(program, (int)i);
     g_variant_builder_add(files, "(^ay^ay)", file->name, file->text ? file->text : "");
   }
-  for (int label = 0; label < LABEL_COUNT; label++)
+  for (int label = 0; label < program->label_count; label++)
     if (program->label_name[label])
-      g_variant_builder_add(names, "(q^ay)", label, program->label_name[label]);
+      g_variant_builder_add(names, "(u^ay)", label, program->label_name[label]);
   for (int i = 0; i < program_length(program); i++) {
     Instruction in = *program_at(program, i);
     const GArray *items = g_steal_pointer(&in.items);
@@ -46,8 +46,14 @@ static bool add_instruction(Program *program, GVariant *bytes, GVariant *items) 
   in.items =
       items ? g_array_append_vals(g_array_new(false, false, sizeof(int32_t)), data, size) : NULL;
   program_append(program, in);
-  return opcode_info(in.op) && (guint)in.file < program->files->len &&
-         (!opcode_has_label(in.op) || (guint)in.label < LABEL_COUNT);
+  return opcode_info(in.op) && (guint)in.file < program->files->len;
+}
+
+static bool reserve_label(Program *program, guint32 label) {
+  if (label >= (guint32)program_label_limit(program))
+    return false;
+  program_reserve_label(program, (int)label);
+  return true;
 }
 
 static Program *program_of(GVariant *all) {
@@ -60,11 +66,14 @@ static Program *program_of(GVariant *all) {
   while (g_variant_iter_next(files, "(^&ay^&ay)", &name, &text))
     program_add_file(program, name, text);
   bool is_sound = true;
-  for (guint16 label; g_variant_iter_next(names, "(q^&ay)", &label, &name);)
-    if ((is_sound &= label < LABEL_COUNT && !program->label_name[label]))
-      program->label_name[label] = g_strdup(name);
   for (GVariant *bytes, *items; g_variant_iter_loop(code, "(@aym@ai)", &bytes, &items);)
     is_sound &= add_instruction(program, bytes, items);
+  for (int i = 0; is_sound && i < program_length(program); i++)
+    if (opcode_has_label(program_at(program, i)->op))
+      is_sound = reserve_label(program, program_at(program, i)->label);
+  for (guint32 label; g_variant_iter_next(names, "(u^&ay)", &label, &name);)
+    if ((is_sound &= reserve_label(program, label) && !program->label_name[label]))
+      program->label_name[label] = g_strdup(name);
   return is_sound ? g_steal_pointer(&program) : NULL;
 }
 

@@ -305,8 +305,8 @@ static bool compile_part(Linker *linker, GError **error) {
 }
 
 static Program *finish(const Linker *linker, GError **error) {
-  g_autoptr(Program) program = listing_finish(linker->last.listing, error);
-  return program && program_verify(program, error) ? g_steal_pointer(&program) : NULL;
+  g_autoptr(Program) program = listing_finish(linker->last.listing);
+  return program_verify(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
 Program *linker_program(Linker *linker, bool for_size, GError **error) {

@@ -120,7 +120,7 @@ bool symbols_add(Symbols *symbols, LLVMModuleRef module, const char *path, bool 
 
 // Labels of opt 0 are private to their file.
 void symbols_add_assembly(Symbols *symbols, const Program *program) {
-  g_autofree bool *is_own = g_new0(bool, LABEL_COUNT);
+  g_autofree bool *is_own = g_new0(bool, program->label_count);
   for (int i = 0; i < program_length(program); i++)
     if (program_at(program, i)->op == OP_LB)
       is_own[program_at(program, i)->label] = true;

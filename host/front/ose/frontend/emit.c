@@ -84,7 +84,7 @@ void front_refuse_condition(Decoder *d) {
 
 int front_skip_to_label(Decoder *d, int32_t skipped) {
   int label = d->latest_label + 1 + skipped;
-  if (label < 0 || label >= LABEL_COUNT) {
+  if (label < 0 || label >= ORIGINAL_LABELS) {
     fault(d, "a label number is outside 0 to 4095");
     label = 0;
   }

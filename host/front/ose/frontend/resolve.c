@@ -9,12 +9,12 @@ typedef struct {
 
 // The labels that one kind of distance counts.
 typedef struct {
-  int members[LABEL_COUNT], count;
-  int up_to[LABEL_COUNT]; // how many members have at most that number
+  int members[ORIGINAL_LABELS], count;
+  int up_to[ORIGINAL_LABELS]; // how many members have at most that number
 } Series;
 
 typedef struct {
-  Label labels[LABEL_COUNT];
+  Label labels[ORIGINAL_LABELS];
   Series for_jumps, for_pointers;
 } Labels;
 
@@ -34,7 +34,7 @@ static Labels *survey_labels(Decoder *d) {
     else
       type = instruction->op == OP_DATA ? instruction->type : NO_TYPE;
   }
-  for (int number = 0; number < LABEL_COUNT; number++) {
+  for (int number = 0; number < ORIGINAL_LABELS; number++) {
     Label label = survey->labels[number];
     extend_series(&survey->for_jumps, number,
                   label.is_defined && label.opt <= 1 && label.type == NO_TYPE);
