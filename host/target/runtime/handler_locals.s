@@ -1,6 +1,6 @@
 // The local objects of handlers, which have a room and a few descriptors of their own. Each follows
 // a header: the name of its pointer, and newest_local as it was. When half of the descriptors
-// have retired, the first file is recalled to sweep.
+// have retired, the first file is recalled to sweep. Should they outrun that, handlers wait for it.
 #include "interrupts.h"
 
         uses handler_sweep
@@ -8,6 +8,7 @@
 #define NAME 0
 #define BEFORE 4
 #define HEADER 8
+#define FEWEST_USABLE 8
 
 handler start_handler_locals
         li last_generation, PUT(OSE_PTR_GENERATION, LAST_GENERATION)
@@ -15,6 +16,7 @@ handler start_handler_locals
         li newest_local, 0
         li retired, 0
         li retired_count, 0
+        li usable_count, HANDLERS_DESCRIPTORS
         li free_descriptor, 0
         lw next_local, root, AT_HANDLERS_LOCALS
         lw t0, root, AT_FIRST_DESCRIPTOR
@@ -125,7 +127,11 @@ retire:
         sub t0, t0, last_generation
         NUMBER_OF(retired, t0)
         add retired_count, retired_count, 1
-        bne retired_count, HANDLERS_DESCRIPTORS / 2, release_down_to
+        add usable_count, usable_count, -1
+        bge usable_count, FEWEST_USABLE + 1, 1f
+        sw pointer_tag, root, AT_HANDLERS_WORN
+        CLEAR_CONTROL(INTERRUPTS)
+1:      bne retired_count, HANDLERS_DESCRIPTORS / 2, release_down_to
         sw pointer_tag, root, AT_WANTS_SWEEP
         SET_CONTROL(RECALL)
         jump release_down_to
@@ -154,7 +160,11 @@ handler revive_handler_descriptors
         get_bounds doomed, t0
         set_descriptor t0, free_descriptor
         NUMBER_OF(free_descriptor, t0)
+        add usable_count, usable_count, 1
         point back0, revive_handler_descriptors
         switch back0
+1:      blt usable_count, FEWEST_USABLE + 1, 1f
+        sw zero, root, AT_HANDLERS_WORN
+        ALLOW_INTERRUPTS(t0)
 1:      SWITCH_FILES
         jump sweep_ended

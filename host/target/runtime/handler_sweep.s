@@ -27,9 +27,7 @@ handler replace_stale_word
         lw t0, t10, 0
         call back0, kill_if_stale
         sw t0, t10, 0
-        lw t0, root, AT_HANDLERS_ENDING
-        bne t0, 0, word_swept, UNLIKELY
-        SET_CONTROL(INTERRUPTS)
+        ALLOW_INTERRUPTS(t0)
         jump word_swept
 
 // All three banks at once would hold an interrupt off for too long. So one may come after the

@@ -22,6 +22,13 @@
 #define retired K33 // a list of descriptors,
 #define retired_count K34
 #define doomed K35 // and of those that the running sweep will revive
+#define usable_count K36
+
+// After the kernel has held them off. A handler may have done so too, by trapping or by wearing out
+// its descriptors.
+#define ALLOW_INTERRUPTS(scratch) \
+  lw scratch, root, AT_HANDLERS_ENDING; lw w0, root, AT_HANDLERS_WORN; or scratch, scratch, w0; \
+  bne scratch, 0, 9f, UNLIKELY; SET_CONTROL(INTERRUPTS); 9:
 
 // Runs the words between the two in the second file, where no interrupt can come. Spoils back0.
 #define SWITCH_FILES point back0, 9f; switch back0; 9:

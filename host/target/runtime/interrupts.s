@@ -134,7 +134,7 @@ handler_locals_started:
         jump handlers_started
 
 handler allow_interrupts
-        SET_CONTROL(INTERRUPTS)
+        ALLOW_INTERRUPTS(t0)
         leave site
 
 #define WIPE(bank, n) \

@@ -52,7 +52,8 @@
 #define AT_HANDLERS_LOCALS (AT_HANDLERS_STACK + 4)           // the room for their locals,
 #define AT_HANDLERS_REGISTERS (AT_HANDLERS_LOCALS + 4)       // and their AT_REGISTERS
 #define AT_HANDLERS_ENDING (AT_HANDLERS_REGISTERS + 4)       // not 0 once one has trapped
-#define AT_HANDLED (AT_HANDLERS_ENDING + 4)                  // one has run since the last wait
+#define AT_HANDLERS_WORN (AT_HANDLERS_ENDING + 4)            // none may run before a sweep
+#define AT_HANDLED (AT_HANDLERS_WORN + 4)                    // one has run since the last wait
 #define AT_WANTS_SWEEP (AT_HANDLED + 4)
 
 // System calls
