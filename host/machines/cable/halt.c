@@ -226,7 +226,8 @@ static void read_stack(CoreHalt *core, const Ending *ending, const Outcome *outc
   for (size_t i = first; i < end; i++)
     core->words[i] = words[i - first].value;
   core->stack_top = ending->stack_top;
-  core->stack = stack_read(core->rom, core->words + first, DATA_BYTES / 4 - first, outcome);
+  core->stack =
+      stack_read(core->program, core->rom, core->words + first, DATA_BYTES / 4 - first, outcome);
   core->halt.stack = core->stack.view;
   core->halt.frame_base =
       cell_of(core, (TaggedWord){POINTER_TAG, DATA_BASE + core->stack_top, {.kind = POINTER_DATA}});

@@ -32,11 +32,14 @@ static const Push *push_of_kind(const Rom *rom, uint32_t kind) {
 }
 
 // A frame leaves P30 out if it cannot have changed.
-Stack stack_read(const Rom *rom, const uint32_t *words, size_t count, const Outcome *outcome) {
+Stack stack_read(const Program *program, const Rom *rom, const uint32_t *words, size_t count,
+                 const Outcome *outcome) {
   Stack stack = {{words, count, call_before, rom, call_in(rom, outcome->pointers[P30]),
                   .in_p3b = call_in(rom, outcome->pointers[P3B])},
                  g_array_new(false, false, sizeof(StackEntry)),
                  g_array_new(false, false, sizeof(int))};
+  stack.view.has_moved_base =
+      outcome->instruction >= 0 && program_at(program, outcome->instruction)->op == OP_WCALLR;
   int call = stack.view.in_p30;
   const Push *push;
   for (size_t at = 0;
@@ -61,6 +64,6 @@ void stack_clear(Stack *stack) {
 }
 
 void stack_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome) {
-  g_auto(Stack) stack = stack_read(rom, ending->stack, ending->stack_words, outcome);
+  g_auto(Stack) stack = stack_read(program, rom, ending->stack, ending->stack_words, outcome);
   backtrace_find_callers(program, &stack.view, outcome);
 }

@@ -17,7 +17,8 @@ typedef struct {
 } Stack;
 
 // The words start at the top of the stack, and must outlive the result.
-Stack stack_read(const Rom *rom, const uint32_t *words, size_t count, const Outcome *outcome);
+Stack stack_read(const Program *program, const Rom *rom, const uint32_t *words, size_t count,
+                 const Outcome *outcome);
 void stack_clear(Stack *stack);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stack, stack_clear)
 

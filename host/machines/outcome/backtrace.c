@@ -1,16 +1,16 @@
 #include "machines/outcome/backtrace.h"
 
+#include "program/compartment.h"
 #include "program/word.h"
 
 // A function's return address is in its return register, except during a call with a frame, when it
 // is the frame's top word. Returns the call, or -1.
-static int caller_in_c(const Program *program, const FunctionInfo *function, const StackView *view,
-                       const Outcome *outcome, size_t frame_words, Caller *at) {
+static int caller_in_c(const Program *program, const StackView *view, uint32_t in_register,
+                       size_t frame_words, Caller *at) {
   if (at->depth > view->stack_words)
     return -1;
-  int call = view->call_before(
-      view->machine, frame_words ? view->stack[at->depth - 1]
-                                 : (uint32_t)outcome->integers[function->return_register].value);
+  int call =
+      view->call_before(view->machine, frame_words ? view->stack[at->depth - 1] : in_register);
   if (call < 0 || !is_word_call(program_at(program, call)->op))
     return -1;
   at->depth += program_at(program, call)->constant / 4;
@@ -33,29 +33,42 @@ GArray *backtrace_callers(const Program *program, const FunctionMap *functions,
                           const StackView *view, const Outcome *outcome, guint most) {
   GArray *callers = g_array_new(false, false, sizeof(Caller));
   const Instruction *in = program_at(program, outcome->instruction);
-  size_t frame_words = in->op == OP_WCALLR ? in->constant / 4 : 0; // it has moved the base
+  size_t frame_words = view->has_moved_base ? in->constant / 4 : 0;
+  const Crossing *crossed = NULL;
+  int crossings = 0;
   for (Caller at = {outcome->instruction, frame_words}; callers->len < most;) {
     UnwindRule rule = functions->at[at.instruction];
     const FunctionInfo *function = function_numbered(functions, rule.function);
-    if (rule.function == TOP_LEVEL)
+    uint32_t in_register = crossed ? crossed->return_address
+                                   : (uint32_t)outcome->integers[function->return_register].value;
+    at.instruction = rule.function == TOP_LEVEL ? -1
+                     : function->is_c ? caller_in_c(program, view, in_register, frame_words, &at)
+                     : crossed        ? -1
+                                      : caller_by_p30(program, rule, view, !callers->len, &at);
+    if (at.instruction < 0 && crossings == view->crossing_count)
       break;
-    at.instruction = function->is_c
-                         ? caller_in_c(program, function, view, outcome, frame_words, &at)
-                         : caller_by_p30(program, rule, view, !callers->len, &at);
-    if (at.instruction < 0)
-      break;
+    if (at.instruction < 0) {
+      crossed = &view->crossings[crossings++];
+      at = (Caller){crossed->instruction,
+                    crossed->depth + program_at(program, crossed->instruction)->constant / 4};
+    }
     g_array_append_val(callers, at);
     frame_words = program_at(program, at.instruction)->constant / 4;
   }
   return callers;
 }
 
+int backtrace_copy_calls(const GArray *callers, int *calls) {
+  int count = (int)MIN(callers->len, MOST_CALLERS);
+  for (int i = 0; i < count; i++)
+    calls[i] = g_array_index(callers, Caller, i).instruction;
+  return count;
+}
+
 void backtrace_find_callers(const Program *program, const StackView *view, Outcome *outcome) {
   g_auto(FunctionMap) functions = function_map_find(program);
   g_autoptr(GArray) callers = backtrace_callers(program, &functions, view, outcome, MOST_CALLERS);
-  outcome->caller_count = (int)callers->len;
-  for (guint i = 0; i < callers->len; i++)
-    outcome->callers[i] = g_array_index(callers, Caller, i).instruction;
+  outcome->caller_count = backtrace_copy_calls(callers, outcome->callers);
 }
 
 static void clear_frame(void *frame) {
@@ -74,26 +87,38 @@ void backtrace_add(GArray *frames, const Program *program, const FunctionMap *fu
   int number = functions->at[index].function;
   do {
     const FunctionInfo *function = function_numbered(functions, number);
-    g_array_append_vals(frames, &(SourceFrame){g_strdup(function->name), file, line}, 1);
+    g_array_append_vals(
+        frames,
+        &(SourceFrame){g_strdup(function->name), file, line, compartment_of(program, index)}, 1);
     file = function->call_file;
     line = function->call_line;
     number = function->parent;
   } while (number != TOP_LEVEL);
 }
 
-GArray *backtrace_frames(const Program *program, const Outcome *outcome) {
+static GArray *frames_of(const Program *program, int instruction, const int *callers, int count) {
   g_auto(FunctionMap) functions = function_map_find(program);
   GArray *frames = backtrace_new();
-  int innermost = functions.at[outcome->instruction].function;
-  if (innermost == TOP_LEVEL)
+  if (instruction < 0 || (functions.at[instruction].function == TOP_LEVEL && !count))
     return frames;
-  backtrace_add(frames, program, &functions, outcome->instruction);
-  for (int i = 0; i < outcome->caller_count; i++)
-    backtrace_add(frames, program, &functions, outcome->callers[i]);
-  while (function_numbered(&functions, innermost)->is_c && frames->len > 1 &&
-         !g_array_index(frames, SourceFrame, frames->len - 1).line)
+  backtrace_add(frames, program, &functions, instruction);
+  for (int i = 0; i < count; i++)
+    backtrace_add(frames, program, &functions, callers[i]);
+  bool has_c = false;
+  for (int i = -1; i < count; i++)
+    has_c |= function_numbered(&functions, functions.at[i < 0 ? instruction : callers[i]].function)
+                 ->is_c;
+  while (has_c && frames->len > 1 && !g_array_index(frames, SourceFrame, frames->len - 1).line)
     g_array_set_size(frames, frames->len - 1); // the start-up code
   return frames;
+}
+
+GArray *backtrace_frames(const Program *program, const Outcome *outcome) {
+  return frames_of(program, outcome->instruction, outcome->callers, outcome->caller_count);
+}
+
+GArray *backtrace_frames_of_thread(const Program *program, const ThreadState *thread) {
+  return frames_of(program, thread->instruction, thread->callers, thread->caller_count);
 }
 
 bool backtrace_is_in_c(const Program *program, const Outcome *outcome) {

@@ -1,6 +1,7 @@
 #include "machines/outcome/describe.h"
 
 #include "machines/outcome/backtrace.h"
+#include "program/compartment.h"
 #include "program/opcode.h"
 #include "program/print.h"
 #include "program/word.h"
@@ -145,13 +146,44 @@ static void append_instruction(GString *out, const Program *program, const Outco
     append_sources(out, in, outcome);
 }
 
+void describe_frame(GString *out, const Program *program, const SourceFrame *frame) {
+  g_autofree char *file = printable(program_file(program, frame->file)->name);
+  g_autofree char *compartment = compartment_name(program, frame->compartment);
+  g_string_append(out, frame->function);
+  if (frame->line)
+    g_string_append_printf(out, " at %s:%d", file, frame->line);
+  if (program->compartment_count > 1)
+    g_string_append_printf(out, " [%s]", compartment);
+}
+
 static void append_backtrace(GString *out, const Program *program, const GArray *frames) {
   for (guint i = 0; i < frames->len; i++) {
-    const SourceFrame *frame = &g_array_index(frames, SourceFrame, i);
-    g_string_append_printf(out, "\n  #%u %s", i, frame->function);
-    g_autofree char *file = printable(program_file(program, frame->file)->name);
-    if (frame->line)
-      g_string_append_printf(out, " at %s:%d", file, frame->line);
+    g_string_append_printf(out, "\n  #%u ", i);
+    describe_frame(out, program, &g_array_index(frames, SourceFrame, i));
+  }
+}
+
+char *describe_context(const Program *program, const Outcome *outcome) {
+  GString *out = g_string_new(outcome->is_in_handler ? "an interrupt handler" : NULL);
+  if (outcome->thread)
+    g_string_append_printf(out, "thread %d", outcome->thread);
+  if (program->compartment_count > 1 && outcome->instruction >= 0) {
+    g_autofree char *name =
+        compartment_name(program, compartment_of(program, outcome->instruction));
+    g_string_append_printf(out, "%scompartment '%s'", out->len ? ", in " : "", name);
+  }
+  return g_string_free(out, !out->len);
+}
+
+static void append_threads(GString *out, const Program *program, const Outcome *outcome) {
+  for (int i = 0; i < outcome->thread_count; i++) {
+    const ThreadState *thread = &outcome->threads[i];
+    g_autoptr(GArray) frames = backtrace_frames_of_thread(program, thread);
+    g_string_append_printf(out, "\n  Thread %d waits", thread->number);
+    if (thread->owner)
+      g_string_append_printf(out, " for thread %d", thread->owner);
+    g_string_append_c(out, frames->len ? ':' : '.');
+    append_backtrace(out, program, frames);
   }
 }
 
@@ -202,13 +234,20 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
   g_autofree char *where =
       describe_at(program_place(program, backtrace_blamed(program, outcome)), "trap", headline);
   GString *out = g_string_new(where);
+  if (outcome->thread_count) {
+    append_threads(out, program, outcome);
+    return g_string_free(out, false);
+  }
+  g_autofree char *context = describe_context(program, outcome);
+  if (context)
+    g_string_append_printf(out, "\n  In %s:", context);
   if (!in_c)
     append_instruction(out, program, outcome);
   else if (outcome->trap == TRAP_TYP_MISMATCH)
     append_lost_mark(out, program, outcome);
   append_backtrace(out, program, frames);
   bool is_cut =
-      !in_c && frames->len &&
+      !in_c && frames->len && !context &&
       !g_str_equal(g_array_index(frames, SourceFrame, frames->len - 1).function, TOP_LEVEL_NAME);
   if (is_cut || outcome->caller_count == MOST_CALLERS)
     g_string_append(out, "\n  ...");

@@ -35,7 +35,15 @@ typedef struct {
   int label;            // of the program's object, or -1 for one that was made while it ran
 } Likeness;
 
-enum { MOST_CALLERS = 32 };
+enum { MOST_CALLERS = 32, MOST_REPORTED_THREADS = 32 };
+
+// Where a thread waits.
+typedef struct {
+  int number;
+  int owner;       // the thread that it waits for, or 0
+  int instruction; // or -1
+  int callers[MOST_CALLERS], caller_count;
+} ThreadState;
 
 typedef struct {
   Status status;
@@ -46,6 +54,10 @@ typedef struct {
   uint64_t cycles;           // the vm counts instructions
   int callers[MOST_CALLERS]; // after a trap in C: the calls that led there, innermost first
   int caller_count;
+  int thread; // its number, or 0 if there has been only one
+  bool is_in_handler;
+  ThreadState threads[MOST_REPORTED_THREADS]; // after DEADLOCK, by number
+  int thread_count;
   bool has_registers;
   bool destination_lost; // the trapping instruction may have written its destination
   IntegerState integers[REGISTER_COUNT];

@@ -27,8 +27,7 @@ struct Services {
   Panel *panel;
   uint64_t stop_calls_seen;
   bool drawn_since_refresh, leave_at_once, output_is_exact;
-  bool is_in_call; // the last was unfinished
-  int64_t next_tick, next_refresh, sleep_left, sleep_end;
+  int64_t next_tick, next_refresh;
 };
 
 Services *services_new(const ServicesOptions *options) {
@@ -101,7 +100,8 @@ static bool leave_unfinished(Reply *reply) {
   return true;
 }
 
-static bool serve_sleep(Services *services, Request *request, Reply *reply) {
+static bool serve_sleep(Services *services, CallProgress *progress, Request *request,
+                        Reply *reply) {
   int flags = argument(request, R31, 16), milliseconds = argument(request, R32, 32);
   if (milliseconds < -1)
     refuse(request, "the time %d ms is negative", milliseconds);
@@ -110,26 +110,26 @@ static bool serve_sleep(Services *services, Request *request, Reply *reply) {
   if (milliseconds == -1)
     return outcome_exit(request->outcome, 0);
   int64_t start = g_get_monotonic_time();
-  if (!services->is_in_call) {
-    services->sleep_left = milliseconds * INT64_C(1000);
-    services->sleep_end = start + services->sleep_left;
+  if (!progress->has_begun) {
+    progress->sleep_left = milliseconds * INT64_C(1000);
+    progress->sleep_end = start + progress->sleep_left;
   }
-  reply->microseconds = services->sleep_left;
+  reply->microseconds = progress->sleep_left;
   if (services->options.headless)
     return true;
-  if (!services->is_in_call && !(flags & SLEEP_NO_REFRESH))
+  if (!progress->has_begun && !(flags & SLEEP_NO_REFRESH))
     refresh(services);
   if (!attend(services, request->outcome, start))
     return false;
   if (flags & SLEEP_UNTIL_KEY && services->window && window_key(services->window, true) == -1 &&
-      services->sleep_left <= TICK) {
-    services->sleep_left += MAX(milliseconds * INT64_C(1000), TICK);
-    services->sleep_end += MAX(milliseconds * INT64_C(1000), TICK);
+      progress->sleep_left <= TICK) {
+    progress->sleep_left += MAX(milliseconds * INT64_C(1000), TICK);
+    progress->sleep_end += MAX(milliseconds * INT64_C(1000), TICK);
   }
-  reply->microseconds = MIN(services->sleep_left, TICK);
-  services->sleep_left -= reply->microseconds;
-  reply->is_unfinished = services->sleep_left;
-  g_usleep(MAX(services->sleep_end - services->sleep_left - g_get_monotonic_time(), 0));
+  reply->microseconds = MIN(progress->sleep_left, TICK);
+  progress->sleep_left -= reply->microseconds;
+  reply->is_unfinished = progress->sleep_left;
+  g_usleep(MAX(progress->sleep_end - progress->sleep_left - g_get_monotonic_time(), 0));
   services->next_refresh = g_get_monotonic_time() + UNASKED_REFRESH;
   return true;
 }
@@ -219,10 +219,10 @@ static void serve_drawing(Services *services, Request *request) {
   services->options.headless = !services->window;
 }
 
-static bool serve(Services *services, Request *request, Reply *reply) {
+static bool serve(Services *services, CallProgress *progress, Request *request, Reply *reply) {
   switch (request->kind->number) {
   case CALL_EXIT: return serve_exit(services, request);
-  case CALL_SLEEP: return serve_sleep(services, request, reply);
+  case CALL_SLEEP: return serve_sleep(services, progress, request, reply);
   case CALL_INKEY: return serve_inkey(services, request, reply);
   case CALL_READ: return serve_read(services, request, reply);
   case CALL_FILE: return serve_file(services, request, reply);
@@ -247,24 +247,27 @@ static bool serve(Services *services, Request *request, Reply *reply) {
   return !request->refused;
 }
 
-bool services_try(Services *services, const Call *call, Reply *reply, Outcome *outcome) {
+bool services_try(Services *services, const Call *call, CallProgress *progress, Reply *reply,
+                  Outcome *outcome) {
   *reply = (Reply){0};
   const CallKind *kind = call_kind(call->integers[0]);
   Request request = {.call = call, .kind = kind, .outcome = outcome};
   if (!kind)
     return refuse(&request, "no call has the number 0x%X", argument(&request, R30, 16) & 0xFFFF);
-  if (kind == services->options.stop_call && !services->is_in_call &&
+  if (kind == services->options.stop_call && !progress->has_begun &&
       ++services->stop_calls_seen == services->options.stop_count)
     return outcome_stop(outcome, "the call named by --stop-after was reached");
   // The other calls can take long enough that a machine's own polling would come too late.
   bool is_quick = kind->number == CALL_DRAW_POINT || kind->number == CALL_RAND;
-  bool goes_on = (is_quick || services_poll(services, outcome)) && serve(services, &request, reply);
-  services->is_in_call = reply->is_unfinished;
+  bool goes_on =
+      (is_quick || services_poll(services, outcome)) && serve(services, progress, &request, reply);
+  progress->has_begun = reply->is_unfinished;
   return goes_on;
 }
 
 bool services_call(Services *services, const Call *call, Reply *reply, Outcome *outcome) {
-  while (services_try(services, call, reply, outcome))
+  CallProgress progress = {0};
+  while (services_try(services, call, &progress, reply, outcome))
     if (!reply->is_unfinished)
       return true;
   return false;

@@ -34,9 +34,16 @@ void services_restart_timeout(Services *services);
 // status, exit code, trap and detail, and returns false.
 bool services_call(Services *services, const Call *call, Reply *reply, Outcome *outcome);
 
+// How far an unfinished call has got. It is zero before a call, and after one.
+typedef struct {
+  bool has_begun;
+  int64_t sleep_left, sleep_end;
+} CallProgress;
+
 // The same, for a machine with more to do meanwhile: it waits for a few milliseconds at most. If
-// the reply is unfinished, the same call must be made again before any other.
-bool services_try(Services *services, const Call *call, Reply *reply, Outcome *outcome);
+// the reply is unfinished, the same call must be made again.
+bool services_try(Services *services, const Call *call, CallProgress *progress, Reply *reply,
+                  Outcome *outcome);
 
 // Keeps the window and the output alive. A machine calls it every few milliseconds or more often;
 // it costs a reading of the clock. It ends the run, as services_call() does, at the timeout, an

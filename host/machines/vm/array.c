@@ -20,7 +20,16 @@ static Array *take_record(Memory *memory) {
   return record;
 }
 
-Array *array_new(Memory *memory, Owner owner, int type, int64_t count) {
+Charge array_charge(Owner owner, int type, int64_t count) {
+  int bits = type == TYPE_VPTR ? 32 : type_bits(type);
+  return object_charge(owner == OWNER_DATA ? OBJECT_STATIC : OBJECT_HEAP,
+                       count * (bits <= 4    ? 1
+                                : bits <= 12 ? 2
+                                             : 4));
+}
+
+Array *array_new(Machine *m, Owner owner, int type, int64_t count) {
+  Memory *memory = &m->memory;
   int bits = type == TYPE_VPTR ? 8 * (int)sizeof(Pointer) : type_bits(type);
   size_t *used = account(memory, owner), size = cost(bits, count);
   if (owner != OWNER_DATA && *used + size > (owner == OWNER_STACK ? VM_STACK_LIMIT : VM_HEAP_LIMIT))
@@ -36,11 +45,16 @@ Array *array_new(Memory *memory, Owner owner, int type, int64_t count) {
                    .defined = (bool *)(block + count * element_size(bits)),
                    .type = type,
                    .bits = bits,
-                   .owner = owner};
+                   .owner = owner,
+                   .compartment = m->objects.compartment};
+  objects_charge(&m->objects, array->compartment, array_charge(owner, type, count), 1);
   return array;
 }
 
-void array_free(Memory *memory, Array *array) {
+void array_free(Machine *m, Array *array) {
+  Memory *memory = &m->memory;
+  objects_charge(&m->objects, array->compartment,
+                 array_charge(array->owner, array->type, array->count), -1);
   *account(memory, array->owner) -= cost(array->bits, array->count);
   g_free(array->elements);
   *array = (Array){.next_free = memory->free_records};

@@ -5,10 +5,13 @@
 #include "machines/vm/width.h"
 
 // A new array of undefined elements, or NULL if its owner has no room for it.
-Array *array_new(Memory *memory, Owner owner, int type, int64_t count);
+Array *array_new(Machine *m, Owner owner, int type, int64_t count);
+
+// What it would cost a compartment on the core.
+Charge array_charge(Owner owner, int type, int64_t count);
 
 // Every pointer to the array dies.
-void array_free(Memory *memory, Array *array);
+void array_free(Machine *m, Array *array);
 
 void memory_init(Memory *memory);
 void memory_clear(Memory *memory);

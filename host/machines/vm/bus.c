@@ -39,17 +39,18 @@ static Access element_of(const Machine *m, const Step *step) {
 }
 
 static Access word_of(Machine *m, const Step *step) {
-  int32_t pointer = m->integers[step->a].value;
+  IntegerState pointer = m->integers[step->a];
+  const Object *object = object_of(&m->objects, pointer.value);
   int64_t distance = step->kind == STEP_WLOADX ? scaled_index(m, step) : step->value;
-  return (Access){object_of(&m->objects, pointer)->device_at,
-                  (pointer & ADDRESS_MASK) - OBJECT_START + distance, .size = access_size(step)};
+  return (Access){object->is_device ? object->at : 0, offset_of(pointer) + distance,
+                  .size = access_size(step->type)};
 }
 
 static bool load_word(Machine *m, const Step *step) {
   int32_t value;
   if (!load_from(m, word_of(m, step), &value))
     return false;
-  int spare = 32 - 8 * access_size(step);
+  int spare = 32 - 8 * access_size(step->type);
   uint32_t raised = (uint32_t)value << spare;
   m->integers[step->dest] = word_integer(
       type_is_signed(step->type) ? (uint32_t)((int32_t)raised >> spare) : raised >> spare);

@@ -169,3 +169,11 @@ uint64_t devices_next_event(Machine *m) {
     next = MIN(next, board->timers[TICK_TIMER].due);
   return next == NEVER ? NEVER : next - board->start;
 }
+
+bool devices_are_masked(const Machine *m) {
+  return m->board->words[AT_MASKED];
+}
+
+uint32_t devices_enabled_sources(const Machine *m) {
+  return m->board->words[AT_ENABLED];
+}

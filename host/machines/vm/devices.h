@@ -15,5 +15,9 @@ bool devices_store(Machine *m, int at, int64_t offset, int size, int32_t value);
 int devices_interrupt(Machine *m, bool *wakes);
 void devices_taken(Machine *m, int source);
 
+// These two are as the program left them.
+bool devices_are_masked(const Machine *m);
+uint32_t devices_enabled_sources(const Machine *m);
+
 // When to ask again at the latest; UINT64_MAX if nothing will happen by itself.
 uint64_t devices_next_event(Machine *m);

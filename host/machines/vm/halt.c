@@ -33,8 +33,8 @@ static Cell cell_of_word(Machine *m, IntegerState word) {
     cell.instruction =
         address - 1 < m->step_count ? step_instruction(m, &m->steps[address - 1]) : -1;
   } else if (object_is_alive(object, word.value)) {
-    int64_t size = object->device_at ? program_at(m->program, object->device_at)->constant
-                                     : (int64_t)object->size;
+    int64_t size =
+        object->is_device ? program_at(m->program, object->at)->constant : (int64_t)object->size;
     cell.pointer = (PointerState){POINTER_DATA, 0, (int64_t)address - OBJECT_START, size};
   } else {
     cell.pointer.kind = POINTER_DEAD;
@@ -200,8 +200,8 @@ bool vm_halt_is_due(const VmHalt *vm, const Step *stop) {
   }
 }
 
-bool vm_halt_report(VmHalt *vm) {
-  vm->stack = vm_stack_read(vm->m);
+bool vm_halt_report(VmHalt *vm, const Step *step) {
+  vm->stack = vm_stack_read(vm->m, step);
   vm->halt.stack = vm->stack.view;
   take_registers(vm);
   bool goes_on = vm->handler->on_halt(vm->handler, &vm->halt, &vm->range);

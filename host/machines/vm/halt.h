@@ -16,4 +16,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VmHalt, vm_halt_free)
 bool vm_halt_is_due(const VmHalt *vm, const Step *stop);
 
 // Hands the machine to the debugger, once the outcome is filled in. True if the program goes on.
-bool vm_halt_report(VmHalt *vm);
+bool vm_halt_report(VmHalt *vm, const Step *step);

@@ -2,9 +2,8 @@
 // there, having said why in the outcome.
 #pragma once
 
-#include "machines/services/services.h"
-#include "machines/vm/objects.h"
-#include "machines/vm/step.h"
+#include "machines/outcome/functions.h"
+#include "machines/vm/thread.h"
 #include "program/word.h"
 
 // The interpreter's loop has a copy of such a function for each use, with its constants folded.
@@ -14,7 +13,7 @@
 enum { VM_HEAP_LIMIT = 1 << 30, VM_STACK_LIMIT = 64 << 20 };
 
 // The vm counts an instruction as a cycle of this clock.
-enum { NOMINAL_KHZ = 48000 };
+enum { NOMINAL_KHZ = 48000, CYCLES_PER_TICK = NOMINAL_KHZ };
 
 typedef enum { OWNER_DATA, OWNER_HEAP, OWNER_STACK, OWNER_FILE } Owner;
 
@@ -27,6 +26,7 @@ struct Array {
   bool *defined;
   int type, bits; // of an element
   Owner owner;
+  int compartment;
   int device_at, device_words; // the index of a device's DATA, or 0
   Array *next_free;
 };
@@ -52,7 +52,7 @@ typedef struct {
 // Frames, pushed values, and the entries of stack arrays.
 typedef struct {
   uint8_t *bytes;
-  size_t top, room;
+  size_t floor, top, room; // below the floor lie outer contexts'
 } Frames;
 
 typedef struct {
@@ -63,14 +63,34 @@ typedef struct {
   Frames frames;
 } Memory;
 
-typedef struct Context Context;
-
 typedef struct {
   const Step *handlers[INTERRUPT_SOURCES];
-  Context *other; // the handlers' or, while one runs, the program's
+  Activity *other; // the handlers' or, while one runs, the thread's
+  int compartment;
   bool is_in_handler;
-  bool is_awaited, has_come; // by WAIT; since the last WAIT
+  bool has_come; // since the last WAIT
 } Interrupts;
+
+typedef struct {
+  GPtrArray *order; // Thread, by priority and turn
+  int last_number;
+  bool has_ticks, must_choose;
+  uint64_t next_tick;
+} Threads;
+
+// So many code pointers from this one.
+typedef struct {
+  uint32_t first, count;
+} CodeRange;
+
+typedef struct {
+  CodeRange code;
+  Charge most;
+  int64_t most_stack, most_cycles;
+  int highest_priority; // negative if it may have no threads
+  bool is_guest;
+  uint64_t restarts;
+} Compartment;
 
 typedef struct {
   IntegerState integers[REGISTER_COUNT];
@@ -82,14 +102,19 @@ typedef struct {
   Array **data; // what each data label names
   Objects objects;
   Interrupts interrupts;
-  uint64_t now;        // in cycles: one for each instruction, and those that passed in waits
-  uint64_t busy_until; // a system call lasts until then
-  uint64_t next_poll;  // the count of instructions at which to attend to the world outside
-  const Step *step;    // the next, whenever the interpreter's loop does not have it
+  Threads threads;
+  Thread *thread; // that runs, or ran last
+  Compartment compartments[MOST_COMPARTMENTS];
+  CodeRange code;     // of the running one
+  uint64_t now;       // in cycles: one for each instruction, and those that passed in waits
+  uint64_t next_poll; // the count of instructions at which to attend to the world outside
+  const Step *step;   // the next, whenever the interpreter's loop does not have it
   Step *steps;
-  size_t step_count;   // without the END
+  size_t step_count; // without the END
+  bool is_at_stop;
   struct VmHalt *halt; // NULL without a debugger
   const Program *program;
+  FunctionMap functions; // once a backtrace has needed it
   Services *services;
   struct Board *board;
   Outcome *outcome;
@@ -110,6 +135,30 @@ INLINE void trap_withdraw(Machine *m) {
 // Where code returns to when the runtime has called it.
 INLINE const Step *return_step(const Machine *m) {
   return m->steps - 1;
+}
+
+INLINE void enter_compartment(Machine *m, int compartment) {
+  m->objects.compartment = compartment;
+  m->code = m->compartments[compartment].code;
+}
+
+// The scheduler then chooses before the next instruction of any thread.
+INLINE void reschedule(Machine *m) {
+  m->threads.must_choose = true;
+  m->next_poll = 0;
+}
+
+// It is freed once another runs.
+INLINE void finish_thread(Machine *m) {
+  m->thread->has_finished = true;
+  g_ptr_array_remove(m->threads.order, m->thread);
+  reschedule(m);
+}
+
+// Empties the innermost context's stack of frames.
+INLINE void drop_frames(Memory *memory) {
+  memory->stack_bytes -= memory->frames.top - memory->frames.floor;
+  memory->frames.top = memory->frames.floor;
 }
 
 // Traps unless the condition holds.

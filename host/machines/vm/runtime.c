@@ -1,7 +1,10 @@
 #include "machines/vm/runtime.h"
 
+#include "machines/vm/compartments.h"
+#include "machines/vm/contexts.h"
 #include "machines/vm/interrupts.h"
 #include "machines/vm/system.h"
+#include "machines/vm/threads.h"
 #include "machines/vm/word.h"
 #include "program/heap.h"
 #include "program/opcode.h"
@@ -25,9 +28,15 @@ static bool fetch(Machine *m, int number, size_t size, int alignment, const void
   return true;
 }
 
+static bool afford(Machine *m, ObjectKind kind, uint32_t size) {
+  return compartments_afford(m, m->objects.compartment, object_charge(kind, size));
+}
+
 static bool take_file(Machine *m, GBytes *file) {
   size_t size = g_bytes_get_size(file);
-  Object *object = object_new(&m->objects, OBJECT_STATIC, size);
+  if (!afford(m, OBJECT_FILE, size))
+    return false;
+  Object *object = object_new(&m->objects, OBJECT_FILE, size);
   if (!object)
     return outcome_trap(m->outcome, TRAP_MALLOC_ERROR, "the file does not fit the memory");
   if (size)
@@ -93,15 +102,56 @@ static bool is_alignment(uint32_t alignment) {
 static bool allocate(Machine *m, uint32_t alignment) {
   if (!is_alignment(alignment))
     return give_object(m, NULL);
-  return give_object(m, object_new(&m->objects, OBJECT_HEAP, m->integers[R30].value));
+  uint32_t size = m->integers[R30].value;
+  return afford(m, OBJECT_HEAP, size) && give_object(m, object_new(&m->objects, OBJECT_HEAP, size));
 }
 
 static bool make_local(Machine *m, uint32_t alignment) {
   REQUIRE(is_alignment(alignment), STACK_ALLOC_ERROR);
+  if (!afford(m, OBJECT_LOCAL, m->integers[R30].value))
+    return false;
   REQUIRE(m->objects.slots_used < OBJECT_SLOTS, ALLOC_PTRCTRL_ERR);
   Object *object = object_new(&m->objects, OBJECT_LOCAL, m->integers[R30].value);
   REQUIRE(object, STACK_ALLOC_ERROR);
   return give_object(m, object);
+}
+
+static bool lend(Machine *m) {
+  IntegerState pointer = m->integers[R30];
+  uint32_t size = m->integers[R31].value;
+  Object *lender = object_of(&m->objects, pointer.value);
+  int64_t offset;
+  REQUIRE(!lender->is_device, TYP_MISMATCH);
+  if (!word_reach(m, pointer, 0, size, &lender, &offset) || !afford(m, OBJECT_LOAN, size))
+    return false;
+  Object *loan =
+      object_lend(&m->objects, lender, offset & ~3, offset + size, m->integers[R32].value);
+  REQUIRE(loan, ALLOC_PTRCTRL_ERR);
+  m->integers[R30] = word_advance(object_start(loan), offset & 3);
+  return true;
+}
+
+// CLAIM and EXCHANGE
+static bool compare_and_swap(Machine *m, int size) {
+  IntegerState pointer = m->integers[R30], old;
+  if (size != 1 && size != 2 && size != 4)
+    return outcome_trap(m->outcome, TRAP_API_ERROR, "an exchange has 1, 2 or 4 bytes");
+  if (!word_read(m, pointer, 0,
+                 size == 4   ? TYPE_UINT32
+                 : size == 2 ? TYPE_UINT16
+                             : TYPE_UINT8,
+                 &old) ||
+      (old.value == m->integers[R31].value && !word_write(m, pointer, 0, size, m->integers[R32])))
+    return false;
+  m->integers[R30] = old;
+  return true;
+}
+
+static bool resize(Machine *m, Object *object, uint32_t size) {
+  int64_t more =
+      object_charge(OBJECT_HEAP, size).bytes - object_charge(OBJECT_HEAP, object->size).bytes;
+  return compartments_afford(m, object->compartment, (Charge){.bytes = more}) &&
+         give_object(m, object_resize(&m->objects, object, size));
 }
 
 // SIZE, RESIZE and FREE
@@ -114,14 +164,32 @@ static bool serve_object(Machine *m, Service service) {
   if (service == SERVICE_SIZE)
     return give(m, object->size, 1);
   REQUIRE(object->kind == OBJECT_HEAP, MFREE_ERROR);
+  if (!compartments_allow_managing(m, object->compartment))
+    return false;
   if (service == SERVICE_RESIZE)
-    return give_object(m, object_resize(&m->objects, object, m->integers[R31].value));
+    return resize(m, object, m->integers[R31].value);
   object_free(&m->objects, object);
   return true;
 }
 
 static bool release(Objects *objects, int32_t mark) {
-  objects_release(objects, mark < 0 ? MAX(objects->locals.count + mark, 0) : mark);
+  objects_release_locals(
+      objects, mark < 0 ? MAX(objects->locals.count - objects->locals.floor + mark, 0) : mark);
+  return true;
+}
+
+// A longjmp cannot leave its context.
+static bool unwind(Machine *m, int32_t distance) {
+  REQUIRE(m->thread->contexts->len == 1 || m->interrupts.is_in_handler ||
+              offset_of(m->objects.frame) + distance <= m->objects.stack.top,
+          STACK_FREE_ERROR);
+  objects_shift_frame(&m->objects, distance);
+  return true;
+}
+
+static bool wait_for_interrupt(Machine *m) {
+  m->thread->awaits_interrupt = true;
+  m->next_poll = 0;
   return true;
 }
 
@@ -164,8 +232,10 @@ static bool is_for_handlers(Service service) {
   case SERVICE_ALLOCATE ... SERVICE_SIZE:
   case SERVICE_RESIZE:
   case SERVICE_ALLOCATE_ALIGNED:
-  case SERVICE_HANDLE:
-  case SERVICE_WAIT: return false;
+  case SERVICE_WAIT ... SERVICE_YIELD:
+  case SERVICE_SELF:
+  case SERVICE_PRIORITY:
+  case SERVICE_LEND ... SERVICE_USAGE: return false;
   default: return true;
   }
 }
@@ -174,10 +244,18 @@ bool runtime_serve(Machine *m, Service service) {
   Objects *objects = &m->objects;
   REQUIRE(!m->interrupts.is_in_handler || is_for_handlers(service), NOT_IN_HANDLER);
   switch (service) {
-  case SERVICE_SYSTEM: return call_system(m);
+  case SERVICE_SYSTEM: return system_allow(m) && call_system(m);
   case SERVICE_OVERRUN: return trap(m, TRAP_PTR_RANGE_OVER);
   case SERVICE_HANDLE: return interrupts_handle(m);
-  case SERVICE_WAIT: return interrupts_wait(m);
+  case SERVICE_WAIT: return wait_for_interrupt(m);
+  case SERVICE_TRY: return contexts_try(m, m->step - 1);
+  case SERVICE_RETURN: return contexts_return(m);
+  case SERVICE_SPAWN ... SERVICE_TICKS: return threads_serve(m, service);
+  case SERVICE_CLAIM: return compare_and_swap(m, 4);
+  case SERVICE_EXCHANGE: return compare_and_swap(m, m->integers[R33].value);
+  case SERVICE_LEND: return lend(m);
+  case SERVICE_RESTART: return compartments_restart(m);
+  case SERVICE_USAGE: return compartments_usage(m);
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
   case SERVICE_CYCLES: return give(m, m->now, 2);
   case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);
@@ -188,10 +266,10 @@ bool runtime_serve(Machine *m, Service service) {
   case SERVICE_FREE:
   case SERVICE_RESIZE:
   case SERVICE_SIZE: return serve_object(m, service);
-  case SERVICE_MARK: return give(m, objects->locals.count, 1);
+  case SERVICE_MARK: return give(m, objects->locals.count - objects->locals.floor, 1);
   case SERVICE_RELEASE: return release(objects, m->integers[R30].value);
   case SERVICE_DEPTH: return give(m, objects->frame.value & ADDRESS_MASK, 1);
-  case SERVICE_UNWIND: objects_shift_frame(objects, m->integers[R30].value); return true;
+  case SERVICE_UNWIND: return unwind(m, m->integers[R30].value);
   case SERVICE_ADD32 ... SERVICE_CONVERT32: return calculate_real(m, service, 1);
   default: return calculate_real(m, service - (SERVICE_ADD64 - SERVICE_ADD32), 2);
   }

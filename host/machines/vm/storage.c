@@ -1,6 +1,7 @@
 #include "machines/vm/storage.h"
 
 #include "machines/vm/array.h"
+#include "machines/vm/compartments.h"
 #include "machines/vm/real.h"
 #include <string.h>
 
@@ -32,8 +33,9 @@ static const void *pop(Memory *memory, size_t size) {
 
 static const Entry *top(const Memory *memory) {
   static const Entry empty;
-  return memory->frames.top ? (const Entry *)(memory->frames.bytes + memory->frames.top) - 1
-                            : &empty;
+  return memory->frames.top > memory->frames.floor
+             ? (const Entry *)(memory->frames.bytes + memory->frames.top) - 1
+             : &empty;
 }
 
 static bool check_type_and_count(Machine *m, const Instruction *in) {
@@ -59,7 +61,9 @@ bool storage_allocate(Machine *m, const Instruction *in) {
   Owner owner = in->op == OP_TALLOC ? OWNER_STACK : OWNER_HEAP;
   if (!type_is_element(type) || count < 0)
     return trap(m, owner == OWNER_STACK ? TRAP_STACK_ALLOC_ERROR : TRAP_MALLOC_ERROR);
-  Array *array = array_new(&m->memory, owner, type, count);
+  if (!compartments_afford(m, m->objects.compartment, array_charge(owner, type, count)))
+    return false;
+  Array *array = array_new(m, owner, type, count);
   if (!array)
     return no_room(m, owner);
   if (owner == OWNER_STACK)
@@ -87,7 +91,7 @@ bool storage_free(Machine *m, const Instruction *in) {
     REQUIRE(!pointer_is_dead(pointer), DEAD_PTR);
     REQUIRE(is_as_stated && array->owner == OWNER_HEAP && is_start_of(pointer, array), MFREE_ERROR);
   }
-  array_free(&m->memory, array);
+  array_free(m, array);
   return true;
 }
 
@@ -108,7 +112,7 @@ static guint digits_saved(const Instruction *saver, const IntegerState *integers
 GArray *storage_saved_states(Machine *m) {
   GArray *states = g_array_new(false, false, sizeof(SavedState));
   guint digits = m->saved_digits->len;
-  for (size_t end = m->memory.frames.top; end;) {
+  for (size_t end = m->memory.frames.top; end > m->memory.frames.floor;) {
     const Entry *entry = (const Entry *)(m->memory.frames.bytes + end) - 1;
     const Instruction *saver = entry->enter ? entry->enter : &(Instruction){0};
     FrameShape shape = saver->op == OP_ENTER ? saver->frame : (FrameShape){0};

@@ -1,6 +1,8 @@
 #include "machines/vm/system.h"
 
 #include "machines/vm/access.h"
+#include "machines/vm/compartments.h"
+#include "machines/vm/contexts.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -40,7 +42,10 @@ static bool fetch_file(Machine *m, uint8_t *bytes, size_t length) {
 static bool take_file(Machine *m, GBytes *file) {
   size_t size;
   const void *contents = g_bytes_get_data(file, &size);
-  Array *array = array_new(&m->memory, OWNER_FILE, TYPE_UINT8, size);
+  if (!compartments_afford(m, m->objects.compartment,
+                           array_charge(OWNER_FILE, TYPE_UINT8, (int64_t)size)))
+    return false;
+  Array *array = array_new(m, OWNER_FILE, TYPE_UINT8, size);
   if (!array)
     return outcome_trap(m->outcome, TRAP_MALLOC_ERROR,
                         "fileRead: no room in the vm's heap of %d MiB", VM_HEAP_LIMIT >> 20);
@@ -52,17 +57,37 @@ static bool take_file(Machine *m, GBytes *file) {
 }
 
 bool system_serve(Machine *m, const Call *call, Reply *reply) {
-  if (!services_try(m->services, call, reply, m->outcome))
+  if (!services_try(m->services, call, &m->thread->call, reply, m->outcome))
     return false;
-  m->busy_until = m->now + reply->microseconds * NOMINAL_KHZ / 1000;
+  m->thread->busy_until = m->now + reply->microseconds * NOMINAL_KHZ / 1000;
   if (reply->microseconds || reply->is_unfinished)
     m->next_poll = 0;
   m->step -= reply->is_unfinished;
   return true;
 }
 
-bool system_call(Machine *m) {
+bool system_allow(Machine *m) {
   REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
+  return compartments_allow_call(m, (uint16_t)m->integers[R30].value);
+}
+
+// To exit, or to sleep for ever, is how a guest returns.
+static bool ends_guest(Machine *m, int32_t *status) {
+  const CallKind *kind = call_kind(m->integers[R30]);
+  bool exits = kind && kind->number == CALL_EXIT;
+  *status = exits ? m->integers[R31].value : 0;
+  return m->compartments[m->objects.compartment].is_guest && !m->interrupts.is_in_handler &&
+         (exits || (kind && kind->number == CALL_SLEEP && m->integers[R32].value == -1));
+}
+
+bool system_call(Machine *m) {
+  int32_t status;
+  if (ends_guest(m, &status)) {
+    m->integers[R30] = word_integer(status);
+    return contexts_return(m);
+  }
+  if (!system_allow(m))
+    return false;
   Call call;
   memcpy(call.integers, &m->integers[R30], sizeof call.integers);
   for (int i = 0; m->program->has_wide && i < CALL_REGISTERS; i++)

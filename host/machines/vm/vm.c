@@ -2,52 +2,66 @@
 
 #include "machines/vm/access.h"
 #include "machines/vm/bus.h"
+#include "machines/vm/compartments.h"
+#include "machines/vm/contexts.h"
 #include "machines/vm/devices.h"
+#include "machines/vm/globals.h"
 #include "machines/vm/halt.h"
 #include "machines/vm/interrupts.h"
 #include "machines/vm/real.h"
 #include "machines/vm/runtime.h"
+#include "machines/vm/scheduler.h"
 #include "machines/vm/stack.h"
 #include "machines/vm/system.h"
+#include "machines/vm/threads.h"
 #include "machines/vm/trace.h"
 #include "machines/vm/wide.h"
 #include "machines/vm/word.h"
-#include "program/device.h"
 #include <string.h>
 
-static Array *load_data(Machine *m, const Instruction *data) {
-  Array *array = array_new(&m->memory, OWNER_DATA, data->type, data->items->len);
-  if (!array)
-    g_error("out of memory"); // as for every other allocation that the program's size decides
-  for (unsigned i = 0; i < data->items->len; i++)
-    array_set(array, i, g_array_index(data->items, int32_t, i));
-  memset(array->defined, true, data->items->len);
-  int at = (int)(data - program_at(m->program, 0));
-  if (device_at(m->program, at)) {
-    array->device_at = at;
-    array->device_words = (int)array->count;
-    array->count = 0;
-  }
-  return array;
+static bool uses(const Machine *m, Service service) {
+  for (const Step *step = m->steps; step->source; step++)
+    if (step->source->op == OP_WRUNTIME && step->source->mode == (int)service)
+      return true;
+  return false;
 }
 
-static void start(Machine *m) {
+// False if the program's objects do not fit.
+static bool start(Machine *m) {
   const Program *program = m->program;
+  g_autofree int *step_from = g_new0(int, program_length(program) + 1);
+  m->step = m->steps = steps_new(program, step_from);
+  m->step_count = step_from[program_length(program)];
+  m->data = g_new0(Array *, program->label_count);
   memory_init(&m->memory);
-  g_autofree Array **loaded = g_new0(Array *, program_length(program) + 1);
-  m->data = g_new(Array *, program->label_count);
-  for (int label = 0; label < program->label_count; label++) {
-    int at = program->data_at[label];
-    if (at >= 0 && !loaded[at])
-      loaded[at] = load_data(m, program_at(program, at));
-    m->data[label] = at >= 0 ? loaded[at] : NULL;
-  }
+  wide_init(m);
+  objects_start(&m->objects, program, m->integers);
+  compartments_start(m, step_from);
+  threads_start(m);
+  devices_start(m);
+  m->threads.has_ticks = uses(m, SERVICE_SPAWN) || uses(m, SERVICE_AWAIT);
+  for (int i = 0; i < program->compartment_count; i++)
+    m->threads.has_ticks |= m->compartments[i].most_cycles != NO_LIMIT;
   for (int i = 0; i < REGISTER_COUNT; i++)
     m->integers[i].bit = 32;
   for (size_t i = 0; i < G_N_ELEMENTS(program->start_label); i++)
     if (program->start_label[i] >= 0)
       m->pointers[1 + i] = array_start(m->data[program->start_label[i]]);
   m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
+  return globals_load(&m->objects, step_from) && (!uses(m, SERVICE_HANDLE) || interrupts_start(m));
+}
+
+static void clear(Machine *m) {
+  devices_end(m);
+  interrupts_clear(m);
+  threads_clear(m);
+  objects_clear(&m->objects);
+  wide_clear(m);
+  memory_clear(&m->memory);
+  g_free(m->data);
+  steps_free(m->steps);
+  if (m->functions.all)
+    function_map_clear(&m->functions);
 }
 
 // Brings the machine's count and its clock up to the interpreter's count.
@@ -126,14 +140,14 @@ static void observe(const Machine *m, const VmObserver *observer, const Step *st
 
 // Threaded code: each handler jumps straight to the next step's. Returns the step that it ended or
 // paused at.
-static const Step *execute(Machine *m, const Step *step, const VmObserver *observer) {
+static const Step *execute(Machine *m, const VmObserver *observer) {
   static const void *const handlers[][2] = {STEP_KINDS(HANDLER_ADDRESSES)};
   bool is_threaded = m->steps->handler;
   for (Step *each = m->steps - 1; !is_threaded && each <= m->steps + m->step_count; each++)
     each->handler = observer ? &&traced : handlers[each->run][each->after_constant];
-  const Step *untraced = NULL, *destination;
+  const Step *step = m->step, *untraced = NULL, *destination;
   uint64_t executed = m->outcome->cycles;
-  NEXT;
+  goto poll;
 
   // clang-format off
   HANDLER(CONSTANT)     DO(set_constant(m, step)); NEXT;
@@ -190,11 +204,19 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
     CONTROL(m->pointers[step->pointer].type == TYPE_SYSTEM_ENTRY ? system_call(m)
                                                                  : trap(m, TRAP_TYP_MISMATCH));
   HANDLER(RETURN)
-    if (!interrupts_return(m))
-      goto ended;
+    m->step = step;
+    (m->interrupts.is_in_handler ? interrupts_return : contexts_return)(m);
     step = m->step;
-    goto poll;
-  HANDLER(END) outcome_exit(m->outcome, 0); goto ended;
+    if (executed >= m->next_poll)
+      goto poll;
+    NEXT;
+  HANDLER(END)
+    if (m->objects.compartment == MAIN_COMPARTMENT) {
+      outcome_exit(m->outcome, 0);
+      goto ended;
+    }
+    goto only_WCOMPARTMENT;
+  HANDLER(WCOMPARTMENT) trap(m, TRAP_ABORT); goto ended;
 
   HANDLER(WADD)     DO(word_registers(m, step, OP_WADD)); NEXT;
   HANDLER(WSUB)     DO(word_registers(m, step, OP_WSUB)); NEXT;
@@ -223,8 +245,8 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(WLOAD)    ACCESS(word_load(m, step, m->integers[step->a], step->value)); NEXT;
   HANDLER(WLOADX)   ACCESS(word_load_indexed(m, step)); NEXT;
   HANDLER(WSTORE)   ACCESS(word_store(m, step, m->integers[step->a])); NEXT;
-  HANDLER(WGET)     DO(word_load(m, step, m->objects.frame, step->value)); NEXT;
-  HANDLER(WPUT)     DO(word_store(m, step, m->objects.frame)); NEXT;
+  HANDLER(WGET)     DO(word_reach_frame(m, step) && word_load(m, step, m->objects.frame, step->value)); NEXT;
+  HANDLER(WPUT)     DO(word_reach_frame(m, step) && word_store(m, step, m->objects.frame)); NEXT;
   HANDLER(WRUNTIME) DO(runtime_serve(m, step->mode)); NEXT;
   HANDLER(CONTROL)  CONTROL(runtime_serve(m, step->mode));
   HANDLER(WBRANCH)  DO_BRANCH(m->integers[step->b]);
@@ -236,6 +258,7 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
     if (!destination)
       goto ended;
     JUMP_TO(destination);
+  HANDLER(WINVOKE)  CONTROL(contexts_invoke(m, step));
   HANDLER(WJUMP)
     if (!(destination = word_code(m, m->integers[step->a])))
       goto ended;
@@ -244,7 +267,7 @@ static const Step *execute(Machine *m, const Step *step, const VmObserver *obser
   HANDLER(UNTAG)       m->integers[step->dest].bit = 32; step++; NEXT;
   HANDLER(SKIP)        step++; NEXT;
   HANDLER(STOP)
-    if (m->halt && vm_halt_is_due(m->halt, step))
+    if (m->halt && (m->is_at_stop = vm_halt_is_due(m->halt, step)))
       goto ended;
     step++; NEXT;
 
@@ -265,7 +288,7 @@ poll:
   untraced = NULL;
   catch_up(m, executed);
   m->step = step;
-  bool goes_on = interrupts_attend(m);
+  bool goes_on = scheduler_attend(m);
   step = m->step;
   if (goes_on)
     NEXT;
@@ -285,8 +308,14 @@ traced: // One step at a time. Its line is written once its result is known.
 // Where the machine stands, and its registers.
 static void report(Machine *m, const Step *last) {
   Outcome *outcome = m->outcome;
-  if (outcome->status == STATUS_TRAP || last->kind == STEP_STOP)
-    outcome->instruction = step_instruction(m, last);
+  if (outcome->status == STATUS_TRAP) {
+    g_autoptr(GArray) callers = vm_stack_callers(m, last, MOST_CALLERS);
+    outcome->caller_count = backtrace_copy_calls(callers, outcome->callers);
+  }
+  outcome->instruction = step_instruction(m, last);
+  outcome->is_in_handler = m->interrupts.is_in_handler;
+  outcome->thread =
+      m->threads.last_number > MAIN_THREAD && !outcome->is_in_handler ? m->thread->number : 0;
   for (int i = 0; i < REGISTER_COUNT; i++) {
     outcome->integers[i] = m->integers[i].bit ? m->integers[i] : (IntegerState){0};
     outcome->integers[i].bit = MIN(outcome->integers[i].bit, 32);
@@ -296,26 +325,26 @@ static void report(Machine *m, const Step *last) {
     outcome->reals[i] = (RealState){m->reals[i].value, m->reals[i].bit};
     outcome->pointers[i] = pointer_state(&m->pointers[i]);
   }
-  if (outcome->status == STATUS_TRAP) {
-    g_auto(Stack) stack = vm_stack_read(m);
-    backtrace_find_callers(m->program, &stack.view, outcome);
-  }
 }
 
 // The outcome's status is EXIT until the run ends in some other way.
 static void run(Machine *m, const VmObserver *observer) {
   Outcome *outcome = m->outcome;
-  for (const Step *step = m->steps;; step++) {
-    step = execute(m, step, observer);
+  for (;;) {
+    const Step *step = execute(m, observer);
+    if (outcome->status == STATUS_TRAP && contexts_catch(m, &step))
+      continue;
     report(m, step);
-    if (m->halt && outcome->status == STATUS_TRAP)
-      vm_halt_report(m->halt);
-    if (outcome->status != STATUS_EXIT || step->kind != STEP_STOP)
+    if (m->halt && outcome->status == STATUS_TRAP && step->source)
+      vm_halt_report(m->halt, step);
+    if (outcome->status != STATUS_EXIT || !m->is_at_stop)
       break;
     outcome->status = STATUS_STOPPED;
-    if (!vm_halt_report(m->halt))
+    if (!vm_halt_report(m->halt, step))
       break;
     outcome->status = STATUS_EXIT;
+    m->is_at_stop = false;
+    m->step = step + 1;
   }
   if (outcome->status != STATUS_TRAP)
     outcome->instruction = -1;
@@ -331,21 +360,9 @@ void vm_run(const Program *program, Services *services, const VmObserver *observ
   HaltHandler *debugger = services_options(services)->debugger;
   g_autoptr(VmHalt) halt = debugger ? vm_halt_new(m, debugger) : NULL;
   m->halt = halt;
-  start(m);
-  g_autofree int *step_from = g_new0(int, program_length(program) + 1);
-  m->steps = steps_new(m->program, step_from);
-  m->step_count = step_from[program_length(program)];
-  wide_init(m);
-  devices_start(m);
-  if (objects_load(&m->objects, program, step_from, m->integers) && interrupts_start(m))
+  if (start(m))
     run(m, observer);
   else
     outcome_trap(outcome, TRAP_MALLOC_ERROR, "the program's objects do not fit the memory");
-  devices_end(m);
-  interrupts_clear(m);
-  steps_free(m->steps);
-  wide_clear(m);
-  objects_clear(&m->objects);
-  memory_clear(&m->memory);
-  g_free(m->data);
+  clear(m);
 }

@@ -80,27 +80,27 @@ INLINE bool word_address(Machine *m, const Step *step) {
 INLINE bool word_reach(Machine *m, IntegerState pointer, int64_t distance, int64_t size,
                        Object **object, int64_t *offset) {
   *object = object_of(&m->objects, pointer.value);
-  *offset = (pointer.value & ADDRESS_MASK) - OBJECT_START + distance;
+  *offset = offset_of(pointer) + distance;
   REQUIRE(pointer.bit & WORD_POINTER && (uint32_t)pointer.value > ADDRESS_MASK, TYP_MISMATCH);
   REQUIRE(object_is_alive(*object, pointer.value), DEAD_PTR);
   if (G_LIKELY(*offset >= 0 && *offset + size <= (*object)->size))
     return true;
-  return trap(m, (*object)->name == STACK_SLOT ? TRAP_STACK_ALLOC_ERROR : TRAP_PTR_RANGE_OVER);
+  return trap(m, (*object)->kind == OBJECT_ENTRY ? TRAP_TYP_MISMATCH : TRAP_PTR_RANGE_OVER);
 }
 
-INLINE int access_size(const Step *step) {
-  return 1 << (step->type - TYPE_SINT8) / 2;
+INLINE int access_size(int type) {
+  return 1 << (type - TYPE_SINT8) / 2;
 }
 
-INLINE bool word_load(Machine *m, const Step *step, IntegerState pointer, int64_t distance) {
+INLINE bool word_read(Machine *m, IntegerState pointer, int64_t distance, int type,
+                      IntegerState *dest) {
   Object *object;
   int64_t offset;
-  if (!word_reach(m, pointer, distance, access_size(step), &object, &offset))
+  if (!word_reach(m, pointer, distance, access_size(type), &object, &offset))
     return false;
-  REQUIRE(!(offset & (access_size(step) - 1)), BAD_ACCESS);
+  REQUIRE(!(offset & (access_size(type) - 1)), BAD_ACCESS);
   const void *at = object->bytes + offset;
-  IntegerState *dest = &m->integers[step->dest];
-  switch (step->type) {
+  switch (type) {
   case TYPE_SINT8: *dest = word_integer(*(const int8_t *)at); break;
   case TYPE_UINT8: *dest = word_integer(*(const uint8_t *)at); break;
   case TYPE_SINT16: *dest = word_integer(*(const int16_t *)at); break;
@@ -112,19 +112,13 @@ INLINE bool word_load(Machine *m, const Step *step, IntegerState pointer, int64_
   return true;
 }
 
-INLINE bool word_load_indexed(Machine *m, const Step *step) {
-  REQUIRE(m->integers[step->b].bit >= 32, BAD_BITS);
-  return word_load(m, step, m->integers[step->a], scaled_index(m, step));
-}
-
-INLINE bool word_store(Machine *m, const Step *step, IntegerState pointer) {
+INLINE bool word_write(Machine *m, IntegerState pointer, int64_t distance, int size,
+                       IntegerState word) {
   Object *object;
   int64_t offset;
-  int size = access_size(step);
-  if (!word_reach(m, pointer, step->value, size, &object, &offset))
+  if (!word_reach(m, pointer, distance, size, &object, &offset))
     return false;
   REQUIRE(!(offset & (size - 1)) && !object->read_only, BAD_ACCESS);
-  IntegerState word = m->integers[step->b];
   void *at = object->bytes + offset;
   if (size == 4)
     *(int32_t *)at = word.value;
@@ -136,14 +130,41 @@ INLINE bool word_store(Machine *m, const Step *step, IntegerState pointer) {
   return true;
 }
 
+INLINE bool word_load(Machine *m, const Step *step, IntegerState pointer, int64_t distance) {
+  return word_read(m, pointer, distance, step->type, &m->integers[step->dest]);
+}
+
+INLINE bool word_load_indexed(Machine *m, const Step *step) {
+  REQUIRE(m->integers[step->b].bit >= 32, BAD_BITS);
+  return word_load(m, step, m->integers[step->a], scaled_index(m, step));
+}
+
+INLINE bool word_store(Machine *m, const Step *step, IntegerState pointer) {
+  return word_write(m, pointer, step->value, access_size(step->type), m->integers[step->b]);
+}
+
+// Checks that a WGET or WPUT stays in the innermost context's part of the stack.
+INLINE bool word_reach_frame(Machine *m, const Step *step) {
+  StackBounds *stack = &m->objects.stack;
+  int64_t offset = offset_of(m->objects.frame) + step->value;
+  REQUIRE(m->objects.frame.bit & WORD_POINTER, TYP_MISMATCH);
+  REQUIRE(offset + access_size(step->type) <= stack->top, STACK_ALLOC_ERROR);
+  if (G_LIKELY(offset >= stack->lowest))
+    return true;
+  REQUIRE(offset >= stack->floor, STACK_ALLOC_ERROR);
+  stack->lowest = offset;
+  return true;
+}
+
 // A code pointer is the number of its step, plus 1. Steps past the address field have none.
 INLINE IntegerState word_code_pointer(const Machine *m, const Step *step) {
   return word_pointer(MIN(step - m->steps + 1, ADDRESS_MASK));
 }
 
-// Where a code pointer leads, or NULL after a trap.
+// Where a code pointer leads, or NULL after a trap. Another compartment's code is out of reach.
 INLINE const Step *word_code(Machine *m, IntegerState pointer) {
-  if (pointer.bit & WORD_POINTER && (uint32_t)pointer.value < ADDRESS_MASK)
+  if (pointer.bit & WORD_POINTER &&
+      ((uint32_t)pointer.value - m->code.first < m->code.count || !pointer.value))
     return m->steps + pointer.value - 1;
   trap(m, TRAP_TYP_MISMATCH);
   return NULL;
