@@ -2,7 +2,7 @@
 
 LLVM        := $(if $(LLVM_CONFIG),$(shell $(LLVM_CONFIG) --prefix))
 CC_OBJECTS  := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(shell find host/front/cc -name '*.c')))
-LIBC_FOLDERS := host/target/libc host/target/libc/stdio host/target/libc/drivers
+LIBC_FOLDERS := host/target/libc $(addprefix host/target/libc/,stdio drivers threads)
 LIBC        := $(wildcard $(LIBC_FOLDERS:=/*.c))
 
 ifneq ($(LLVM_CONFIG),)

@@ -39,7 +39,7 @@ static struct tm *split(time_t when, struct tm *t) {
 }
 
 struct tm *gmtime(const time_t *when) {
-  static struct tm t;
+  static _Thread_local struct tm t;
   return split(*when, &t);
 }
 struct tm *localtime(const time_t *when) {

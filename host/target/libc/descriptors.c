@@ -1,6 +1,6 @@
 // The console, the files named on the command line, and the host's scratch files.
 #include "descriptors.h"
-#include "runtime.h"
+#include "threads/guard.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -111,6 +111,8 @@ int rename(const char *name, const char *new_name) {
 
 // Fills in the six letters X that end the name.
 static bool name_scratch(char *name) {
+  static Guard guard;
+  GUARD(&guard);
   char *ending = ending_of(name);
   if (!ending || strcmp(ending, "XXXXXX") != 0)
     return errno = EINVAL, false;

@@ -1,4 +1,5 @@
 // There is no shell, and the only variables are those that the program sets.
+#include "threads/guard.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@ typedef struct Variable {
   char name[]; // the value follows it
 } Variable;
 
+static Guard guard;
 static Variable *first;
 
 int system(const char *command) {
@@ -16,6 +18,7 @@ int system(const char *command) {
 }
 
 char *getenv(const char *name) {
+  GUARD(&guard);
   for (Variable *variable = first; variable; variable = variable->next)
     if (!strcmp(variable->name, name))
       return variable->name + strlen(name) + 1;
@@ -39,10 +42,12 @@ static void forget(Variable **link, const char *name) {
 }
 
 int unsetenv(const char *name) {
+  GUARD(&guard);
   return is_name(name) ? forget(&first, name), 0 : -1;
 }
 
 int setenv(const char *name, const char *value, int replaces) {
+  GUARD(&guard);
   if (!is_name(name))
     return -1;
   if (!replaces && getenv(name))

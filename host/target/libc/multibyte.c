@@ -73,7 +73,7 @@ int wctob(wint_t wide) {
 }
 
 size_t mbrtowc(wchar_t *wide, const char *text, size_t size, mbstate_t *state) {
-  static mbstate_t own;
+  static _Thread_local mbstate_t own;
   if (!text)
     wide = NULL, text = "", size = 1;
   for (size_t length = 0; length < size;) {
@@ -99,7 +99,7 @@ size_t wcrtomb(char *text, wchar_t wide, mbstate_t *state) {
 }
 
 size_t mbrlen(const char *text, size_t size, mbstate_t *state) {
-  static mbstate_t own;
+  static _Thread_local mbstate_t own;
   return mbrtowc(NULL, text, size, state ? state : &own);
 }
 
@@ -161,7 +161,7 @@ size_t wcstombs(char *text, const wchar_t *wide, size_t most) {
 }
 
 size_t mbrtoc32(char32_t *unit, const char *text, size_t size, mbstate_t *state) {
-  static mbstate_t own;
+  static _Thread_local mbstate_t own;
   return mbrtowc((wchar_t *)unit, text, size, state ? state : &own);
 }
 size_t c32rtomb(char *text, char32_t unit, mbstate_t *state) {
@@ -170,7 +170,7 @@ size_t c32rtomb(char *text, char32_t unit, mbstate_t *state) {
 
 // In these two, a state with bits but no bytes left holds half of a pair.
 size_t mbrtoc16(char16_t *unit, const char *text, size_t size, mbstate_t *state) {
-  static mbstate_t own;
+  static _Thread_local mbstate_t own;
   state = state ? state : &own;
   wchar_t wide = state->__left ? 0 : (wchar_t)state->__bits;
   size_t length = wide ? from_state : mbrtowc(&wide, text, size, state);
@@ -183,7 +183,7 @@ size_t mbrtoc16(char16_t *unit, const char *text, size_t size, mbstate_t *state)
 }
 
 size_t c16rtomb(char *text, char16_t unit, mbstate_t *state) {
-  static mbstate_t own;
+  static _Thread_local mbstate_t own;
   state = state ? state : &own;
   unsigned high = state->__bits, kind = text ? unit & ~0x3FF : 0;
   state->__bits = !high && kind == HIGH_SURROGATES ? unit : 0;

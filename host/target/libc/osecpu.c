@@ -1,4 +1,4 @@
-#include "runtime.h"
+#include "threads/waiting.h"
 #include <osecpu.h>
 #include <string.h>
 

@@ -12,7 +12,9 @@ extern bool __prints_wide;        // wprintf
 extern bool __scans_streams;      // fscanf
 extern bool __scans_wide_streams; // fwscanf
 extern bool __is_utf8;            // the locale
-extern bool __has_handlers;       // of interrupts
 
 // The linker defines these, from the program's formats: see host/front/cc/link/formats.c.
 extern const bool __prints_reals, __scans_reals, __converts_wide, __numbers_arguments;
+
+// And these, from the services that the program uses: see host/front/cc/link/sharing.c.
+extern const bool __has_threads, __has_handlers;

@@ -12,9 +12,9 @@ enum { LIMBS_OF_DIGITS = 162, MOST_LIMBS = 176 };
 // second.
 enum { OUT_OF_RANGE = 1100, FAR_OUT_OF_RANGE = 8000 };
 
-static uint16_t limbs[MOST_LIMBS]; // the lowest first
-static int count;
-static bool has_remainder; // the true value is a little more
+static _Thread_local uint16_t limbs[MOST_LIMBS]; // the lowest first
+static _Thread_local int count;
+static _Thread_local bool has_remainder; // the true value is a little more
 
 static void multiply(uint32_t factor, uint32_t carry) {
   for (int i = 0; i < count; i++, carry >>= 16)

@@ -7,6 +7,9 @@
 
 #define INLINED __attribute__((always_inline))
 
+// The compiler moves no access of memory across it.
+#define BARRIER() __asm__ volatile("" ::: "memory")
+
 void *__osecpu_allocate(size_t), *__osecpu_allocate_aligned(size_t size, size_t alignment);
 void *__osecpu_resize(void *, size_t);
 void __osecpu_free(void *), __osecpu_release(int), __osecpu_unwind(int);
@@ -35,5 +38,8 @@ static inline void *array_of(uint64_t result) {
 // Number 0 is the program. The last is NULL.
 char **__arguments(void);
 
-// exit() calls it, if it is set.
+// All that exit() does before the program ends
+void __prepare_exit(void);
+
+// That calls this, if it is set.
 extern void (*__close_files)(void);

@@ -1,5 +1,5 @@
 // How a program starts and ends.
-#include "runtime.h"
+#include "threads/guard.h"
 #include <errno.h>
 #include <stdlib.h>
 
@@ -11,10 +11,12 @@ void (*__close_files)(void);
 
 enum { MOST_EXIT_HANDLERS = 32 + 1 }; // one is for the destructors
 
+static Guard guard;
 static void (*exit_handlers[MOST_EXIT_HANDLERS])(void);
 static int exit_handler_count;
 
 int atexit(void (*handler)(void)) {
+  GUARD(&guard);
   if (exit_handler_count == MOST_EXIT_HANDLERS)
     return -1;
   exit_handlers[exit_handler_count++] = handler;
@@ -26,11 +28,15 @@ void _Exit(int status) {
   __builtin_unreachable();
 }
 
-void exit(int status) {
+void __prepare_exit(void) {
   while (exit_handler_count)
     exit_handlers[--exit_handler_count]();
   if (__close_files)
     __close_files();
+}
+
+void exit(int status) {
+  __prepare_exit();
   _Exit(status);
 }
 
@@ -38,6 +44,7 @@ static void (*quick_handlers[MOST_EXIT_HANDLERS])(void);
 static int quick_handler_count;
 
 int at_quick_exit(void (*handler)(void)) {
+  GUARD(&guard);
   if (quick_handler_count == MOST_EXIT_HANDLERS)
     return -1;
   quick_handlers[quick_handler_count++] = handler;
@@ -51,6 +58,7 @@ void quick_exit(int status) {
 }
 
 char **__arguments(void) {
+  GUARD(&guard);
   static char **all;
   if (all)
     return all;

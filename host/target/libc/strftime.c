@@ -230,7 +230,7 @@ static char *put_line(const struct tm *t, char *line, size_t size) {
 }
 
 char *asctime(const struct tm *t) {
-  static char line[33]; // for any year
+  static _Thread_local char line[33]; // for any year
   return put_line(t, line, sizeof line);
 }
 char *ctime(const time_t *when) {

@@ -154,7 +154,7 @@ char *strtok_r(char *text, const char *separators, char **rest) {
 }
 
 char *strtok(char *text, const char *separators) {
-  static char *rest;
+  static _Thread_local char *rest;
   return strtok_r(text, separators, &rest);
 }
 

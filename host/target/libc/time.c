@@ -1,5 +1,5 @@
 // Clocks and sleeps, from the cycle counter.
-#include "runtime.h"
+#include "threads/guard.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <sys/time.h>
@@ -8,7 +8,11 @@
 
 enum { THOUSAND = 1000, MILLION = 1000000, BILLION = 1000000000 };
 
-static struct timespec start; // of the program, on the calendar
+// When the program started, on the calendar. A new time is written beside the one in use, so that a
+// handler or another thread never reads half of each.
+static struct timespec starts[2];
+static volatile bool start_in_use;
+static Guard calendar;
 
 static bool is_clock(clockid_t clock) {
   return clock >= CLOCK_REALTIME && clock <= CLOCK_PROCESS_CPUTIME_ID;
@@ -24,6 +28,7 @@ static struct timespec now_on(clockid_t clock) {
   struct timespec now = {(time_t)(cycles / hertz), (long)(cycles % hertz * MILLION / khz)};
   if (clock != CLOCK_REALTIME)
     return now;
+  struct timespec start = starts[start_in_use];
   bool carries = now.tv_nsec + start.tv_nsec >= BILLION;
   return (struct timespec){now.tv_sec + start.tv_sec + carries,
                            now.tv_nsec + start.tv_nsec - carries * BILLION};
@@ -32,10 +37,13 @@ static struct timespec now_on(clockid_t clock) {
 static int set_calendar(time_t seconds, long nanoseconds) {
   if (nanoseconds < 0 || nanoseconds >= BILLION)
     return refuse();
+  GUARD(&calendar);
   struct timespec now = now_on(CLOCK_MONOTONIC);
   bool borrows = nanoseconds < now.tv_nsec;
-  start = (struct timespec){seconds - now.tv_sec - borrows,
-                            nanoseconds - now.tv_nsec + borrows * BILLION};
+  starts[!start_in_use] = (struct timespec){seconds - now.tv_sec - borrows,
+                                            nanoseconds - now.tv_nsec + borrows * BILLION};
+  BARRIER();
+  start_in_use = !start_in_use;
   return 0;
 }
 
@@ -88,22 +96,29 @@ int settimeofday(const struct timeval *now, const struct timezone *zone) {
                                                : refuse();
 }
 
-static void spin(unsigned seconds, unsigned microseconds) {
-  uint64_t end = __osecpu_cycles();
-  unsigned khz = __osecpu_khz();
-  end += (uint64_t)seconds * (khz * THOUSAND) + (uint64_t)(microseconds / THOUSAND) * khz +
-         (microseconds % THOUSAND * khz + THOUSAND - 1) / THOUSAND;
-  while (__osecpu_cycles() < end)
-    ;
+bool __moment_of(const struct timespec *time, uint64_t *moment) {
+  if (time->tv_nsec < 0 || time->tv_nsec >= BILLION)
+    return false;
+  struct timespec start = starts[start_in_use];
+  bool borrows = time->tv_nsec < start.tv_nsec;
+  long long seconds = (long long)time->tv_sec - start.tv_sec - borrows;
+  long nanoseconds = time->tv_nsec - start.tv_nsec + borrows * BILLION;
+  *moment = seconds < 0 ? 0 : cycles_of(seconds, (nanoseconds + THOUSAND - 1) / THOUSAND);
+  return true;
+}
+
+static void sleep_for(unsigned seconds, unsigned microseconds) {
+  uint64_t now = __osecpu_cycles();
+  __sleep_until(now + cycles_of(seconds, microseconds));
 }
 
 unsigned sleep(unsigned seconds) {
-  spin(seconds, 0);
+  sleep_for(seconds, 0);
   return 0;
 }
 
 int usleep(useconds_t microseconds) {
-  spin(0, microseconds);
+  sleep_for(0, microseconds);
   return 0;
 }
 
@@ -112,6 +127,10 @@ int nanosleep(const struct timespec *period, struct timespec *left) {
   (void)left;
   if (period->tv_sec < 0 || period->tv_nsec < 0 || period->tv_nsec >= BILLION)
     return refuse();
-  spin(period->tv_sec, (period->tv_nsec + THOUSAND - 1) / THOUSAND);
+  sleep_for(period->tv_sec, (period->tv_nsec + THOUSAND - 1) / THOUSAND);
   return 0;
+}
+
+int thrd_sleep(const struct timespec *period, struct timespec *left) {
+  return nanosleep(period, left) ? -2 : 0; // -1 would mean a signal
 }

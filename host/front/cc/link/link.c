@@ -12,6 +12,7 @@
 #include "front/cc/link/map.h"
 #include "front/cc/link/names.h"
 #include "front/cc/link/part.h"
+#include "front/cc/link/sharing.h"
 #include "front/cc/link/symbols.h"
 #include "front/cc/link/tables.h"
 #include "front/cc/link/undefined.h"
@@ -271,6 +272,7 @@ static bool compile(Linker *linker, bool for_size, GError **error) {
   formats_define_needs(module, linker->assembly->len);
   if (!add_library(linker, module, error))
     return false;
+  sharing_define(module, sharing_of(module));
   names_settle(module, foreign->labels, linker->symbols.wanted);
   tables_gather(module);
   if (!undefined_check(module, foreign->labels, error) || !handlers_check(module, error))

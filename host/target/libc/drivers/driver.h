@@ -1,8 +1,7 @@
 // What the drivers share.
 #pragma once
 
-#include "../parts.h"
-#include "../runtime.h"
+#include "../threads/waiting.h"
 #include <errno.h>
 #include <osecpu_board.h>
 

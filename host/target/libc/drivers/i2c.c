@@ -7,10 +7,10 @@ typedef struct ose_i2c_wire Wire;
 
 enum { FAST_MODE_HERTZ = 400000, ADDRESSES = 128, RECOVERY_CLOCKS = 9, PATIENCE = 100000 };
 
-// The cycles of a round of pause(), and the least that each half of a clock takes without it.
+// The cycles of a round of spin(), and the least that each half of a clock takes without it.
 enum { ROUND = 2, WORK_WHILE_LOW = 40, WORK_WHILE_HIGH = 30 };
 
-static inline void pause(int rounds) {
+static inline void spin(int rounds) {
 #pragma clang loop unroll(disable)
   do
     __asm__ volatile("");
@@ -45,7 +45,7 @@ __attribute__((noinline, cold)) static void await_clock(Bus *bus) {
 INLINED static inline void present(Bus *bus, Wire scl, Wire sda, bool level) {
   set(scl, false);
   set(sda, level);
-  pause(bus->low_rounds);
+  spin(bus->low_rounds);
   set(scl, true);
   (void)is_high(scl);
   if (__builtin_expect(!is_high(scl), 0))
@@ -59,16 +59,16 @@ __attribute__((noinline)) static unsigned exchange(Bus *bus, unsigned bits, unsi
   while (count--) {
     present(bus, scl, sda, bits >> count & 1);
     seen = seen << 1 | is_high(sda);
-    pause(bus->high_rounds);
+    spin(bus->high_rounds);
   }
   return seen;
 }
 
 // A start or a stop: the data changes while the clock is high.
 static void signal(Bus *bus, bool level) {
-  pause(bus->setup_rounds);
+  spin(bus->setup_rounds);
   set(bus->sda, level);
-  pause(bus->setup_rounds);
+  spin(bus->setup_rounds);
 }
 
 // A part that was cut off in the middle of a byte holds the data low until it has sent the rest.
@@ -77,7 +77,7 @@ static void claim(Bus *bus) {
   set(bus->scl, true);
   if (!is_high(bus->scl))
     await_clock(bus);
-  pause(bus->setup_rounds);
+  spin(bus->setup_rounds);
   for (int clocks = 0; !is_high(bus->sda) && !bus->error; clocks++)
     clocks < RECOVERY_CLOCKS ? (void)exchange(bus, 1, 1) : fail(bus, EBUSY);
 }

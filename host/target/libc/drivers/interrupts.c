@@ -1,14 +1,9 @@
 // Handlers, and keeping them out.
 #include "driver.h"
 
-// The compiler moves no access of memory across it.
-#define BARRIER() __asm__ volatile("" ::: "memory")
-
-// A store to a device is posted. The load behind it waits until it has taken effect.
 INLINED unsigned ose_mask_interrupts(void) {
   unsigned were_masked = ose_interrupts.masked;
   ose_interrupts.masked = 1;
-  (void)ose_interrupts.masked;
   BARRIER();
   return were_masked;
 }
@@ -20,7 +15,6 @@ INLINED void ose_restore_interrupts(unsigned were_masked) {
 
 void ose_on_interrupt(enum ose_source source, void (*handler)(void)) {
   require(source <= OSE_SOURCE_WISHBONE);
-  __has_handlers = true;
   unsigned bit = 1U << source, were_masked = ose_mask_interrupts();
   __osecpu_handle(source, handler);
   ose_interrupts.enabled = (ose_interrupts.enabled & ~bit) | (handler ? bit : 0);

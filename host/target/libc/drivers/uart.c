@@ -16,7 +16,7 @@ static void change_control(unsigned kept, unsigned set) {
 
 void ose_uart_flush(void) {
   while (!(ose_uart.status & OSE_UART_SENT))
-    ;
+    __pause();
 }
 
 int ose_uart_open(unsigned row, unsigned baud) {
@@ -48,7 +48,7 @@ static bool put(unsigned char byte) {
 void ose_uart_write(const void *bytes, size_t size) {
   for (size_t i = 0; i < size; i++)
     while (!put(((const unsigned char *)bytes)[i]))
-      ;
+      __pause();
 }
 
 INLINED int ose_uart_poll(void) {
@@ -59,7 +59,7 @@ INLINED int ose_uart_poll(void) {
 int ose_uart_get(void) {
   int byte;
   while ((byte = ose_uart_poll()) < 0)
-    ;
+    __pause();
   return byte;
 }
 

@@ -66,6 +66,7 @@ FILE *open_memstream(char **, size_t *);
 int fileno(FILE *), fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);
 void setlinebuf(FILE *), flockfile(FILE *), funlockfile(FILE *);
+int ftrylockfile(FILE *);
 int getc_unlocked(FILE *), getchar_unlocked(void), putc_unlocked(int, FILE *),
     putchar_unlocked(int);
 ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FILE *);

@@ -5,8 +5,8 @@
 enum { MOST_DIGITS = 770, MOST_PLACES = 1074 }; // only zeros follow
 
 // The digits, lowest first, and the power that the lowest stands for.
-static uint8_t digits[MOST_DIGITS];
-static int count, lowest;
+static _Thread_local uint8_t digits[MOST_DIGITS];
+static _Thread_local int count, lowest;
 
 static void multiply(uint32_t factor, uint32_t carry) {
   for (int i = 0; i < count || carry; i++) {

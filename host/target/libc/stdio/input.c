@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 int fgetc(FILE *file) {
+  GUARD(&file->guard);
   if (file->unread_count)
     return file->unread[--file->unread_count];
   if (file->next == file->end) {
@@ -28,6 +29,7 @@ int getchar_unlocked(void) {
 }
 
 int ungetc(int c, FILE *file) {
+  GUARD(&file->guard);
   if (c == EOF || !file->reads || file->unread_count == sizeof file->unread)
     return EOF;
   if (__has_files && file->room)
@@ -37,6 +39,7 @@ int ungetc(int c, FILE *file) {
 }
 
 char *fgets(char *line, int size, FILE *file) {
+  GUARD(&file->guard);
   int length = 0, c = 0;
   while (length + 1 < size && c != '\n' && (c = fgetc(file)) != EOF)
     line[length++] = (char)c;
@@ -47,6 +50,7 @@ char *fgets(char *line, int size, FILE *file) {
 }
 
 size_t fread(void *to, size_t size, size_t count, FILE *file) {
+  GUARD(&file->guard);
   char *bytes = to;
   size_t total = product(size, count), done = 0;
   for (size_t part = 1; part && done < total; done += part)
@@ -61,6 +65,7 @@ size_t fread(void *to, size_t size, size_t count, FILE *file) {
 }
 
 static ssize_t read_until(char **line, size_t *size, int delimiter, FILE *file) {
+  GUARD(&file->guard);
   if (!line || !size)
     return errno = EINVAL, -1;
   size_t length = 0;

@@ -9,9 +9,12 @@
 // Each transfer is a round trip to the host.
 enum { FILE_BUFFER_SIZE = 512 };
 
+// Whoever needs both takes this guard before a stream's.
+static Guard list_guard;
 static FILE *first_open;
 
 static int flush(FILE *file) {
+  GUARD(&file->guard);
   if (__has_files)
     __return_input(file);
   __drain(file);
@@ -22,6 +25,7 @@ static int flush(FILE *file) {
 int fflush(FILE *file) {
   if (file)
     return flush(file);
+  GUARD(&list_guard);
   int result = 0;
   for (file = first_open; file; file = file->next_open)
     result |= file->held ? flush(file) : 0;
@@ -33,6 +37,7 @@ static void flush_all(void) {
 }
 
 static void delist(const FILE *file) {
+  GUARD(&list_guard);
   for (FILE **link = &first_open; *link; link = &(*link)->next_open)
     if (*link == file) {
       *link = file->next_open;
@@ -41,6 +46,7 @@ static void delist(const FILE *file) {
 }
 
 FILE *__enlist(FILE *file) {
+  GUARD(&list_guard);
   delist(file);
   file->next_open = first_open;
   __close_files = flush_all;
@@ -131,7 +137,9 @@ FILE *freopen(const char *name, const char *mode, FILE *file) {
                  .is_allocated = old.is_allocated,
                  .keeps_output = old.keeps_output,
                  .next_open = old.next_open,
-                 .cookie = old.cookie};
+                 .cookie = old.cookie,
+                 .guard = old.guard,
+                 .user_locks = old.user_locks};
   bool is_valid = set_mode(file, mode);
   if (is_valid && !name && file->reads <= old.reads && file->writes <= old.writes)
     return file;
@@ -141,13 +149,18 @@ FILE *freopen(const char *name, const char *mode, FILE *file) {
   return is_valid && name ? open_named(file, name, mode) : attach(file, -1);
 }
 
+static void set_keeping(FILE *file, bool keeps_output) {
+  GUARD(&file->guard);
+  __drain(file);
+  file->keeps_output = keeps_output;
+}
+
 // The stream keeps its own buffer, which lives as long as it does.
 int setvbuf(FILE *file, char *buffer, int mode, size_t size) {
   (void)buffer, (void)size;
   if (mode < _IOFBF || mode > _IONBF)
     return errno = EINVAL, EOF;
-  __drain(file);
-  file->keeps_output = mode == _IOFBF;
+  set_keeping(file, mode == _IOFBF);
   if (file->keeps_output)
     __enlist(file);
   return 0;

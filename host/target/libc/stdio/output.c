@@ -19,6 +19,7 @@ __attribute__((noinline)) bool __end_output(FILE *file) {
 }
 
 size_t fwrite(const void *bytes, size_t size, size_t count, FILE *file) {
+  GUARD(&file->guard);
   size_t total = product(size, count), done = 0;
   if (total >= file->size) {
     done = __start_output(file) ? __send(file, bytes, total) : 0;
@@ -31,6 +32,7 @@ size_t fwrite(const void *bytes, size_t size, size_t count, FILE *file) {
 }
 
 int fputc(int c, FILE *file) {
+  GUARD(&file->guard);
   __put(file, (char)c);
   return __end_output(file) ? (unsigned char)c : EOF;
 }
@@ -41,11 +43,13 @@ static void put_string(FILE *file, const char *text) {
 }
 
 int fputs(const char *text, FILE *file) {
+  GUARD(&file->guard);
   put_string(file, text);
   return __end_output(file) ? 0 : EOF;
 }
 
 int puts(const char *text) {
+  GUARD(&stdout->guard);
   put_string(stdout, text);
   return fputc('\n', stdout);
 }
@@ -64,6 +68,7 @@ int putchar_unlocked(int c) {
 }
 
 void perror(const char *prefix) {
+  GUARD(&stderr->guard);
   const char *message = strerror(errno);
   if (prefix && *prefix)
     put_string(stderr, prefix), put_string(stderr, ": ");

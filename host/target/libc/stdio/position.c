@@ -6,11 +6,13 @@ static long input_ahead(const FILE *file) {
 }
 
 long ftell(FILE *file) {
+  GUARD(&file->guard);
   long position = __seek_device(file, 0, file->appends && file->held ? SEEK_END : SEEK_CUR);
   return position < 0 ? -1 : position + (long)file->held - input_ahead(file);
 }
 
 int fseek(FILE *file, long offset, int origin) {
+  GUARD(&file->guard);
   __drain(file);
   if (!__end_output(file) ||
       __seek_device(file, origin == SEEK_CUR ? offset - input_ahead(file) : offset, origin) < 0)
@@ -20,6 +22,7 @@ int fseek(FILE *file, long offset, int origin) {
 }
 
 void rewind(FILE *file) {
+  GUARD(&file->guard);
   fseek(file, 0, SEEK_SET);
   clearerr(file);
 }

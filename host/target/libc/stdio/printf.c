@@ -11,6 +11,7 @@ static int print(FILE *file, const void *text, bool is_wide, va_list arguments) 
 }
 
 int vfprintf(FILE *file, const char *text, va_list arguments) {
+  GUARD(&file->guard);
   return print(file, text, false, arguments);
 }
 
@@ -54,10 +55,15 @@ int vdprintf(int descriptor, const char *text, va_list arguments) {
   return print_to_descriptor(descriptor, text, arguments);
 }
 
-int vfwprintf(FILE *file, const wchar_t *text, va_list arguments) {
+static int print_wide(FILE *file, const wchar_t *text, va_list arguments) {
   __has_wide_text = __prints_wide = true;
   fwide(file, 1);
   return print(file, text, true, arguments);
+}
+
+int vfwprintf(FILE *file, const wchar_t *text, va_list arguments) {
+  GUARD(&file->guard);
+  return print_wide(file, text, arguments);
 }
 
 int vswprintf(wchar_t *to, size_t size, const wchar_t *text, va_list arguments) {
@@ -67,7 +73,7 @@ int vswprintf(wchar_t *to, size_t size, const wchar_t *text, va_list arguments) 
                .room = size > SIZE_MAX / sizeof *to ? SIZE_MAX : (size - 1) * sizeof *to,
                .descriptor = TO_WIDE_STRING,
                .keeps_output = true};
-  int length = vfwprintf(&file, text, arguments);
+  int length = print_wide(&file, text, arguments);
   to[file.held / sizeof *to] = 0;
   if (file.format.written >= size)
     errno = EOVERFLOW;

@@ -175,6 +175,7 @@ static int scan_all(Scan *scan, va_list arguments) {
 }
 
 int vfscanf(FILE *file, const char *format, va_list arguments) {
+  GUARD(&file->guard);
   __scans_streams = true;
   return scan_all(&(Scan){{.file = file}, .format = format}, arguments);
 }
@@ -184,6 +185,7 @@ int vsscanf(NOT_KEPT const char *text, const char *format, va_list arguments) {
 }
 
 int vfwscanf(FILE *file, const wchar_t *format, va_list arguments) {
+  GUARD(&file->guard);
   __scans_streams = __scans_wide_streams = __has_wide_text = true;
   return scan_all(&(Scan){{.file = file, .is_wide = true}, .format = format}, arguments);
 }

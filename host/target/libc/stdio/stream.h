@@ -1,7 +1,7 @@
 // A stream is a buffer, and a descriptor, a string or functions behind it.
 #pragma once
 
-#include "../parts.h"
+#include "../threads/guard.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -42,6 +42,8 @@ struct __file {
   Format format;
   FILE *next_open;
   struct Cookie *cookie;
+  Guard guard;
+  unsigned user_locks; // by flockfile
 };
 
 typedef struct Cookie {

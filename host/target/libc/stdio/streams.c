@@ -109,6 +109,7 @@ int ferror(FILE *file) {
   return file->has_failed;
 }
 void clearerr(FILE *file) {
+  GUARD(&file->guard);
   file->has_ended = file->has_failed = false;
 }
 
@@ -116,12 +117,4 @@ int fileno(FILE *file) {
   if (file->descriptor < 0)
     errno = EBADF;
   return file->descriptor < 0 ? -1 : file->descriptor;
-}
-
-// There is one thread.
-void flockfile(FILE *file) {
-  (void)file;
-}
-void funlockfile(FILE *file) {
-  (void)file;
 }

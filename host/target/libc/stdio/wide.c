@@ -21,17 +21,20 @@ bool __put_wide(FILE *file, wchar_t wide) {
 }
 
 wint_t fputwc(wchar_t wide, FILE *file) {
+  GUARD(&file->guard);
   __put_wide(file, wide);
   return __end_output(file) ? wide : WEOF;
 }
 
 int fputws(const wchar_t *text, FILE *file) {
+  GUARD(&file->guard);
   while (*text && __put_wide(file, *text))
     text++;
   return __end_output(file) ? 0 : EOF;
 }
 
 wint_t fgetwc(FILE *file) {
+  GUARD(&file->guard);
   fwide(file, 1);
   mbstate_t state = {0};
   int wide = DECODE_INCOMPLETE;
@@ -43,6 +46,7 @@ wint_t fgetwc(FILE *file) {
 }
 
 wint_t ungetwc(wint_t wide, FILE *file) {
+  GUARD(&file->guard);
   fwide(file, 1);
   unsigned bytes = wide == WEOF ? -1 : __encode(wide);
   int length = encoded_length(bytes);
@@ -55,6 +59,7 @@ wint_t ungetwc(wint_t wide, FILE *file) {
 }
 
 wchar_t *fgetws(wchar_t *line, int size, FILE *file) {
+  GUARD(&file->guard);
   int length = 0;
   wint_t wide = 0;
   while (length + 1 < size && wide != '\n' && (wide = fgetwc(file)) != WEOF)
