@@ -5,8 +5,9 @@ SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/hostile/*.c tests/encode/*.c)
 C_FILES    := $(shell find host sim fpga tests -name '*.[ch]' -not -path 'host/target/*' \
-                -not -path 'tests/compiler/maths/*')
-TARGET_C   := $(shell find host/target/libc docs/examples tests/compiler/maths -name '*.[ch]')
+                -not -path 'tests/compiler/maths/*' -not -path '*/firmware/*')
+TARGET_C   := $(shell find host/target/libc docs/examples tests/compiler/maths tests/firmware \
+                tests/bench/firmware -name '*.[ch]')
 CXX_FILES  := $(shell find sim tests -name '*.[ch]pp')
 
 include tests/core/core.mk
@@ -69,7 +70,7 @@ lint: lint-rtl $(patsubst %,$(BUILD)/lint/%.tidy,$(basename $(TIDIED))) ## Check
 	shellcheck .ci/run host/prerequisites.sh host/front/cc/*.sh host/front/cc/*/*.sh \
 	  host/package/*.sh fpga/*.sh host/package/*.bash
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench tests/coverage tests/fuzz tests/mutation \
-	  tests/compiler/pointers fpga/*.py
+	  tests/compiler/pointers tests/helpers/pins.py fpga/*.py
 	flake8 --max-line-length 100 tests fpga
 
 format: ## Reformat the C sources
@@ -90,6 +91,6 @@ $(BUILD)/bench/packed: $(patsubst %.c,$(BUILD)/obj/%.o,tests/bench/packed.c $(wi
 	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) -o $@
 
 bench: tools $(BUILD)/bench/packed ## Measure speeds; K=part chooses one
-	@BUILD=$(BUILD) python3 -B tests/bench/bench.py $(K)
+	@BUILD=$(BUILD) PYTHONPATH=tests/helpers python3 -B tests/bench/bench.py $(K)
 
 include tests/hardware/other_tools.mk

@@ -260,12 +260,19 @@ static bool check_instruction(const Check *check) {
   }
 }
 
+// These are all that a handler needs, and none of them computes with a register.
+static bool is_for_interrupts(const Program *program, const Instruction *in) {
+  return in->op == OP_WADDR
+             ? program->object_at[in->label] < 0
+             : in->op == OP_WRUNTIME && (in->mode == SERVICE_HANDLE || in->mode == SERVICE_WAIT);
+}
+
 static bool check_reference(const Check *check) {
   const Program *program = check->program;
   const Instruction *instruction = check->instruction;
   Opcode op = instruction->op;
   bool jumps = instruction_jumps(instruction) || op == OP_WENTRY;
-  if (program->has_wide && is_word_instruction(op))
+  if (program->has_wide && is_word_instruction(op) && !is_for_interrupts(program, instruction))
     return reject(check, "word instructions and integers of more than 32 bits cannot be mixed");
   if (op == OP_WGRANT)
     return check_grant(check);

@@ -7,14 +7,14 @@ typedef struct ose_i2c_wire Wire;
 
 enum { FAST_MODE_HERTZ = 400000, ADDRESSES = 128, RECOVERY_CLOCKS = 9, PATIENCE = 100000 };
 
-// The cycles of a round of spin(), and the least that each half of a clock takes without it.
-enum { ROUND = 2, WORK_WHILE_LOW = 40, WORK_WHILE_HIGH = 30 };
+// The least cycles of a round of spin(), and of what else is done in each half of a clock.
+enum { ROUND = 2, WORK_WHILE_LOW = 32, WORK_WHILE_HIGH = 38 };
 
 static inline void spin(int rounds) {
 #pragma clang loop unroll(disable)
   do
     __asm__ volatile("");
-  while (--rounds > 0);
+  while (--rounds);
 }
 
 INLINED static inline void set(Wire wire, bool level) {
@@ -124,6 +124,10 @@ static Wire open_wire(unsigned pin) {
   return wire;
 }
 
+static int rounds_of(int cycles) {
+  return cycles > ROUND ? (cycles + ROUND - 1) / ROUND : 1;
+}
+
 // The clock is low for 9/16 of its period, which meets the least times of both modes. That is also
 // long enough for the times around a start and a stop.
 int ose_i2c_open(Bus *bus, unsigned scl_pin, unsigned sda_pin, unsigned hertz) {
@@ -133,8 +137,8 @@ int ose_i2c_open(Bus *bus, unsigned scl_pin, unsigned sda_pin, unsigned hertz) {
   *bus = (Bus){.patience = PATIENCE,
                .scl = open_wire(scl_pin),
                .sda = open_wire(sda_pin),
-               .low_rounds = (low - WORK_WHILE_LOW + 1) / ROUND,
-               .high_rounds = (period - low - WORK_WHILE_HIGH + 1) / ROUND,
-               .setup_rounds = low / ROUND};
+               .low_rounds = rounds_of(low - WORK_WHILE_LOW),
+               .high_rounds = rounds_of(period - low - WORK_WHILE_HIGH),
+               .setup_rounds = rounds_of(low)};
   return 0;
 }
