@@ -42,7 +42,8 @@ $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(TARGET_C))): $(BUILD)/lint/%.
 	@mkdir -p $(@D)
 	@echo "  TIDY    $<"
 	@clang-tidy-19 --quiet $< -- --target=i386-none-elf -mlong-double-64 -nostdlibinc -fno-builtin \
-	  -D__OSECPU__ $(if $(findstring /maths/,$<),-DWIDTH=64) -isystem host/target/libc/include >$@ 2>&1 || { cat $@; false; }
+	  -D__OSECPU__ $(if $(findstring /maths/,$<),-DWIDTH=64) -I$(BUILD)/generated \
+	  -isystem host/target/libc/include >$@ 2>&1 || { cat $@; false; }
 
 $(BUILD)/lint/%.tidy: %.cpp $(SIM_HEADERS) .clang-tidy | $(BUILD)/obj/sim/harness/verilated.o
 	@mkdir -p $(@D)

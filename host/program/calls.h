@@ -20,6 +20,9 @@
 #define CALL_FILE 0x7D2
 #define CALL_READ 0x7D3
 
+// Added to the stream of CALL_WRITE: R33 is a place from TRY, which a host describes instead.
+#define WRITE_PLACE 0x10000
+
 // R31 of CALL_FILE. Those before FILE_OPEN take a descriptor, and the others a file's number.
 #define FILE_REDIRECTED 0
 #define FILE_WRITE 1

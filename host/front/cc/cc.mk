@@ -45,10 +45,12 @@ $(BUILD)/libc/%.o: host/target/libc/%.c $(SHIPPED) $(wildcard $(LIBC_FOLDERS:=/*
                    host/program/calls.h $(BUILD)/generated/llvm host/front/cc/clang.c \
                    | $(BUILD)/bin/osecpu-cc
 	@mkdir -p $(@D)
-	@$(BUILD)/bin/osecpu-cc -c -g0 -Wall -Wextra -Werror \
+	@$(BUILD)/bin/osecpu-cc -c -g0 -Wall -Wextra -Werror -I$(BUILD)/generated \
 	    $(if $(filter helpers string heap ctype,$*),-O2,-Os) $< -o $@
 
 include host/target/libc/maths/maths.mk
+
+$(BUILD)/libc/traps.o: $(BUILD)/generated/encoding.h
 
 $(BUILD)/share/osecpu/libc.bc: $(LIBC:host/target/%.c=$(BUILD)/%.o) $(MATHS_OBJECTS)
 	@echo "  LINK    $@"

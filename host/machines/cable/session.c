@@ -56,6 +56,8 @@ static bool serve(Session *s, Reply *reply) {
   if (s->first)
     return !reply || journal_replay(s->journal, reply);
   Reply unwanted = {0};
+  s->call.program = s->program;
+  s->call.place = rom_origin(s->rom, s->call.integers[R33 - R30].value - 1U);
   bool goes_on = !s->channel.error && !s->host_ended &&
                  services_call(s->services, &s->call, reply ? reply : &unwanted, s->outcome);
   if (!s->host_ended)

@@ -156,6 +156,20 @@ void describe_frame(GString *out, const Program *program, const SourceFrame *fra
     g_string_append_printf(out, " [%s]", compartment);
 }
 
+char *describe_place(const Program *program, int instruction) {
+  if (!program || instruction < 0 || instruction >= program_length(program))
+    return NULL;
+  g_auto(FunctionMap) functions = function_map_find(program);
+  g_autoptr(GArray) frames = backtrace_new();
+  backtrace_add(frames, program, &functions, instruction);
+  GString *out = g_string_new(NULL);
+  for (guint i = 0; i < frames->len; i++) {
+    describe_frame(g_string_append(out, "  in "), program, &g_array_index(frames, SourceFrame, i));
+    g_string_append_c(out, '\n');
+  }
+  return g_string_free(out, false);
+}
+
 static void append_backtrace(GString *out, const Program *program, const GArray *frames) {
   for (guint i = 0; i < frames->len; i++) {
     g_string_append_printf(out, "\n  #%u ", i);

@@ -16,3 +16,7 @@ char *describe_context(const Program *program, const Outcome *outcome);
 
 // Such as "parse at parser.c:12 [parser]".
 void describe_frame(GString *out, const Program *program, const SourceFrame *frame);
+
+// A line for the instruction's function, and for each that it was inlined into. NULL if there is no
+// such instruction.
+char *describe_place(const Program *program, int instruction);

@@ -30,6 +30,8 @@ typedef struct {
   const uint8_t *bytes;                  // from P31: text, or the contents of a file
   const int32_t *numbers;                // from P32
   CallArrays fetched;
+  const Program *program;
+  int place; // the instruction that R33 stands for, if it is a place; any number is safe
 } Call;
 
 typedef struct {

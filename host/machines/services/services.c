@@ -1,5 +1,6 @@
 #include "machines/services/services.h"
 
+#include "machines/outcome/describe.h"
 #include "machines/services/console.h"
 #include "machines/services/descriptors.h"
 #include "machines/services/drawing.h"
@@ -196,11 +197,16 @@ static void serve_write(Services *services, Request *request) {
     refuse(request, "the stream is %d, not 1 or 2", stream);
   if (!request_check_arrays(request) || request->refused || !request->call->fetched.bytes)
     return;
+  const Call *call = request->call;
+  bool is_place = call->integers[R31 - R30].value == (stream | WRITE_PLACE);
+  g_autofree char *place = is_place ? describe_place(call->program, call->place) : NULL;
+  const void *bytes = place ? place : (const void *)call->bytes;
+  size_t length = place ? strlen(place) : call->fetched.bytes;
   if (stream == STDOUT_FILENO) {
-    console_write(&services->console, request->call->bytes, request->call->fetched.bytes);
+    console_write(&services->console, bytes, length);
     services->output_is_exact = true;
   } else {
-    console_write_error(&services->console, request->call->bytes, request->call->fetched.bytes);
+    console_write_error(&services->console, bytes, length);
   }
 }
 

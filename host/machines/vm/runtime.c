@@ -64,7 +64,7 @@ static bool fill_room(Object *object, int64_t offset, GBytes *bytes) {
 }
 
 static bool call_system(Machine *m) {
-  Call call = {0};
+  Call call = {.program = m->program, .place = (int)(m->integers[R33].value - 1U)};
   for (int i = 0; i < CALL_REGISTERS; i++)
     call.integers[i] =
         (IntegerState){m->integers[R30 + i].value, m->integers[R30 + i].bit & ~WORD_POINTER};

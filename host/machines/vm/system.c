@@ -88,7 +88,7 @@ bool system_call(Machine *m) {
   }
   if (!system_allow(m))
     return false;
-  Call call;
+  Call call = {0};
   memcpy(call.integers, &m->integers[R30], sizeof call.integers);
   for (int i = 0; m->program->has_wide && i < CALL_REGISTERS; i++)
     call.integers[i].bit = MAX(call.integers[i].bit, 0); // a wide register is no argument

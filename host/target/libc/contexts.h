@@ -17,5 +17,4 @@ int __osecpu_self(void), __osecpu_priority(int), __osecpu_restart(int compartmen
 unsigned __osecpu_ticks(void);
 unsigned __osecpu_claim(volatile void *word, unsigned expected, unsigned value);
 unsigned __osecpu_exchange(volatile void *, unsigned expected, unsigned value, size_t size);
-void *__osecpu_lend(const void *, size_t, int is_read_only);
 uint64_t __osecpu_usage(int compartment); // bytes, with the objects above them

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stddef.h>
+
 // The picture, the keys and the clock. docs/reference/system-calls.md has the rules; colours are
 // 0xRRGGBB.
 
@@ -38,3 +40,35 @@ int ose_random(int limit);
 
 unsigned long long ose_cycles(void);
 unsigned ose_clock_khz(void);
+
+// Recovery from traps; see docs/guide/recovery.md.
+
+enum { OSE_FAULT_PLACES = 15 };
+
+struct ose_fault {
+  const char *trap;                  // its name, such as "DEAD_PTR"
+  const char *compartment;           // in which it happened
+  unsigned places[OSE_FAULT_PLACES]; // where, and then the calls that led there; then zeros
+};
+
+// Calls work(argument). Gives 0 if that returns, and nonzero after a trap. `fault` may be NULL.
+int ose_try(void (*work)(void *), void *argument, struct ose_fault *fault);
+
+// Writes it to standard error, with functions and lines if there is a host.
+void ose_print_fault(const struct ose_fault *fault);
+
+// These two give 0, or -1 if no compartment has that name.
+
+// Gives a compartment fresh globals, and frees all that it has allocated.
+int ose_restart(const char *compartment);
+
+// What counts against its quota. NULL stands for the caller's own.
+struct ose_usage {
+  size_t bytes, objects;
+};
+int ose_usage(const char *compartment, struct ose_usage *usage);
+
+// As an argument of a call: a pointer to just those bytes, which dies when the call returns.
+#define ose_lend(pointer, size) __osecpu_lend(pointer, size, 0)
+#define ose_lend_read_only(pointer, size) __osecpu_lend(pointer, size, 1)
+void *__osecpu_lend(const void *, size_t, int is_read_only);
