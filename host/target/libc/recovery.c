@@ -1,6 +1,7 @@
 // Catching a trap, and starting a compartment afresh.
 #include "contexts.h"
 #include "runtime.h"
+#include "threads/guard.h"
 #include "traps.h"
 #include <errno.h>
 #include <osecpu.h>
@@ -20,7 +21,10 @@ _Static_assert(sizeof(struct ose_fault) - offsetof(struct ose_fault, compartment
 
 int ose_try(void (*work)(void *), void *argument, struct ose_fault *fault) {
   unsigned *record = fault ? (unsigned *)&fault->compartment : NULL;
+  const Guard *held = __has_threads ? __own.last_guard : NULL;
   int trap = __try(work, argument, record);
+  if (__has_threads && trap)
+    __drop_guards(held);
   if (fault && trap) {
     fault->trap = __trap_name(trap);
     fault->compartment = __compartments[*record].name;
