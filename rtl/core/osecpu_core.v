@@ -241,9 +241,10 @@ module osecpu_core #(
       .clk(clk), .restart(restart), .privileged(privileged), .interrupt(interrupt),
       .sets_control(port_write && port_write_number == `OSE_PORT_CONTROL),
       .control_value(w_value[7:0]), .f_interrupted(f_interrupted), .d_divides(d_starts),
-      .d_held(d_held), .m_live(m_live), .m_illegal(m_illegal), .m_switches(m_switches),
-      .m_gets_fault(m_fault), .m_held(m_held), .m_guards_stores(m_guards_stores), .w_fault(w_fault),
-      .w_interrupted(interrupt_taken), .handling(handling)
+      .d_held(d_held), .x_collects(x_collects), .m_live(m_live), .m_illegal(m_illegal),
+      .m_switches(m_switches), .m_gets_fault(m_fault), .m_held(m_held),
+      .m_guards_stores(m_guards_stores), .w_fault(w_fault), .w_interrupted(interrupt_taken),
+      .handling(handling)
   );
 
   osecpu_shifter shifter (

@@ -19,6 +19,7 @@ module osecpu_interrupts (
     output wire       f_interrupted,   // the word that will next leave D
     input  wire       d_divides,
     output wire       d_held,
+    input  wire       x_collects,      // a word that has been on the bus must not run again
     input  wire       m_live,
     input  wire       m_illegal,
     input  wire       m_switches,
@@ -33,7 +34,7 @@ module osecpu_interrupts (
   reg [3:0] control;
   reg       fault_unread;  // an interrupt would overwrite it
   reg       d_interrupted, d_recalled, d_guards_divider;
-  reg       x_held, x_interrupted, m_interrupted;
+  reg       x_held, x_interrupted, m_interrupted, w_switched;
 
   wire in_program = !privileged && !handling, in_handler = !privileged && handling;
 
@@ -45,7 +46,10 @@ module osecpu_interrupts (
     if (restart) control <= 4'd0;
     else if (sets_control) control <= (control | control_value[3:0]) & ~control_value[7:4];
     fault_unread <= w_fault || fault_unread && !(m_live && m_gets_fault) && !restart;
-    handling     <= !restart && (w_interrupted || handling != (m_switches && !w_fault));
+
+    // A switch acts before its pointer has been judged, so its fault takes it back.
+    w_switched <= m_switches && !w_fault;
+    handling   <= !restart && (w_interrupted || handling != (w_fault ? w_switched : m_switches));
 
     d_interrupted    <= f_interrupted;
     d_recalled       <= in_program && control[`OSE_CONTROL_RECALL];
@@ -53,7 +57,7 @@ module osecpu_interrupts (
     m_guards_stores  <= in_handler && control[`OSE_CONTROL_SWEEPING];
 
     {x_held, x_interrupted} <= {d_held, d_interrupted};
-    {m_held, m_interrupted} <= {x_held, x_interrupted};
+    {m_held, m_interrupted} <= {x_held, x_interrupted && !x_collects};
     w_interrupted           <= m_live && m_illegal && m_interrupted;
   end
 

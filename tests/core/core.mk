@@ -1,6 +1,7 @@
 # The bench of the core alone, and the long differential run on it.
 
 BENCH         := $(BUILD)/bench
+BENCHED       := $(wildcard rtl/core/*.v) rtl/soc/osecpu_bus.v
 BENCH_RTL     := $(wildcard rtl/portable/*.v) tests/core/bench.vlt tests/core/osecpu_bench.v
 BENCH_HELPERS := $(filter-out %/long_run.c,$(wildcard tests/core/*.c))
 BENCH_RUNTIME := $(filter $(MODELS)/verilated%,$(VERILATED))
@@ -22,8 +23,8 @@ done
 @$(CXX) $(CXX_FLAGS) -I$(@D)/models -w $3 -c $(@D)/joined.cpp -o $@
 endef
 
-$(BENCH)/bench.o: $(wildcard rtl/core/* tests/core/bench.*) $(BENCH_RTL)
-	$(call make_bench,$(wildcard rtl/core/*.v),-DOSE_ASSERTIONS,-O2)
+$(BENCH)/bench.o: $(wildcard rtl/core/*.vh tests/core/bench.*) $(BENCHED) $(BENCH_RTL)
+	$(call make_bench,$(BENCHED),-DOSE_ASSERTIONS,-O2)
 
 $(BUILD)/unit/test_native: $(BENCH)/bench.o $(BENCH_RUNTIME)
 $(BUILD)/unit/test_differential: | $(SHIPPED)

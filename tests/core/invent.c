@@ -1,15 +1,18 @@
 // Lays out a program of arbitrary native words. After a fault its handler goes on four words later,
 // one time in four with privilege. The words that a fault or a jump passes over are chosen to do
-// harm if the pipeline lets them.
+// harm if the pipeline lets them. An interrupt leaves no trace that the program can see, so the
+// program runs as it was invented, wherever they come.
 #include "tests/core/inventor.h"
 
 #include "target/runtime/layout.h"
+#include <stdlib.h>
 #include <string.h>
 
-enum { HANDLER = 8, FIRST_RETURN = 32, FIRST_FREE = 512, SHADOW = 3, SCENES = 900, DEEPEST = 3 };
+enum { HANDLER = 8, INTERRUPTED = 24, FIRST_RETURN = 32, RETURNS = 100, FIRST_FREE = 512 };
+enum { SHADOW = 3, SCENES = 900, DEEPEST = 3 };
 
-// The handler's registers, as privileged words name them.
-enum { RESUME = 0x10, MODE, TAG, RETURN };
+// The handlers' registers, as privileged words name them. The last two are an interrupt's.
+enum { RESUME = 0x10, MODE, TAG, RETURN, FAULT, PLACE };
 
 #define W(...) native_encode((Native){.op = __VA_ARGS__})
 
@@ -47,15 +50,27 @@ static void make_room(Inventor *v) {
   run_to_free_code(v);
 }
 
+static bool is_among(int row, int first, int last) {
+  return row >= ROW(OSE_BANK_KERNEL, first) && row <= ROW(OSE_BANK_KERNEL, last);
+}
+
 static bool is_acceptable(const Inventor *v, const Effect *e) {
-  int number = e->row - ROW(OSE_BANK_KERNEL, 0), target = e->a.value % CODE_WORDS;
-  if (e->is_unspecified || e->trap)
-    return !e->is_unspecified;
+  int target = e->a.value % CODE_WORDS, file = v->now.handling;
+  if (e->is_unspecified || is_among(e->a_row, FAULT, PLACE) || is_among(e->b_row, FAULT, PLACE))
+    return false;
+  if (e->trap)
+    return true;
   if (e->deed == DOES_SET_CODE)
     return has_room(v, target, 1) && target != v->now.pc &&
-           v->now.rows[ROW(OSE_BANK_KERNEL, RETURN)].value < OSE_FIRST_GATE - 1;
+           (int)v->now.files[file][ROW(OSE_BANK_KERNEL, RETURN)].value <
+               FIRST_RETURN + (file + 1) * RETURNS - 1;
+  bool may_be_recalled =
+      v->now.privileged && !e->privileged && GET(OSE_CONTROL_RECALL, v->now.control);
+  if (may_be_recalled &&
+      (!has_room(v, e->next, SHADOW + 2) || abs(e->next - v->now.pc) <= SHADOW + 2))
+    return false;
   return e->next >= OSE_FIRST_GATE && !v->is_used[e->next] && e->next != v->now.pc &&
-         (number < RESUME || number > RETURN) &&
+         !is_among(e->row, RESUME, PLACE) &&
          (e->deed != DOES_SET_DESCRIPTOR || GET(OSE_PTR_DESCRIPTOR, e->a.value) != CODE_DESCRIPTOR);
 }
 
@@ -63,7 +78,7 @@ static uint32_t harmful_word(Inventor *v) {
   bool could_not = v->cannot_prepare;
   v->cannot_prepare = true;
   NativeOp op = PICK(v, N_SW, N_TYPED_STORE, N_SET_DESCRIPTOR, N_OUT, N_SET_CODE, N_MUL, N_DIVIDE,
-                     N_GATE, N_LEAVE, N_BNE, N_BLT, N_MOVE);
+                     N_GATE, N_LEAVE, N_SWITCH, N_LW, N_GET_FAULT, N_BNE, N_BLT, N_MOVE);
   uint32_t word = propose(v, pick(v, 4) ? op : any_native_op(v));
   if (pick(v, 4))
     for (int tries = 0; tries < 4 && model_try(&v->now, word).trap; tries++)
@@ -140,12 +155,14 @@ static void add_hazard(Inventor *v) {
 static void add_handlers(Inventor *v) {
   const uint32_t handler[] = {
       W(N_GET_FAULT, RESUME),
+      W(N_LI, MODE, .imm = PUT(OSE_CONTROL_RECALL, 1) << 4, .detail = 32),
+      W(N_OUT, .a = MODE, .imm = OSE_PORT_CONTROL),
       W(N_ANDI, MODE, RESUME, .imm = 3),
       W(N_ADDI, RESUME, RESUME, .imm = 1 + SHADOW),
       W(N_SLLI, RESUME, RESUME, .imm = 18),
       W(N_SRLI, RESUME, RESUME, .imm = 18),
       W(N_SET_TAG, RESUME, RESUME, TAG),
-      W(N_BEQI, .a = MODE, .imm = HANDLER + 8),
+      W(N_BEQI, .a = MODE, .imm = HANDLER + 10),
       W(N_LEAVE, .a = RESUME),
       W(N_JUMP_TO, .a = RESUME),
   };
@@ -157,6 +174,20 @@ static void add_handlers(Inventor *v) {
   set_word(v, OSE_VECTOR_WRITTEN, W(N_ADDI, RETURN, RETURN, .imm = 1));
   set_word(v, OSE_VECTOR_WRITTEN + 1, W(N_SET_TAG, RETURN, RETURN, TAG));
   set_word(v, OSE_VECTOR_WRITTEN + 2, W(N_JUMP_TO, .a = RETURN));
+}
+
+static void add_interrupt_handler(Inventor *v) {
+  const uint32_t handler[] = {
+      W(N_SLLI, PLACE, FAULT, .imm = 18), W(N_SRLI, PLACE, PLACE, .imm = 18),
+      W(N_SET_TAG, PLACE, PLACE, TAG),    W(N_BLTI, .a = FAULT, .imm = INTERRUPTED + 5),
+      W(N_SWITCH_AND_LEAVE, .a = PLACE),  W(N_SWITCH, .a = PLACE),
+  };
+  for (unsigned i = 0; i < G_N_ELEMENTS(handler); i++)
+    set_word(v, INTERRUPTED + i, handler[i]);
+  for (int source = 0; source <= NO_SOURCE; source++) {
+    set_word(v, OSE_FIRST_HANDLER + 4 * source, W(N_GET_FAULT, FAULT));
+    set_word(v, OSE_FIRST_HANDLER + 4 * source + 1, W(N_JUMP, .imm = INTERRUPTED));
+  }
 }
 
 // These are privileged words that cannot fault, and may write the handler's registers.
@@ -172,14 +203,18 @@ static void add_descriptor(Inventor *v, uint32_t attributes, uint32_t bounds) {
   add_plain(v, W(N_SET_DESCRIPTOR, .a = 0, .b = 1));
 }
 
+// The target is kept from the jumps that make_room() may add.
+static void add_switch(Inventor *v) {
+  int target = free_address(v);
+  v->is_used[target] = true;
+  add_plain(v, W(N_POINT, 0, .imm = target));
+  make_room(v);
+  v->is_used[target] = false;
+  add_plain(v, W(N_SWITCH, .a = 0));
+}
+
 // Gives every register a value or a pointer, since the core starts with any.
-static void add_prologue(Inventor *v) {
-  add_descriptor(v, OSE_TYPE_CODE, 0);
-  for (int i = 0; i < OBJECTS; i++) {
-    DescriptorState descriptor =
-        any_descriptor(v, v->objects[i] = 1 + pick(v, DESCRIPTOR_COUNT - 1));
-    add_descriptor(v, descriptor.attributes, descriptor.bounds);
-  }
+static void fill_file(Inventor *v) {
   for (int row = ROWS - 1; row >= 0; row--) {
     bool is_pointer = pick(v, 3);
     if (row % 4 == 3) {
@@ -190,15 +225,45 @@ static void add_prologue(Inventor *v) {
     add_plain(v, W(N_MOVE, row, 0));
   }
   add_plain(v, W(N_LI, TAG, .imm = POINTER_TAG, .detail = 32));
-  add_plain(v, W(N_LI, RETURN, .imm = FIRST_RETURN, .detail = 32));
+  add_plain(v, W(N_LI, RETURN, .imm = FIRST_RETURN + v->now.handling * RETURNS, .detail = 32));
+}
+
+static void add_prologue(Inventor *v) {
+  add_descriptor(v, OSE_TYPE_CODE, 0);
+  for (int i = 0; i < OBJECTS; i++) {
+    DescriptorState descriptor =
+        any_descriptor(v, v->objects[i] = 1 + pick(v, DESCRIPTOR_COUNT - 1));
+    add_descriptor(v, descriptor.attributes, descriptor.bounds);
+  }
+  for (int file = 0; file < 2; file++) {
+    fill_file(v);
+    add_switch(v);
+  }
+}
+
+// The address of a fault decides the mode after it.
+static void gain_privilege(Inventor *v) {
+  while (!v->now.privileged)
+    add_word(v, v->now.pc % 4 ? W(N_LI) : W(N_IN));
+}
+
+// Any mode, either file and any controls should each last for a while.
+static void add_change_of_mode(Inventor *v) {
+  gain_privilege(v);
+  add_constant(v, 0, pick(v, 16) | PICK(v, 0, 0x10, 0x20, 0x40, 0x80, 0x60, 0xE0));
+  add_plain(v, W(N_OUT, .a = 0, .imm = OSE_PORT_CONTROL));
+  add_word(v, propose(v, PICK(v, N_JUMP_TO, N_LEAVE, N_SWITCH, N_SWITCH_AND_LEAVE)));
+  add_word(v, propose(v, PICK(v, N_SW, N_SW, N_SH, N_TYPED_STORE, N_DIVIDE)));
 }
 
 // Reads all registers and descriptors, which shows any write that no word admitted to.
 static void add_epilogue(Inventor *v) {
-  while (!v->now.privileged)
-    add_word(v, W(N_GET_FAULT));
-  for (int row = 0; row < ROWS; row++)
-    add_plain(v, W(N_MOVE, RESUME, row));
+  gain_privilege(v);
+  for (int file = 0; file < 2; file++) {
+    for (int row = 0; row < ROWS; row++)
+      add_plain(v, W(N_MOVE, RESUME, row));
+    add_switch(v);
+  }
   for (int i = 0; i < OBJECTS; i++) {
     add_constant(v, 0, POINTER(v->objects[i], 0));
     add_plain(v, W(N_GET_BOUNDS, 1, 0));
@@ -225,10 +290,11 @@ int invent_program(uint32_t seed, Model *start) {
   for (int i = 0; i < FAVOURITES; i++)
     v->favourites[i] = i < 3 ? OSE_FIRST_BASE + pick(v, 4) : pick(v, 64);
   add_handlers(v);
+  add_interrupt_handler(v);
   add_prologue(v);
   fill_memories(v, start);
   for (int i = 0; i < SCENES; i++)
-    (i % 3 ? add_scene : add_hazard)(v);
+    (i % 40 == 0 ? add_change_of_mode : i % 3 ? add_scene : add_hazard)(v);
   add_epilogue(v);
   int end = v->now.pc;
   v->code[end] = W(N_JUMP, .imm = end);

@@ -6,8 +6,9 @@
 enum { FARTHEST_PRODUCER = 4 };
 
 typedef struct {
-  uint64_t programs, words, traps[OSE_TRAP_STACK_ALLOC_ERROR + 1];
-  uint64_t pairs[PRODUCERS][DEEDS][2][FARTHEST_PRODUCER]; // by operand and distance
+  uint64_t programs, words, traps[CAUSES];
+  uint64_t interrupted[DEEDS], bus[ROUTE_WISHBONE + 1][2][16]; // by route, direction and lanes
+  uint64_t pairs[PRODUCERS][DEEDS][2][FARTHEST_PRODUCER];      // by operand and distance
 } WordTally;
 
 // Fills the memories of a model that has just been reset. Returns the address where it ends.

@@ -44,12 +44,12 @@ static int row_of(const Trial *t, int bank, int number) {
 
 static Content read_a(Trial *t, int bank) {
   t->effect.a_row = row_of(t, bank, FIELD(A));
-  return t->effect.a = t->model->rows[t->effect.a_row];
+  return t->effect.a = t->model->files[t->model->handling][t->effect.a_row];
 }
 
 static Content read_b(Trial *t) {
   t->effect.b_row = row_of(t, OSE_BANK_R, FIELD(B));
-  return t->effect.b = t->model->rows[t->effect.b_row];
+  return t->effect.b = t->model->files[t->model->handling][t->effect.b_row];
 }
 
 static void give(Trial *t, Deed deed, int bank, int number, Content result) {
@@ -100,6 +100,7 @@ static void try_direct(Trial *t) {
     give(t, DOES_POINT, FIELD(DIRECT_BANK), FIELD(B),
          (Content){jumps ? t->effect.next : target, 32, true});
   t->effect.next = jumps ? target % CODE_WORDS : t->effect.next;
+  t->effect.next += is_gate && t->model->handling ? OSE_FIRST_HANDLER_GATE - OSE_FIRST_GATE : 0;
   t->effect.privileged |= is_gate;
   t->effect.redirects = is_gate;
 }
@@ -167,6 +168,7 @@ static void try_read(Trial *t) {
 }
 
 static void try_privileged(Trial *t, Content a) {
+  const Model *m = t->model;
   DescriptorState descriptor =
       FIELD(MISC) == OSE_MISC_GET_DESCRIPTOR ? descriptor_of(t, a) : (DescriptorState){0};
   switch (FIELD(MISC)) {
@@ -176,11 +178,13 @@ static void try_privileged(Trial *t, Content a) {
                          (FIELD(GET_ATTRIBUTES) ? descriptor.attributes : 0)));
     break;
   case OSE_MISC_GET_FAULT:
-    give_integer(t, DOES_GET, OSE_LATENCY_READ, integer(t->model->fault));
-    t->effect.is_unspecified = !t->model->knows_fault;
+    give_integer(t, DOES_GET, OSE_LATENCY_READ, integer(FIELD(GET_HIGH) ? m->high : m->fault));
+    t->effect.reads_fault = !FIELD(GET_HIGH);
+    t->effect.is_unspecified =
+        FIELD(GET_HIGH) ? !m->knows_high || m->just_multiplied : !m->knows_fault;
     break;
   case OSE_MISC_IN:
-    give_integer(t, DOES_READ, OSE_LATENCY_READ, integer(t->model->ports[FIELD(ARGUMENT)]));
+    give_integer(t, DOES_READ, OSE_LATENCY_READ, integer(m->ports[FIELD(ARGUMENT)]));
     t->effect.waits_for_unit = true;
     break;
   case OSE_MISC_OUT:
@@ -238,12 +242,14 @@ static void try_move(Trial *t) {
     give(t, DOES_MOVE, FIELD(MOVE_BANK), FIELD(DEST), a);
     return;
   }
+  require_privilege(t, FIELD(MOVE_SWITCHES));
   DescriptorState descriptor = a.is_pointer ? descriptor_of(t, a) : (DescriptorState){0};
   require(t,
           a.is_pointer && is_alive(descriptor, a) &&
               GET(OSE_DESCRIPTOR_TYPE, descriptor.attributes) == OSE_TYPE_CODE,
           OSE_TRAP_TYP_MISMATCH);
   t->effect.deed = DOES_JUMP;
+  t->effect.switches = FIELD(MOVE_SWITCHES);
   t->effect.next = a.value % CODE_WORDS;
   t->effect.privileged &= !FIELD(MOVE_LEAVES);
   t->effect.redirects = true;
@@ -312,11 +318,41 @@ static void check_access(Trial *t, Reach r, bool stores) {
           OSE_TRAP_BAD_ACCESS);
 }
 
+static bool is_device(Content pointer) {
+  return GET(OSE_PTR_GENERATION, pointer.value) == LAST_GENERATION;
+}
+
+// Returns the word that a load gets.
+static uint32_t use_bus(Trial *t, Reach r, bool stores) {
+  enum { BUILT_IN_CYCLES = 1, WISHBONE_CYCLES = 4 };
+  if (t->effect.trap)
+    return 0;
+  const TestDevices *devices = &t->model->devices;
+  Effect *e = &t->effect;
+  bool is_built_in = !GET(OSE_PTR_QUARTER, r.address);
+  int word = (int)r.address / 4, lane = (int)r.address % 4;
+  e->bus = (BusAccess){is_built_in ? ROUTE_BUILT_IN : ROUTE_WISHBONE, stores, word,
+                       ((1 << r.size) - 1) << lane, e->b.value << 8 * lane};
+  e->is_unspecified |= stores && is_built_in != !GET(OSE_PTR_QUARTER, r.base.value);
+  if (is_built_in) {
+    require(t, stores || !(devices->absent >> word % BUILT_IN_WORDS & 1), OSE_TRAP_BUS_ERROR);
+    e->bus_cycles = stores ? 0 : BUILT_IN_CYCLES;
+    return devices->built_in[word % BUILT_IN_WORDS];
+  }
+  SlaveAnswer answer = test_devices_answer(devices);
+  require(t, answer.waits < BUS_TIMEOUT, OSE_TRAP_BUS_TIMEOUT);
+  require(t, !answer.fails, OSE_TRAP_BUS_ERROR);
+  e->bus_cycles = WISHBONE_CYCLES + answer.waits - (answer.waits == BUS_TIMEOUT);
+  return answer.value;
+}
+
 static void try_load(Trial *t, Reach r) {
   check_access(t, r, false);
   int at = (uint32_t)r.address / 4 % DATA_WORDS, bits = 8 * r.size;
-  int32_t value = extended(t->model->data[at] >> (uint32_t)r.address % 4 * 8, bits);
-  bool is_marked = r.size == 4 ? t->model->marks[at] : value >> (bits - 2) == -2;
+  uint32_t word = is_device(r.base) ? use_bus(t, r, false) : t->model->data[at];
+  int32_t value = extended(word >> (uint32_t)r.address % 4 * 8, bits);
+  bool is_marked =
+      !is_device(r.base) && (r.size == 4 ? t->model->marks[at] : value >> (bits - 2) == -2);
   require(t, !r.is_strict || !is_marked, OSE_TRAP_BAD_BITS);
   uint32_t kept = r.is_signed ? UINT32_MAX : UINT32_MAX >> (32 - bits);
   give(t, DOES_LOAD, OSE_BANK_R, r.dest, (Content){value & kept, 32, r.size == 4 && is_marked});
@@ -329,6 +365,12 @@ static void try_store(Trial *t, Reach r) {
   t->effect.deed = DOES_STORE;
   t->effect.address = r.address;
   t->effect.size = r.size;
+  const Model *m = t->model;
+  bool is_guarded = m->handling && !m->privileged && GET(OSE_CONTROL_SWEEPING, m->control);
+  if (is_device(r.base))
+    use_bus(t, r, true);
+  else
+    require(t, !is_guarded || !t->effect.b.is_pointer, OSE_STORED);
 }
 
 static void try_pointer(Trial *t) {
@@ -341,6 +383,29 @@ static void try_pointer(Trial *t) {
   require(t, !advances || is_raw || GET(OSE_ACCESS_TYPE, access) != OSE_TYPE_CODE,
           OSE_TRAP_ILLEGAL_WORD);
   (advances ? try_advance : loads ? try_load : try_store)(t, find_address(t, access, advances));
+}
+
+// An `out` counts as a division here, though a handler may not run one anyway.
+static bool is_held(const Model *m, Deed deed) {
+  bool divides = deed == DOES_DIVIDE || deed == DOES_OUT;
+  return !m->privileged && (m->handling ? divides && !GET(OSE_CONTROL_DIVIDER, m->control)
+                                        : GET(OSE_CONTROL_RECALL, m->control));
+}
+
+static void hold(Effect *effect) {
+  effect->trap = OSE_HELD;
+  effect->bus = (BusAccess){0};
+  effect->bus_cycles = 0;
+}
+
+bool model_is_open(const Model *model) {
+  return GET(OSE_CONTROL_INTERRUPTS, model->control) && !model->handling && !model->fault_unread;
+}
+
+void model_interrupt(Effect *effect, int source) {
+  hold(effect);
+  effect->is_interrupted = true;
+  effect->source = source;
 }
 
 Effect model_try(const Model *model, uint32_t word) {
@@ -361,6 +426,8 @@ Effect model_try(const Model *model, uint32_t word) {
     (FIELD(HAS_IMM) ? try_constant : try_function)(t);
   else
     (FIELD(ALU) == OSE_ALU_SHIFT ? try_shift : try_arithmetic)(t);
+  if (is_held(model, t->effect.deed))
+    hold(&t->effect);
   return t->effect;
 }
 
@@ -372,22 +439,33 @@ static void commit_store(Model *model, const Effect *e) {
 }
 
 static void commit_fault(Model *model, const Effect *e) {
-  model->fault = PUT(OSE_FAULT_TRAP, e->trap) | model->pc;
-  model->knows_fault = model->privileged = true;
+  model->fault =
+      PUT(OSE_FAULT_TRAP, e->trap) | model->pc | PUT(OSE_FAULT_PRIVILEGED, model->privileged);
+  model->knows_fault = model->fault_unread = model->privileged = true;
+  model->handling |= e->is_interrupted;
   model->knows_high &= e->deed != DOES_PRODUCT;
-  model->just_set_descriptor = false;
-  model->pc = OSE_VECTOR_FAULT;
+  model->just_set_descriptor = model->just_multiplied = false;
+  model->pc = e->is_interrupted ? OSE_FIRST_HANDLER + 4 * e->source : OSE_VECTOR_FAULT;
 }
 
 void model_commit(Model *model, const Effect *e) {
+  if (writes_memory(e))
+    commit_store(model, e);
+  if (e->bus.route)
+    test_devices_access(&model->devices, e->bus);
+  if (e->deed == DOES_LOAD || e->deed == DOES_STORE)
+    model->reported_at = e->trap == OSE_STORED ? (int)e->address / 4 : -1;
   if (e->trap) {
     commit_fault(model, e);
     return;
   }
   uint32_t a = e->a.value, b = e->b.value;
   switch (e->deed) {
-  case DOES_STORE: commit_store(model, e); break;
-  case DOES_OUT: model->ports[e->address] = a; break;
+  case DOES_OUT:
+    model->ports[e->address] = a;
+    if (e->address == OSE_PORT_CONTROL)
+      model->control = (model->control | a % 16) & ~(a / 16 % 16);
+    break;
   case DOES_SET_CODE: model->code[a % CODE_WORDS] = b; break;
   case DOES_SET_DESCRIPTOR:
     model->descriptors[GET(OSE_PTR_DESCRIPTOR, a)] =
@@ -405,7 +483,13 @@ void model_commit(Model *model, const Effect *e) {
   default: break;
   }
   if (e->row != NO_ROW)
-    model->rows[e->row] = e->result;
+    model->files[model->handling][e->row] = e->result;
+  if (e->reads_fault) {
+    model->fault_unread = false;
+    model->knows_fault = !model->may_be_interrupted;
+  }
+  model->handling ^= e->switches;
+  model->just_multiplied = e->deed == DOES_PRODUCT;
   model->just_set_descriptor = e->deed == DOES_SET_DESCRIPTOR;
   model->privileged = e->privileged;
   model->pc = e->next;

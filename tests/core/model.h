@@ -4,9 +4,9 @@
 #pragma once
 
 #include "back/native/machine.h"
-#include "tests/core/bench.h"
+#include "tests/core/devices.h"
 
-enum { ROWS = 256, NO_ROW = -1 };
+enum { ROWS = 256, NO_ROW = -1, CAUSES = FIELD_ONES(OSE_FAULT_TRAP) + 1 };
 
 typedef struct {
   uint32_t value;
@@ -20,15 +20,18 @@ typedef struct {
 } DescriptorState;
 
 typedef struct {
-  bool has_tags, privileged;
+  bool has_tags, may_be_interrupted, privileged, handling;
   int pc;
-  Content rows[ROWS];
+  Content files[2][ROWS]; // the second is in use while `handling`
   DescriptorState descriptors[DESCRIPTOR_COUNT];
   uint32_t code[CODE_WORDS], data[DATA_WORDS];
   uint8_t marks[DATA_WORDS];
   uint32_t ports[PORTS]; // each reads what was last written to it
-  uint32_t high, quotient, remainder, fault;
-  bool knows_high, knows_division, knows_fault, just_set_descriptor;
+  TestDevices devices;
+  uint32_t control, high, quotient, remainder, fault;
+  int reported_at; // the word that the last store wrote, if it was reported; otherwise -1
+  bool fault_unread;
+  bool knows_high, knows_division, knows_fault, just_set_descriptor, just_multiplied;
 } Model;
 
 // clang-format off
@@ -43,18 +46,23 @@ typedef enum {
 } Deed;
 // clang-format on
 
-// What a word would do. If it traps, it does none of the rest.
+// What a word would do. If it faults, it does none of the rest, except that a reported store is
+// written and that an access which fails on the bus has been there.
 typedef struct {
-  int trap;            // OSE_TRAP_*, or 0
+  int trap;            // OSE_TRAP_*, OSE_HELD, OSE_STORED, or 0
   bool is_unspecified; // the documents leave this case open
   Deed deed;
   int next;
   bool privileged; // afterwards
-  int row;         // the one written, or NO_ROW
+  bool switches, reads_fault, is_interrupted;
+  int source; // of that interrupt
+  int row;    // the one written, or NO_ROW
   Content result;
   Content a, b;     // the operands
   uint32_t address; // in bytes, of a store
   int size;
+  BusAccess bus;
+  int bus_cycles; // that it takes beyond an access to memory
 
   int a_row, b_row; // those that it waits for, or NO_ROW
   bool is_indexed, redirects, waits_for_unit;
@@ -63,6 +71,14 @@ typedef struct {
 
 Effect model_try(const Model *model, uint32_t word);
 void model_commit(Model *model, const Effect *effect);
+
+// Whether an interrupt would be taken, and what then becomes of a word.
+bool model_is_open(const Model *model);
+void model_interrupt(Effect *effect, int source);
+
+static inline bool writes_memory(const Effect *e) {
+  return e->deed == DOES_STORE && (e->trap == OSE_STORED || (!e->trap && !e->bus.route));
+}
 
 // The range of a descriptor's bytes.
 static inline uint32_t descriptor_base(DescriptorState descriptor) {

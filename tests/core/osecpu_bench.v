@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-// The core with its memories and nothing else. The test stands in for the ports, and sees all that
-// a word did in the cycle in which the word retires.
+// The core with its memories and its bus. The test stands in for the ports and the devices, and sees
+// all that a word did by the cycle in which the word ends.
 
 `ifdef OSE_ASSERTIONS
 `define OSE_ASSERT(holds) always @(posedge clk) if (osecpu_bench.settled && !(holds)) $stop;
@@ -21,12 +21,31 @@ module osecpu_bench #(
     output wire [3:0]  port_write_number,
     output wire [31:0] port_write_value,
 
+    input  wire        interrupts,
+    input  wire [2:0]  interrupt_source,
+    output wire        interrupt_taken,
+
+    output wire [`OSE_BUS_WORD] address,
+    output wire [3:0]  lanes,
+    output wire        is_write,
+    output wire [31:0] value,
+    output wire [5:0]  read_address,
+    input  wire [31:0] read_value,
+    input  wire        read_fails,
+    output wire        written,
+    output wire        was_read,
+    output wire        wb_cycle,
+    input  wire [31:0] wb_data,
+    input  wire        wb_ack,
+    input  wire        wb_err,
+
     output reg         wrote_code,
     output reg  [3:0]  wrote_lanes,
     output reg         wrote_mark,
     output reg  [13:0] wrote_address,
     output reg  [31:0] wrote_value,
 
+    output wire        faulted,
     output wire        retired,
     output wire        retired_writes,
     output wire [`OSE_PC] retired_pc,
@@ -42,8 +61,8 @@ module osecpu_bench #(
   wire        code_write, data_write, tag_read, tag_write_value, port_read;
   reg  [31:0] port_read_value;
   reg         restart;
-  wire [5:0]  unused;
-  wire [`OSE_PTR_ADDRESS] unused_address;
+  wire        bus_access, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails, bus_timed_out;
+  wire [`OSE_PTR_ADDRESS] bus_address;
 
   always @(posedge clk) begin
     restart         <= restarts;
@@ -69,15 +88,26 @@ module osecpu_bench #(
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
-      .bus_access(unused[0]), .bus_faulted(unused[1]), .bus_address(unused_address),
-      .bus_stores(unused[2]), .bus_posts(unused[3]), .bus_commits(unused[4]), .bus_ready(1'b1),
-      .bus_fails(1'b0), .bus_timed_out(1'b0), .bus_read(32'd0), .interrupt(1'b0),
-      .interrupt_source(3'd7), .interrupt_taken(unused[5]),
+      .bus_access(bus_access), .bus_faulted(faulted), .bus_address(bus_address),
+      .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .bus_read(value), .interrupt(interrupts), .interrupt_source(interrupt_source),
+      .interrupt_taken(interrupt_taken),
       .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),
       .retired_pc(retired_pc), .retired_row(retired_row), .retired_tag(retired_tag),
       .retired_value(retired_value)
+  );
+
+  osecpu_bus bus (
+      .clk(clk), .reset(restarts), .bus_access(bus_access), .bus_faulted(faulted),
+      .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
+      .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .address(address), .lanes(lanes), .writes(is_write), .data(value), .read_address(read_address),
+      .read_value(read_value), .read_fails(read_fails), .written(written), .was_read(was_read),
+      .wb_cycle(wb_cycle), .wb_data(wb_data), .wb_ack(wb_ack), .wb_err(wb_err)
   );
 
   osecpu_ram #(`OSE_CODE_BITS) code (

@@ -16,7 +16,10 @@ DescriptorState any_descriptor(Inventor *v, int number) {
   int size = 1 + pick(v, 40), anywhere = 4 + 4 * pick(v, ADDRESS_SPACE / 4 - 64),
       type = pick(v, 32);
   int base = PICK(v, anywhere, anywhere, anywhere, 4, ADDRESS_SPACE - 44);
-  uint32_t attributes = PUT(OSE_PTR_GENERATION, pick(v, LAST_GENERATION + 1)) | POINTER(number, 0);
+  int generation = pick(v, 4) ? pick(v, LAST_GENERATION + 1) : LAST_GENERATION;
+  if (generation == LAST_GENERATION && pick(v, 2))
+    base = BUILT_IN_BASE + anywhere % (4 * BUILT_IN_WORDS);
+  uint32_t attributes = PUT(OSE_PTR_GENERATION, generation) | POINTER(number, 0);
   attributes |= pick(v, 2) ? OSE_TYPE_RAW : pick(v, 8) ? type : OSE_TYPE_CODE;
   attributes |= PUT(OSE_DESCRIPTOR_READ_ONLY, !pick(v, 6));
   attributes |= PUT(OSE_DESCRIPTOR_STACK, !pick(v, 5));
@@ -43,7 +46,7 @@ uint32_t any_pointer_bits(Inventor *v) {
 
 // From here on a row is as a word names it.
 static Content content(const Inventor *v, int row) {
-  return v->now.rows[row ^ (v->now.privileged ? PRIVILEGED_FLIP : 0)];
+  return v->now.files[v->now.handling][row ^ (v->now.privileged ? PRIVILEGED_FLIP : 0)];
 }
 
 static int any_row(Inventor *v) {
@@ -125,6 +128,9 @@ static void aim_pointer(Inventor *v, Native *word) {
                   2 * ADDRESS_SPACE, -ADDRESS_SPACE - 1);
   word->imm = target - GET(OSE_PTR_ADDRESS, pointer);
   word->dest = ROW(word->a / 64, word->dest % 64);
+  for (int tries = native_stores(word->op) * pick(v, 8); tries && !content(v, word->b).is_pointer;
+       tries--)
+    word->b = pick(v, 64);
   uint32_t stray = pick(v, 10) ? 0 : 1U << (16 + pick(v, 16));
   if (GET(OSE_FORM, form->pattern) == OSE_FORM_REGISTER && pick(v, 3))
     word->b = prepared(v, word->imm / scale ^ stray);
@@ -185,7 +191,7 @@ uint32_t propose(Inventor *v, NativeOp op) {
     word.dest += ROW(pick(v, 2) ? 0 : pick(v, 4), 0);
     word.a = pick(v, 2) ? any_row(v) : any_base(v, ANY_BANK);
     break;
-  case N_JUMP_TO ... N_LEAVE:
+  case N_JUMP_TO ... N_SWITCH_AND_LEAVE:
     word.a = pick(v, 2) ? any_row(v) : any_base(v, ANY_BANK);
     aim_jump(v, &word);
     break;

@@ -27,6 +27,20 @@ static void the_core_does_what_the_model_does(void **state G_GNUC_UNUSED) {
     assert_true(tally.traps[trap] >= 100);
 }
 
+static void every_fault_that_is_no_violation_was_met(void **state G_GNUC_UNUSED) {
+  assert_true(tally.traps[OSE_HELD] >= 100 && tally.traps[OSE_STORED] >= 100);
+  assert_true(tally.traps[OSE_TRAP_BUS_ERROR] >= 100 && tally.traps[OSE_TRAP_BUS_TIMEOUT] >= 2);
+  for (Deed deed = 0; deed < DEEDS; deed++)
+    assert_true(tally.interrupted[deed] >= 10);
+}
+
+static void every_lane_of_both_buses_was_read_and_written(void **state G_GNUC_UNUSED) {
+  const int lanes[] = {1, 2, 4, 8, 3, 12, 15};
+  for (Route route = ROUTE_BUILT_IN; route <= ROUTE_WISHBONE; route++)
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(lanes); i++)
+      assert_true(tally.bus[route][i % 2][lanes[i / 2]] >= 10);
+}
+
 // Not every result can be the address of a descriptor or of code, since the test has to go on.
 static bool reads(Deed deed, int operand) {
   if (deed == DOES_SET_DESCRIPTOR || deed == DOES_SET_CODE)
@@ -64,6 +78,8 @@ static void every_result_met_every_use_at_every_distance(void **state G_GNUC_UNU
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_core_does_what_the_model_does),
+      cmocka_unit_test(every_fault_that_is_no_violation_was_met),
+      cmocka_unit_test(every_lane_of_both_buses_was_read_and_written),
       cmocka_unit_test(every_result_met_every_use_at_every_distance),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
