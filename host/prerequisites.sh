@@ -46,6 +46,7 @@ tests     xvfb                  Xvfb
 tests     xdotool               xdotool
 tests     valgrind              callgrind_annotate
 tests     gtkwave               fst2vcd
+tests     sigrok-cli            sigrok-cli
 icarus    iverilog              iverilog
 tests     autoconf              autoconf
 tests     cmake                 cmake

@@ -100,6 +100,7 @@ static const char *conflict_of(const RunOptions *options, const SimOptions *sim)
 }
 
 static bool check_usage(const RunOptions *options, const SimOptions *sim) {
+  g_autoptr(GError) error = NULL;
   if (sim->model && !is_vm(sim) && !g_str_equal(sim->model, simulator_model))
     command_misused("there is no model '%s'; the models are rtl, vm and systemc", sim->model);
   else if (conflict_of(options, sim))
@@ -112,8 +113,10 @@ static bool check_usage(const RunOptions *options, const SimOptions *sim) {
     command_misused("no program is named");
   else if (*options->operands)
     command_misused("unexpected '%s'; the program's own arguments go after --", *options->operands);
+  else if (!bench_check_usage(&sim->bench, &error))
+    command_misused("%s", error_cause(error));
   else
-    return bench_check_usage(&sim->bench);
+    return true;
   return false;
 }
 

@@ -2,7 +2,7 @@
 
 SONAME    := libosecpu.so.0
 EMBED_KIT := lib/$(SONAME) lib/libosecpu.so lib/pkgconfig/osecpu.pc include/osecpu_sim.h \
-             share/osecpu/embed/example.c
+             share/osecpu/embed/example.c share/osecpu/embed/keypad.c
 EMBEDDED  := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard sim/embed/*.c sim/embed/*.cpp)))
 
 tools: $(EMBED_KIT:%=$(BUILD)/%)

@@ -43,8 +43,10 @@ Osecpu *osecpu_new(OsecpuModel model) {
   if (!coroutine)
     return NULL;
   Osecpu *cpu = g_new(Osecpu, 1);
-  *cpu =
-      (Osecpu){{model, .arguments = g_new0(char *, 1)}, coroutine, .message = g_string_new(NULL)};
+  *cpu = (Osecpu){
+      {model, .arguments = g_new0(char *, 1), .parts = g_array_new(false, false, sizeof(OwnPart))},
+      coroutine,
+      .message = g_string_new(NULL)};
   if (model == OSECPU_BOARD)
     start(cpu, NULL);
   return cpu;
@@ -57,6 +59,8 @@ void osecpu_free(Osecpu *cpu) {
   coroutine_free(cpu->coroutine);
   g_strfreev(cpu->settings.arguments);
   g_free(cpu->settings.waves);
+  bench_options_clear(&cpu->settings.bench);
+  g_array_unref(cpu->settings.parts);
   g_string_free(cpu->message, true);
   g_free(cpu);
 }
@@ -78,6 +82,25 @@ void osecpu_set_arguments(Osecpu *cpu, const char *const *words) {
 void osecpu_set_bus(Osecpu *cpu, OsecpuBus *bus, void *context) {
   cpu->settings.bus = bus;
   cpu->settings.bus_context = context;
+}
+
+bool osecpu_set_bench(Osecpu *cpu, const char *const *words) {
+  g_autoptr(GError) error = NULL;
+  BenchOptions options = {0};
+  if (!bench_parse(words, &options, &error)) {
+    g_string_printf(cpu->message, "error: %s", error_cause(error));
+    bench_options_clear(&options);
+    return false;
+  }
+  bench_options_clear(&cpu->settings.bench);
+  cpu->settings.bench = options;
+  return true;
+}
+
+void osecpu_add_part(Osecpu *cpu, unsigned pins, unsigned pulled_up, OsecpuPart *part,
+                     void *context) {
+  OwnPart own = {pins, pulled_up, part, context};
+  g_array_append_val(cpu->settings.parts, own);
 }
 
 static bool restart(Osecpu *cpu, Program *program, const GString *warnings, const GError *error) {
@@ -145,6 +168,15 @@ void osecpu_write(Osecpu *cpu, const void *bytes, size_t size) {
 void osecpu_end_input(Osecpu *cpu) {
   if (cpu->run)
     cpu->run->input_has_ended = true;
+}
+
+unsigned osecpu_bus_lanes(const Osecpu *cpu) {
+  return cpu->run ? cpu->run->transfer.lanes : 0;
+}
+
+void osecpu_set_interrupt(Osecpu *cpu, bool is_requested) {
+  if (cpu->run)
+    cpu->run->wiring.interrupts = is_requested;
 }
 
 static void apply_inputs(Osecpu *cpu) {

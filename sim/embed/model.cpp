@@ -13,8 +13,8 @@ public:
   }
 
   void program_starts(uint64_t cycle) override {
-    panel_start_program(wiring->panel, cycle);
     wiring->program_starts(wiring);
+    panel_start_program(wiring->panel, cycle);
   }
 
   void show(uint64_t cycle, PanelOutputs outputs) override {
@@ -34,8 +34,12 @@ public:
 
   void serve(uint64_t /*cycle*/, BusCycle *bus) override {
     uint32_t address = bus->address * sizeof bus->data;
-    if (!wiring->transfer(wiring, address, bus->writes, &bus->data, &bus->fails))
+    if (!wiring->transfer(wiring, address, bus->lanes, bus->writes, &bus->data, &bus->fails))
       bus->answered_at = NEVER;
+  }
+
+  bool interrupts() const override {
+    return wiring->interrupts;
   }
 
 private:

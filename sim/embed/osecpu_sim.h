@@ -43,7 +43,7 @@ const char *osecpu_version(void);
 Osecpu *osecpu_new(OsecpuModel model);
 void osecpu_free(Osecpu *cpu);
 
-/* These four take effect at the next load. */
+/* These six take effect at the next load. */
 
 void osecpu_set_seed(Osecpu *cpu, uint32_t seed);     /* of the random-number call; at first 0 */
 void osecpu_set_waves(Osecpu *cpu, const char *path); /* VCD, *.fst or NULL; the vm has none */
@@ -56,6 +56,22 @@ void osecpu_set_arguments(Osecpu *cpu, const char *const *words);
  * It may not load, run, stop or free this processor. The vm has no Wishbone port. */
 typedef bool OsecpuBus(void *context, uint32_t address, bool writes, uint32_t *data);
 void osecpu_set_bus(Osecpu *cpu, OsecpuBus *bus, void *context);
+
+/* The bench's options as osecpu-sim takes them, and then NULL: --part, --input, --pin-waves,
+ * --flash-file, --flash-speedup and --cut-power. See docs/guide/bench.md. If they are wrong, it
+ * returns false and keeps the old ones. */
+bool osecpu_set_bench(Osecpu *cpu, const char *const *words);
+
+/* Wires a part of your own to those pins; pmod1 is bits 8 to 15. It is called as the program
+ * starts, when one of its pins changes, and at the cycle that it last asked for. It may not load,
+ * run, stop or free this processor. */
+typedef struct {
+  unsigned drives, levels; /* of the pins that it drives; these last from call to call */
+  uint64_t due;            /* it must be set anew in each call */
+} OsecpuAnswer;
+typedef void OsecpuPart(void *context, uint64_t cycle, unsigned levels, OsecpuAnswer *answer);
+void osecpu_add_part(Osecpu *cpu, unsigned pins, unsigned pulled_up, OsecpuPart *part,
+                     void *context);
 
 /* Starts afresh with an image, a .ose or a source. Nothing of it has run yet. */
 bool osecpu_load_file(Osecpu *cpu, const char *path);
@@ -80,6 +96,11 @@ size_t osecpu_read(Osecpu *cpu, OsecpuStream stream, void *bytes, size_t room);
 /* Queues bytes for standard input, after a load. osecpu_end_input() puts the end behind them. */
 void osecpu_write(Osecpu *cpu, const void *bytes, size_t size);
 void osecpu_end_input(Osecpu *cpu);
+
+/* For the function of osecpu_set_bus(): the bytes of the word that its access is for, as bits 0
+ * to 3; and its request of an interrupt, which lasts until it is taken back or the next load. */
+unsigned osecpu_bus_lanes(const Osecpu *cpu);
+void osecpu_set_interrupt(Osecpu *cpu, bool is_requested);
 
 /* The pins. pmod1 is bits 8 to 15. */
 

@@ -63,16 +63,54 @@ static uint64_t reach(Wiring *wiring) {
              : UINT64_MAX;
 }
 
-// The user's function is called on the user's own stack, as other languages need.
-static bool transfer(Wiring *wiring, uint32_t address, bool writes, uint32_t *data, bool *fails) {
-  Run *run = (Run *)wiring;
+// The user's functions are called on the user's own stack, as other languages need.
+static bool call_out(Run *run, void (*errand)(void *), void *argument) {
   if (run->is_stopping)
     return false;
-  run->transfer = (Transfer){address, *data, writes, .is_due = true};
+  run->errand = errand;
+  run->errand_argument = argument;
   pause_with(run, OSECPU_PAUSED);
+  return true;
+}
+
+static void answer_transfer(void *argument) {
+  Run *run = argument;
+  Transfer *due = &run->transfer;
+  due->fails = !run->settings.bus(run->settings.bus_context, due->address, due->writes, &due->data);
+}
+
+static bool transfer(Wiring *wiring, uint32_t address, unsigned lanes, bool writes, uint32_t *data,
+                     bool *fails) {
+  Run *run = (Run *)wiring;
+  run->transfer = (Transfer){address, lanes, *data, .writes = writes};
+  bool is_answered = call_out(run, answer_transfer, run);
   *data = run->transfer.data;
   *fails = run->transfer.fails;
-  return true;
+  return is_answered;
+}
+
+typedef struct {
+  Part part; // first, so that a Part * is a WiredPart *
+  OwnPart own;
+  Run *run;
+  uint64_t cycle;
+} WiredPart;
+
+static void ask_part(void *argument) {
+  WiredPart *wired = argument;
+  Part *part = &wired->part;
+  OsecpuAnswer answer = {part->drives, part->levels, NEVER};
+  wired->own.react(wired->own.context, wired->cycle - wired->run->origin, part->seen, &answer);
+  part->drives = answer.drives & part->pins;
+  part->levels = answer.levels;
+  part->due = cycle_after(wired->run->origin, answer.due);
+}
+
+static void part_reacts(Part *part, uint64_t cycle, uint16_t levels) {
+  (void)levels;
+  WiredPart *wired = (WiredPart *)part;
+  wired->cycle = cycle;
+  call_out(wired->run, ask_part, wired);
 }
 
 static Run *run_of(Embedder *embedder) {
@@ -153,7 +191,7 @@ static bool run_board(Run *run) {
   if (!board)
     return false;
   program_starts(&run->wiring);
-  for (pause_if_due(run); !run->is_stopping; pause_if_due(run))
+  for (pause_if_due(run); !run->is_stopping && !run->wiring.panel->is_off; pause_if_due(run))
     carry_bytes(run, board);
   simulator_free(board);
   run->outcome.status = STATUS_STOPPED;
@@ -169,14 +207,30 @@ static void run_to_the_end(void *context) {
                                           [STATUS_STOPPED] = OSECPU_STOPPED};
   Run *run = context;
   bool ran = models[run->settings.model](run);
+  ran &= panel_finish(run->wiring.panel, ran ? &run->error : NULL);
   services_finish(run->services, &run->outcome, NULL);
   run->status = ran ? statuses[run->outcome.status] : OSECPU_FAILED;
+}
+
+static bool set_up_bench(Run *run, PanelInputs inputs) {
+  Panel *panel = run->wiring.panel = services_panel(run->services);
+  panel->is_quiet = true;
+  panel->held = inputs;
+  for (guint i = 0; i < run->settings.parts->len; i++) {
+    OwnPart own = g_array_index(run->settings.parts, OwnPart, i);
+    WiredPart wired = {{own.pins, own.pulled_up & own.pins, .react = part_reacts}, own, .run = run};
+    panel_attach(panel, g_memdup2(&wired, sizeof wired));
+  }
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+  const char *waves = run->settings.waves;
+  return bench_check_outputs(&run->settings.bench, &waves, 1, files, &run->error) &&
+         bench_set_up(&run->settings.bench, panel, &run->error);
 }
 
 Run *run_new(const RunSettings *settings, Program *program, Coroutine *coroutine,
              PanelInputs inputs) {
   Run *run = g_new(Run, 1);
-  *run = (Run){{NULL, settings->bus, NULL, program_starts, reach, transfer},
+  *run = (Run){{NULL, settings->bus, false, NULL, program_starts, reach, transfer},
                {write_output, read_input, has_input, attend},
                *settings,
                coroutine,
@@ -192,9 +246,8 @@ Run *run_new(const RunSettings *settings, Program *program, Coroutine *coroutine
                                                   .seed = settings->seed,
                                                   .interrupted = &run->is_stopping,
                                                   .embedder = &run->embedder});
-  run->wiring.panel = services_panel(run->services);
-  run->wiring.panel->is_quiet = true;
-  run->wiring.panel->held = inputs;
+  if (!set_up_bench(run, inputs))
+    run->status = OSECPU_FAILED;
   coroutine_prepare(coroutine, run_to_the_end, run);
   run_for(run, 0);
   return run;
@@ -204,12 +257,11 @@ void run_for(Run *run, uint64_t cycles) {
   run->pause_at = run->time + MIN(cycles, UINT64_MAX - run->time);
   while (!run_has_ended(run)) {
     coroutine_resume(run->coroutine);
-    Transfer *due = &run->transfer;
-    if (!due->is_due)
+    void (*errand)(void *) = run->errand;
+    if (!errand)
       return;
-    due->is_due = false;
-    due->fails =
-        !run->settings.bus(run->settings.bus_context, due->address, due->writes, &due->data);
+    run->errand = NULL;
+    errand(run->errand_argument);
   }
 }
 

@@ -2,6 +2,7 @@
 // it can be paused at any cycle.
 #pragma once
 
+#include "machines/bench/setup.h"
 #include "machines/services/console.h"
 #include "machines/services/services.h"
 #include "sim/embed/coroutine.h"
@@ -9,11 +10,19 @@
 #include "sim/embed/wiring.h"
 
 typedef struct {
+  unsigned pins, pulled_up;
+  OsecpuPart *react;
+  void *context;
+} OwnPart;
+
+typedef struct {
   OsecpuModel model;
   uint32_t seed;
   char **arguments, *waves;
   OsecpuBus *bus;
   void *bus_context;
+  BenchOptions bench; // a run uses these two only as it is made
+  GArray *parts;
 } RunSettings;
 
 typedef struct {
@@ -22,8 +31,8 @@ typedef struct {
 } Queue;
 
 typedef struct {
-  uint32_t address, data;
-  bool writes, fails, is_due;
+  uint32_t address, lanes, data;
+  bool writes, fails;
 } Transfer;
 
 typedef struct {
@@ -41,6 +50,8 @@ typedef struct {
   uint64_t time, pause_at; // in cycles
   Queue input, output, errors;
   Transfer transfer;
+  void (*errand)(void *); // a call of the user's code, for which the coroutine waits; or NULL
+  void *errand_argument;
 
   Outcome outcome;
   GError *error;

@@ -6,7 +6,7 @@
 typedef struct Wiring Wiring;
 struct Wiring {
   Panel *panel;
-  bool has_bus;
+  bool has_bus, interrupts;
   Simulator *simulator; // while there is one
 
   void (*program_starts)(Wiring *);
@@ -15,5 +15,6 @@ struct Wiring {
   uint64_t (*reach)(Wiring *);
 
   // Sets `*fails`, or returns false to leave the access unanswered.
-  bool (*transfer)(Wiring *, uint32_t address, bool writes, uint32_t *data, bool *fails);
+  bool (*transfer)(Wiring *, uint32_t address, unsigned lanes, bool writes, uint32_t *data,
+                   bool *fails);
 };

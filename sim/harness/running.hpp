@@ -124,7 +124,12 @@ private:
   // The answer lasts for one cycle, and is dropped if the core has given up.
   void attend_bus() {
     if (model->bus_cycle && !was_in_bus_cycle) {
-      bus = {model->bus_writes != 0, model->bus_address, model->bus_written, false, cycles};
+      bus = {model->bus_writes != 0,
+             model->bus_address,
+             model->bus_lanes,
+             model->bus_written,
+             false,
+             cycles};
       around->serve(cycles, &bus);
     }
     was_in_bus_cycle = model->bus_cycle;
@@ -132,6 +137,7 @@ private:
     model->bus_ack = answers && !bus.fails;
     model->bus_err = answers && bus.fails;
     model->bus_read = bus.data;
+    model->bus_interrupt = around->interrupts();
     bus.answered_at = answers || !was_in_bus_cycle ? NEVER : bus.answered_at;
     due = std::min(due, answers ? cycles + 1 : bus.answered_at);
   }

@@ -6,7 +6,7 @@
 
 struct BusCycle {
   bool writes;
-  uint32_t address, data; // the address counts words
+  uint32_t address, lanes, data; // the address counts words
   bool fails;
   uint64_t answered_at;
 };
@@ -24,6 +24,9 @@ struct Surroundings {
     return false;
   }
   virtual void serve(uint64_t /*cycle*/, BusCycle * /*bus*/) {}
+  virtual bool interrupts() const {
+    return false;
+  }
 };
 
 // `panel` may be null.

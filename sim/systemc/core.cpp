@@ -50,6 +50,13 @@ private:
       sc_core::wait(time_of(cycle) - sc_core::sc_time_stamp());
   }
 
+  // Lets the platform answer what it has just been shown, before the inputs are read again.
+  static void settle() {
+    constexpr int DELTA_CYCLES = 4;
+    for (int i = 0; i < DELTA_CYCLES; i++)
+      sc_core::wait(sc_core::SC_ZERO_TIME);
+  }
+
   template <class T> static void drive(Out<T> &port, T value) {
     if (port.size())
       port->write(value);
@@ -62,7 +69,7 @@ private:
   void program_starts(uint64_t cycle) override {
     catch_up(cycle);
     core.starts.notify();
-    sc_core::wait(sc_core::SC_ZERO_TIME); // for inputs that change with it
+    settle();
   }
 
   void show(uint64_t cycle, PanelOutputs now) override {
@@ -75,6 +82,7 @@ private:
     drive<unsigned>(core.leds, now.leds);
     drive<unsigned>(core.pmod_out, now.pmod);
     drive<unsigned>(core.pmod_drives, now.pmod_drives);
+    settle();
   }
 
   PanelInputs inputs(uint64_t cycle, uint64_t *due) override {
@@ -95,10 +103,23 @@ private:
     transfer.set_data_ptr(reinterpret_cast<unsigned char *>(&bus->data));
     transfer.set_data_length(sizeof bus->data);
     transfer.set_streaming_width(sizeof bus->data);
+    unsigned char enables[sizeof bus->data];
+    for (unsigned lane = 0; lane < sizeof enables; lane++)
+      enables[lane] = bus->lanes >> lane & 1 ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
+    if (bus->lanes != (1 << sizeof enables) - 1) {
+      transfer.set_byte_enable_ptr(enables);
+      transfer.set_byte_enable_length(sizeof enables);
+    }
     sc_time delay;
     core.bus->b_transport(transfer, delay);
     bus->fails = !transfer.is_response_ok();
     bus->answered_at = cycles_in(sc_core::sc_time_stamp() + delay);
+    if (core.interrupt.size())
+      settle();
+  }
+
+  bool interrupts() const override {
+    return core.interrupt.size() && core.interrupt->read();
   }
 
   Core &core;

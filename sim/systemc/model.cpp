@@ -25,6 +25,8 @@ public:
     core.pmod_drives.bind(pmod_drives);
     core.trapped.bind(trapped);
     core.idle.bind(idle);
+    if (options.panel && options.panel->parts) // they answer in any cycle
+      tlm::tlm_global_quantum::instance().set(Core::time_of(1));
     SC_THREAD(feed);
     SC_THREAD(collect);
     SC_THREAD(press);
@@ -82,7 +84,7 @@ private:
       buttons.write(inputs.buttons);
       pmod_in.write(inputs.pmod);
       due = std::min<uint64_t>(due, now() + 1000 * CLOCK_KHZ);
-      wait(Core::time_of(due - now()), core.program_starts());
+      wait(Core::time_of(due - now()), core.program_starts() | shown);
       if (core.program_starts().triggered())
         panel->program_starts(now());
     }
@@ -92,13 +94,14 @@ private:
     panel->show(now(), {trapped.read(), static_cast<uint8_t>(leds.read()),
                         static_cast<uint16_t>(pmod_out.read()),
                         static_cast<uint16_t>(pmod_drives.read())});
+    shown.notify();
   }
 
   Core core;
   Crc32 crc{"crc"};
   std::shared_ptr<Surroundings> panel;
   std::deque<uint8_t> unsent, unread;
-  sc_event sent;
+  sc_event sent, shown;
   sc_fifo<uint8_t> to_core{FIFO_BYTES}, from_core{FIFO_BYTES};
   sc_signal<unsigned> buttons, pmod_in, leds, pmod_out, pmod_drives;
   sc_signal<bool> trapped, idle;

@@ -25,7 +25,8 @@ class Core : public sc_core::sc_module {
   template <class T> using Out = Optional<sc_core::sc_signal_inout_if<T>>;
 
 public:
-  // Blocking transfers of one aligned word. Any response but OK is the trap BUS_ERROR.
+  // Blocking transfers of one aligned word, with byte enables if the access is narrower. Any
+  // response but OK is the trap BUS_ERROR.
   tlm_utils::simple_initiator_socket<Core> bus{"bus"};
 
   // The other ports may be left unbound.
@@ -33,6 +34,7 @@ public:
   Optional<sc_core::sc_fifo_out_if<uint8_t>> tx{"tx"};
   In<unsigned> buttons{"buttons"}, pmod_in{"pmod_in"};
   Out<unsigned> leds{"leds"}, pmod_out{"pmod_out"}, pmod_drives{"pmod_drives"};
+  In<bool> interrupt{"interrupt"}; // the peripherals' request, a level
   Out<bool> trapped{"trapped"};
   Out<bool> idle{"idle"}; // it does nothing but wait for a byte on rx
 

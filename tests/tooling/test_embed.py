@@ -32,6 +32,11 @@ def test_the_example_is_c_and_cxx(compiler, tmp_path):
     assert subprocess.check_output([user]) == b"42\nexit 0, with R00 = 42\n"
 
 
+def test_the_keypad_is_scanned(tmp_path):
+    user = build(tmp_path, "cc", "-std=c99", BUILD / "share/osecpu/embed/keypad.c")
+    assert subprocess.check_output([user]) == b"the key joins the pins 0x24\n"
+
+
 def test_only_the_headers_functions_are_exported():
     symbols = subprocess.check_output(["nm", "-Dj", "--defined-only", BUILD / "lib/libosecpu.so"])
     header = (BUILD / "include/osecpu_sim.h").read_bytes()

@@ -1,6 +1,5 @@
 #include "machines/bench/setup.h"
 
-#include "base/command.h"
 #include "base/draft.h"
 #include "machines/bench/catalogue.h"
 #include "machines/bench/flash_file.h"
@@ -68,26 +67,37 @@ static bool parse_speedup(const BenchOptions *options, uint64_t *factor) {
          (parse_number(options->flash_speedup, MOST_SPEEDUP, factor) && *factor);
 }
 
-bool bench_check_usage(const BenchOptions *options) {
-  g_autoptr(GError) error = NULL;
+bool bench_check_usage(const BenchOptions *options, GError **error) {
   uint64_t number;
-  for (char **entry = options->inputs; entry && *entry && !error; entry++)
+  for (char **entry = options->inputs; entry && *entry; entry++)
     if (!parse_stimulus(*entry, &(Stimulus){0}))
-      fail(&error, "",
-           "--input takes buttons, pmod0, pmod1 or pin0 to pin15, then =VALUE and "
-           "perhaps @TIME, not '%s'",
-           *entry);
-  for (char **part = options->parts; part && *part && !error; part++)
-    catalogue_check(*part, NULL, NULL, &error);
-  if (error)
-    command_misused("%s", error_cause(error));
-  else if (options->power_cut && !parse_time(options->power_cut, &number))
-    command_misused("--cut-power takes " TIME_FORMS ", not '%s'", options->power_cut);
-  else if (!parse_speedup(options, &number))
-    command_misused("--flash-speedup takes a number from 1 to %d", MOST_SPEEDUP);
-  else
-    return true;
-  return false;
+      return fail(error, "bench",
+                  "--input takes buttons, pmod0, pmod1 or pin0 to pin15, then =VALUE and perhaps "
+                  "@TIME, not '%s'",
+                  *entry);
+  for (char **part = options->parts; part && *part; part++)
+    if (!catalogue_check(*part, NULL, NULL, error))
+      return false;
+  if (options->power_cut && !parse_time(options->power_cut, &number))
+    return fail(error, "bench", "--cut-power takes " TIME_FORMS ", not '%s'", options->power_cut);
+  return parse_speedup(options, &number) ||
+         fail(error, "bench", "--flash-speedup takes a number from 1 to %d", MOST_SPEEDUP);
+}
+
+bool bench_parse(const char *const *words, BenchOptions *options, GError **error) {
+  g_autoptr(GOptionContext) command = g_option_context_new(NULL);
+  g_option_context_set_help_enabled(command, false);
+  bench_add_options(command, options);
+  g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+  g_strv_builder_add(line, "bench");
+  for (; words && *words; words++)
+    g_strv_builder_add(line, *words);
+  g_auto(GStrv) left = g_strv_builder_end(line);
+  g_autoptr(GError) misuse = NULL;
+  if (!g_option_context_parse_strv(command, &left, &misuse))
+    return fail(error, "bench", "%s", misuse->message);
+  return left[1] ? fail(error, "bench", "unexpected '%s'", left[1])
+                 : bench_check_usage(options, error);
 }
 
 bool bench_check_outputs(const BenchOptions *options, const char *const *outputs, size_t count,

@@ -13,8 +13,11 @@ typedef struct {
 void bench_add_options(GOptionContext *command, BenchOptions *options);
 void bench_options_clear(BenchOptions *options);
 
-// Prints a usage error and returns false, if any option is of the wrong form.
-bool bench_check_usage(const BenchOptions *options);
+// False if any option is of the wrong form. The error's cause is the whole message.
+bool bench_check_usage(const BenchOptions *options, GError **error);
+
+// Parses and checks words that hold nothing else. They end with NULL, or are NULL.
+bool bench_parse(const char *const *words, BenchOptions *options, GError **error);
 
 // As check_outputs(), with the files that the bench reads and writes. `options` may be NULL.
 bool bench_check_outputs(const BenchOptions *options, const char *const *outputs, size_t count,

@@ -196,6 +196,63 @@ TEST(the_user_answers_the_bus) {
   osecpu_free(cpu);
 }
 
+// A store raises the interrupt, and a load takes it back.
+static bool doorbell(void *context, uint32_t address, bool writes, uint32_t *data) {
+  static unsigned lanes;
+  lanes = writes ? osecpu_bus_lanes(context) : lanes;
+  osecpu_set_interrupt(context, writes);
+  *data = lanes;
+  return address == 0;
+}
+
+TEST(the_user_sees_lanes_and_interrupts) {
+  FILE *source = fopen("bell.c", "w");
+  assert(source);
+  fputs("#include <osecpu_board.h>\n"
+        "extern volatile unsigned char bell[4] OSE_DEVICE(wishbone0);"
+        "static volatile int rung;"
+        "static void answer(void) { rung += *bell; }"
+        "int main(void) {"
+        "  ose_on_interrupt(OSE_SOURCE_WISHBONE, answer);"
+        "  for (bell[2] = 1, ose_timer = 0; ose_timer < 20;) {}"
+        "  return rung;"
+        "}",
+        source);
+  fclose(source);
+  Osecpu *cpu = osecpu_new(OSECPU_RTL);
+  osecpu_set_bus(cpu, doorbell, cpu);
+  assert_true(osecpu_load_file(cpu, "bell.c"));
+  assert_int_equal(finish(cpu), OSECPU_EXITED);
+  assert_int_equal(osecpu_exit_code(cpu), 1 << 2);
+  osecpu_free(cpu);
+}
+
+// Raises pin 0 at cycle 300, and notes when pin 2 follows.
+static void probe(void *context, uint64_t cycle, unsigned levels, OsecpuAnswer *answer) {
+  *answer = (OsecpuAnswer){1, cycle >= 300, cycle < 300 ? 300 : answer->due};
+  if (levels & 4)
+    *(uint64_t *)context = cycle;
+}
+
+TEST(parts_are_wired_and_the_power_is_cut) {
+  ON_BOTH(model) {
+    uint64_t followed_at = 0;
+    Osecpu *cpu = osecpu_new(model);
+    osecpu_add_part(cpu, 1 | 4, 0, probe, &followed_at);
+    assert_true(osecpu_set_bench(
+        cpu, (const char *[]){"--part", "wire:from=0,to=2", "--cut-power=900c", NULL}));
+    assert_false(osecpu_set_bench(cpu, (const char *[]){"--part", "wire", NULL}));
+    assert_string_equal(osecpu_message(cpu), "error: the part wire needs from=");
+    assert_true(load(cpu, endless));
+    assert_int_equal(finish(cpu), OSECPU_STOPPED);
+    assert_int_equal(followed_at, 300);
+    assert_true(osecpu_set_bench(cpu, (const char *[]){"--flash-file", "no/such", NULL}));
+    assert_false(load(cpu, endless));
+    assert_non_null(strstr(osecpu_message(cpu), "no/such: error"));
+    osecpu_free(cpu);
+  }
+}
+
 TEST(a_picture_is_kept) {
   Osecpu *cpu = loaded(OSECPU_RTL, "#include \"osecpu_ask.h\"\n"
                                    "api_openWin(16, 8); api_drawPoint(3, 0x123456, 2, 1);");
@@ -245,6 +302,8 @@ int main(void) {
       cmocka_unit_test(unread_output_is_bounded),
       cmocka_unit_test(pins_go_both_ways),
       cmocka_unit_test(the_user_answers_the_bus),
+      cmocka_unit_test(the_user_sees_lanes_and_interrupts),
+      cmocka_unit_test(parts_are_wired_and_the_power_is_cut),
       cmocka_unit_test(a_picture_is_kept),
       cmocka_unit_test(a_board_boots_from_its_flash),
       cmocka_unit_test(a_board_takes_a_stream_of_serial_bytes),
