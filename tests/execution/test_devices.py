@@ -52,8 +52,7 @@ def test_pins(pmod, model, tmp_path):
 def test_a_sleep_shows_on_the_timer_and_a_write_restarts_it(model, tmp_path):
     source = given("timer") + call("sleep", 0, 5) + load(0) + store(9999) + load(1)
     slept, restarted = values(run(source, model, tmp_path), 2)
-    assert 5000 <= slept < (9999 if model == "vm" else 5100)
-    assert 0 <= restarted < (5000 if model == "vm" else 3)
+    assert 5000 <= slept < 5100 and 0 <= restarted < 3
 
 
 @every_model
