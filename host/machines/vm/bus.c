@@ -13,7 +13,7 @@ typedef struct {
 } Access;
 
 static bool reach(Machine *m, Access access, bool stores) {
-  const Device *device = access.at ? device_at(m->program, access.at) : NULL;
+  const Device *device = access.at ? devices_find(m, access.at) : NULL;
   if (!device || m->outcome->trap != TRAP_PTR_RANGE_OVER || access.offset < 0 ||
       access.offset + access.size > device_bytes(m->program, access.at))
     return false;

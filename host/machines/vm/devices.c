@@ -2,7 +2,6 @@
 #include "machines/vm/devices.h"
 
 #include "machines/vm/devices/board.h"
-#include "program/device.h"
 #include "program/word.h"
 
 enum { MILLISECOND = CLOCK_KHZ, MICROSECOND = CLOCK_KHZ / 1000 };
@@ -108,9 +107,15 @@ static void write_register(Board *board, int address, uint32_t lanes, uint32_t v
   board_drive(board);
 }
 
+const Device *devices_find(Machine *m, int at) {
+  if (!m->devices[at])
+    m->devices[at] = device_at(m->program, at);
+  return m->devices[at];
+}
+
 // Gives the register's address among the built-in devices.
 static bool reach(Machine *m, int at, int64_t offset, int *address) {
-  *address = device_at(m->program, at)->address + (int)offset / 4 - DEVICE_BUILT_IN;
+  *address = devices_find(m, at)->address + (int)offset / 4 - DEVICE_BUILT_IN;
   return advance(m) && (*address >= 0 || outcome_trap(m->outcome, TRAP_BUS_TIMEOUT,
                                                       "the vm has nothing on its Wishbone port"));
 }
@@ -137,6 +142,7 @@ bool devices_store(Machine *m, int at, int64_t offset, int size, int32_t value) 
 }
 
 void devices_start(Machine *m) {
+  m->devices = g_new0(const Device *, program_length(m->program));
   m->board = g_new(Board, 1);
   board_start(m->board, services_panel(m->services));
   m->next_poll = MIN(m->next_poll, devices_next_event(m));
@@ -148,6 +154,7 @@ void devices_end(Machine *m) {
   if (m->outcome->status == STATUS_TRAP)
     board_float_pins(board);
   g_clear_pointer(&m->board, g_free);
+  g_clear_pointer(&m->devices, g_free);
 }
 
 int devices_interrupt(Machine *m, bool *wakes) {

@@ -6,6 +6,9 @@
 void devices_start(Machine *m);
 void devices_end(Machine *m); // once the outcome is final
 
+// As device_at(), but it remembers.
+const Device *devices_find(Machine *m, int at);
+
 // `at` is the device's DATA or WOBJECT. The access is inside it, aligned and permitted, and its
 // bytes are the low ones of the value.
 bool devices_load(Machine *m, int at, int64_t offset, int size, int32_t *value);

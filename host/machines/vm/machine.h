@@ -4,6 +4,7 @@
 
 #include "machines/outcome/functions.h"
 #include "machines/vm/thread.h"
+#include "program/device.h"
 #include "program/word.h"
 
 // The interpreter's loop has a copy of such a function for each use, with its constants folded.
@@ -117,6 +118,7 @@ typedef struct {
   FunctionMap functions; // once a backtrace has needed it
   Services *services;
   struct Board *board;
+  const Device **devices; // for each instruction, once it has been looked up
   Outcome *outcome;
 } Machine;
 
