@@ -110,7 +110,7 @@ def test_i2c(stretch, model, tmp_path):
     if model == "rtl":  # the vm's loops take other times
         periods = sorted(map(sum, zip(lows, highs)))
         assert min(lows) >= 1.3 * 48 and min(highs) >= 0.6 * 48  # the least times of fast mode
-        assert 120 <= periods[0] and periods[len(periods) // 2] <= 170
+        assert 120 <= periods[0] and periods[len(periods) // 2] <= 130
 
 
 def test_pwm(model, tmp_path):
