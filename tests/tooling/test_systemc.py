@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from programs import run
-from tools import BUILD, ROOT, simulate
+from tools import BUILD, ROOT, simulate, tool
 
 EXAMPLES = ROOT / "docs/examples"
 
@@ -30,6 +30,25 @@ def test_the_target_carries_out_a_transfer_whole_or_refuses_it(tmp_path):
     assert re.findall(r"TLM_(\w+)_RESPONSE (\d+)", answers) == [
         ("OK", "1"), ("OK", "2"), ("BYTE_ENABLE_ERROR", "3"), ("BURST_ERROR", "4"),
         ("BURST_ERROR", "5"), ("ADDRESS_ERROR", "6"), ("COMMAND_ERROR", "0"), ("OK", "1")]
+
+
+def test_a_target_sees_byte_enables_and_interrupts(tmp_path):
+    (tmp_path / "a.c").write_text("""#include <osecpu_board.h>
+        extern volatile unsigned bell OSE_DEVICE(wishbone0);
+        static volatile int rung;
+        static void answer(void) { rung += bell == 0x00FF0000 ? 1 : 100; }
+        int main(void) {
+          ose_on_interrupt(OSE_SOURCE_WISHBONE, answer);
+          for (((volatile char *)&bell)[2] = 1, ose_timer = 0; ose_timer < 50;) {}
+          ose_leds = 10 + rung;
+        }""")
+    tool("osecpu-cc", "a.c", "-o", "a.bin", cwd=tmp_path, check=True)
+    tool("osecpu-as", "a.bin", "-o", "a.flash", cwd=tmp_path, check=True)
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "osecpu-systemc"],
+                                    env={"PKG_CONFIG_PATH": f"{BUILD}/lib/pkgconfig"}, text=True)
+    subprocess.run(["g++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-o", tmp_path / "a",
+                    ROOT / "tests/tooling/systemc/doorbell.cpp", *flags.split()], check=True)
+    assert subprocess.run(["./a", "a.flash"], cwd=tmp_path, capture_output=True).returncode == 11
 
 
 def test_it_is_the_same_core(tmp_path):
