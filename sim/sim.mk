@@ -97,7 +97,7 @@ FAST_MODE := $(if $(filter 0,$(TAGS)),--mode fast)
 WAVES_FILE := $(if $(filter-out 0,$(WAVES)),$(BUILD)/waves.$(if $(filter fst,$(WAVES)),fst,vcd))
 RUN_APP    = $(BUILD)/bin/osecpu-sim --model $(SIM) --stats $(FAST_MODE) \
              $(addprefix --waves ,$(WAVES_FILE)) $(addprefix --input ,$(INPUTS)) \
-             $(addprefix --part ,$(PARTS)) "$$OSECPU_APP"
+             $(addprefix --part ,$(ATTACH)) "$$OSECPU_APP"
 
 .PHONY: sim
 sim: export OSECPU_APP = $(if $(filter -%,$(firstword $(value APP))),./)$(value APP)
