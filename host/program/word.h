@@ -64,6 +64,13 @@ static inline bool service_acts_as_call(Service service) {
   return service == SERVICE_TRY || service == SERVICE_AWAIT || service == SERVICE_YIELD;
 }
 
+static inline bool uses_service(const Program *program, Service service) {
+  for (int i = 0; i < program_length(program); i++)
+    if (program_at(program, i)->op == OP_WRUNTIME && program_at(program, i)->mode == (int)service)
+      return true;
+  return false;
+}
+
 static inline bool is_initialiser_at(const Program *program, int index) {
   return index < program_length(program) &&
          (program_at(program, index)->op == OP_WINIT || program_at(program, index)->op == OP_WLINK);

@@ -19,6 +19,7 @@ struct CoreHalt {
   const Rom *rom;
   WideLayout wide;
   uint32_t *site_of; // for each stop's instruction, the address after its gate
+  SiteRange sites;   // at which it was last told to pause
   uint32_t stop_word, break_word;
   uint32_t words[DATA_BYTES / 4]; // from `stack_top` on they are the stack's
   size_t stack_top;               // in bytes, as of the last halt
@@ -266,6 +267,7 @@ static SiteRange sites_of(const CoreHalt *core, StepRange range) {
   case UNTIL_ANY_STOP: return (SiteRange){.span = UINT32_MAX};
   case UNTIL_OUTSIDE: return (SiteRange){after, .span = first - after};
   case UNTIL_RETURN: return (SiteRange){first, 1, stack_top_of_caller(core, range)};
+  case UNTIL_AS_BEFORE: return core->sites;
   default: return (SiteRange){0};
   }
 }
@@ -282,7 +284,7 @@ bool core_halt_report(CoreHalt *core, HaltHandler *handler, const Ending *ending
   bool goes_on =
       !core->channel->error && handler->on_halt(handler, &core->halt, &range) && !has_trapped;
   if (goes_on)
-    monitor_resume(core->channel, sites_of(core, range));
+    monitor_resume(core->channel, core->sites = sites_of(core, range));
   for (int i = 0; i < PAGES; i++)
     g_clear_pointer(&core->pages[i], g_free);
   stack_clear(&core->stack);

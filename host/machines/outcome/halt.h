@@ -35,7 +35,7 @@ typedef struct {
 
 // Where a resumed program pauses, besides breakpoints. A machine may pause at other stops too.
 typedef struct {
-  enum { UNTIL_BREAKPOINT, UNTIL_ANY_STOP, UNTIL_OUTSIDE, UNTIL_RETURN } until;
+  enum { UNTIL_BREAKPOINT, UNTIL_ANY_STOP, UNTIL_OUTSIDE, UNTIL_RETURN, UNTIL_AS_BEFORE } until;
   int first, last; // the instructions of two stops: to pause outside them, or on return at `first`
   size_t depth;    // of the Caller to return to
   bool is_in_c;    // that caller

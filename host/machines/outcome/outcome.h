@@ -67,6 +67,13 @@ typedef struct {
   Likeness likenesses[REGISTER_COUNT]; // of the R registers, after TYP_MISMATCH
 } Outcome;
 
+// An activity is a thread, by its number, or one of these.
+enum { ACTIVITY_HANDLERS = 0, ACTIVITY_IDLE = -1 };
+
+static inline int outcome_activity(const Outcome *outcome) {
+  return outcome->is_in_handler ? ACTIVITY_HANDLERS : MAX(outcome->thread, MAIN_THREAD);
+}
+
 // "BAD_BITS" and so on.
 const char *trap_name(Trap trap);
 

@@ -204,8 +204,12 @@ bool vm_halt_report(VmHalt *vm, const Step *step) {
   vm->stack = vm_stack_read(vm->m, step);
   vm->halt.stack = vm->stack.view;
   take_registers(vm);
-  bool goes_on = vm->handler->on_halt(vm->handler, &vm->halt, &vm->range);
-  vm->return_level = level_of_caller(vm, vm->range);
+  StepRange range = {0};
+  bool goes_on = vm->handler->on_halt(vm->handler, &vm->halt, &range);
+  if (range.until != UNTIL_AS_BEFORE) {
+    vm->range = range;
+    vm->return_level = level_of_caller(vm, range);
+  }
   vm_stack_clear(&vm->stack);
   return goes_on;
 }

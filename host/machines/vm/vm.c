@@ -19,13 +19,6 @@
 #include "machines/vm/word.h"
 #include <string.h>
 
-static bool uses(const Machine *m, Service service) {
-  for (const Step *step = m->steps; step->source; step++)
-    if (step->source->op == OP_WRUNTIME && step->source->mode == (int)service)
-      return true;
-  return false;
-}
-
 // False if the program's objects do not fit.
 static bool start(Machine *m) {
   const Program *program = m->program;
@@ -39,7 +32,7 @@ static bool start(Machine *m) {
   compartments_start(m, step_from);
   threads_start(m);
   devices_start(m);
-  m->threads.has_ticks = uses(m, SERVICE_SPAWN) || uses(m, SERVICE_AWAIT);
+  m->threads.has_ticks = uses_service(program, SERVICE_SPAWN) || uses_service(program, SERVICE_AWAIT);
   for (int i = 0; i < program->compartment_count; i++)
     m->threads.has_ticks |= m->compartments[i].most_cycles != NO_LIMIT;
   for (int i = 0; i < REGISTER_COUNT; i++)
@@ -48,7 +41,7 @@ static bool start(Machine *m) {
     if (program->start_label[i] >= 0)
       m->pointers[1 + i] = array_start(m->data[program->start_label[i]]);
   m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
-  return globals_load(&m->objects, step_from) && (!uses(m, SERVICE_HANDLE) || interrupts_start(m));
+  return globals_load(&m->objects, step_from) && (!uses_service(program, SERVICE_HANDLE) || interrupts_start(m));
 }
 
 static void clear(Machine *m) {
@@ -128,14 +121,15 @@ INLINE void catch_up(Machine *m, uint64_t executed) {
 
 // Call it after the step. `completed` is false if the run ended there.
 static void observe(const Machine *m, const VmObserver *observer, const Step *step,
-                    bool completed) {
+                    int activity, bool completed) {
   if (!step->source || step->kind == STEP_STOP || step->kind == STEP_SKIP)
     return;
   if (observer->trace)
     trace_step(observer->trace, m, step, completed);
   if (observer->on_execute && completed && step->kind != STEP_SHIFT_FRAME &&
       step->kind != STEP_UNTAG)
-    observer->on_execute(observer->context, step_instruction(m, step));
+    observer->on_execute(observer->context, step_instruction(m, step),
+                         activity);
 }
 
 // Threaded code: each handler jumps straight to the next step's. Returns the step that it ended or
@@ -146,6 +140,7 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
   for (Step *each = m->steps - 1; !is_threaded && each <= m->steps + m->step_count; each++)
     each->handler = observer ? &&traced : handlers[each->run][each->after_constant];
   const Step *step = m->step, *untraced = NULL, *destination;
+  int activity = MAIN_THREAD; // of the untraced step
   uint64_t executed = m->outcome->cycles;
   goto poll;
 
@@ -284,7 +279,7 @@ refused:
 
 poll:
   if (untraced)
-    observe(m, observer, untraced, true);
+    observe(m, observer, untraced, activity, true);
   untraced = NULL;
   catch_up(m, executed);
   m->step = step;
@@ -294,14 +289,15 @@ poll:
     NEXT;
 ended:
   if (untraced)
-    observe(m, observer, untraced, untraced != step);
+    observe(m, observer, untraced, activity, untraced != step);
   catch_up(m, executed);
   return step;
 
 traced: // One step at a time. Its line is written once its result is known.
   if (untraced)
-    observe(m, observer, untraced, true);
+    observe(m, observer, untraced, activity, true);
   untraced = step;
+  activity = m->interrupts.is_in_handler ? ACTIVITY_HANDLERS : m->thread->number;
   goto *handlers[step->kind][0];
 }
 

@@ -7,7 +7,7 @@
 // Who is told of each instruction that is executed. Any member may be NULL.
 typedef struct {
   FILE *trace; // gets a line
-  void (*on_execute)(void *context, int instruction);
+  void (*on_execute)(void *context, int instruction, int activity);
   void *context;
 } VmObserver;
 

@@ -16,10 +16,11 @@ void debuggee_clear(Debuggee *d) {
 
 void debuggee_halt(Debuggee *d, Halt *halt) {
   d->halt = halt;
-  guint most = halt->stack.stack_words + halt->stack.saved_count + 1; // the stack may hold anything
+  const StackView *stack = &halt->stack; // it may hold anything
+  guint most = stack->stack_words + stack->saved_count + 2 * stack->crossing_count + MOST_CALLERS;
   d->calls = backtrace_callers(d->program, &d->functions, &halt->stack, halt->outcome, most);
   const Instruction *in = program_at(d->program, halt->outcome->instruction);
-  Caller innermost = {halt->outcome->instruction, in->op == OP_WCALLR ? in->constant / 4 : 0};
+  Caller innermost = {halt->outcome->instruction, halt->stack.has_moved_base ? in->constant / 4 : 0};
   g_array_prepend_val(d->calls, innermost);
   d->sources = backtrace_new();
   d->frames = g_array_new(false, false, sizeof(Frame));

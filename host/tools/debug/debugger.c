@@ -27,8 +27,9 @@ static void tell_front_end(Debugger *debugger, Pause *pause) {
   const Debuggee *d = &debugger->debuggee;
   const StepPlan *plan = &debugger->plan;
   pause->is_first = !debugger->has_paused;
-  pause->is_in_other_frame = d->frames->len != plan->frames;
-  pause->has_result = !has_trapped(d) && plan->kind == PLAN_FINISH &&
+  pause->is_in_other_activity = outcome_activity(d->halt->outcome) != plan->activity;
+  pause->is_in_other_frame = d->frames->len != plan->frames || pause->is_in_other_activity;
+  pause->has_result = !has_trapped(d) && !pause->is_in_other_activity && plan->kind == PLAN_FINISH &&
                       d->frames->len + 1 == plan->frames &&
                       c_result_value(d, plan->result_type, &pause->result);
   debugger->has_paused = true;
@@ -59,7 +60,7 @@ Debugger *debugger_new(Program *program, volatile sig_atomic_t *wants_pause) {
   *debugger = (Debugger){{on_halt, wants_pause},
                          debuggee_new(program),
                          breakpoints_new(),
-                         {PLAN_STEP, .times = 1}, // to the first line
+                         {PLAN_STEP, .times = 1, .activity = MAIN_THREAD}, // to the first line
                          .runs_on = true};
   return debugger;
 }

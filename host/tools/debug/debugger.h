@@ -18,7 +18,7 @@ typedef struct {
   PauseCause cause;
   int number; // of the breakpoint or watchpoint
   Hits hits;
-  bool is_first, is_in_other_frame;
+  bool is_first, is_in_other_frame, is_in_other_activity;
   bool has_result; // of a function of C that was to finish
   CValue result;
 } Pause;

@@ -11,11 +11,19 @@ StepPlan step_plan(const Debuggee *d, guint frame, PlanKind kind, int times) {
                     source->file,
                     source->line,
                     times,
-                    kind == PLAN_FINISH ? scope_result_type(d, scope_of_frame(d, frame)) : 0};
+                    kind == PLAN_FINISH ? scope_result_type(d, scope_of_frame(d, frame)) : 0,
+ outcome_activity(d->halt->outcome)};
 }
 
+static bool is_elsewhere(const StepPlan *plan, const Debuggee *d) {
+  return outcome_activity(d->halt->outcome) != plan->activity;
+}
+
+// A step past the end of a handler comes to what that had interrupted.
 static bool has_arrived(const StepPlan *plan, const Debuggee *d) {
   const SourceFrame *source = frame_numbered(d, 0)->source;
+  if (is_elsewhere(plan, d))
+    return plan->activity == ACTIVITY_HANDLERS && plan->kind != PLAN_CONTINUE && source->line;
   bool has_left = d->frames->len < plan->frames;
   bool has_moved = source->line != plan->line || source->file != plan->file;
   switch (plan->kind) {
@@ -76,6 +84,8 @@ static guint most_calls(const StepPlan *plan, const Debuggee *d) {
 StepRange step_plan_range(const StepPlan *plan, const Debuggee *d) {
   if (plan->kind == PLAN_CONTINUE)
     return (StepRange){.until = UNTIL_BREAKPOINT};
+  if (is_elsewhere(plan, d))
+    return (StepRange){.until = plan->activity == ACTIVITY_HANDLERS ? UNTIL_ANY_STOP : UNTIL_AS_BEFORE};
   guint most = most_calls(plan, d);
   return d->calls->len > most
              ? until_return(d, &g_array_index(d->calls, Caller, d->calls->len - most))

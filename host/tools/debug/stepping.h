@@ -13,6 +13,7 @@ typedef struct {
   int file, line;
   int times;
   int result_type; // of the C function that is to finish
+  int activity;    // it stays with that, whatever else runs meanwhile
 } StepPlan;
 
 StepPlan step_plan(const Debuggee *d, guint frame, PlanKind kind, int times);

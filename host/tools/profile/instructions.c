@@ -14,12 +14,15 @@ static int next_counted(const Program *program, int index) {
 static bool is_call(const Program *program, int index) {
   const Instruction *in = program_at(program, index);
   if (!is_jump(in) || is_system_jump(in))
-    return is_word_call(in->op);
+    return is_word_call(in->op) || (in->op == OP_WRUNTIME && in->mode == SERVICE_TRY);
   const Instruction *before = index ? program_at(program, index - 1) : in;
   return before->op == OP_PLIMM && !is_jump(before) && label_follows(program, index, before->label);
 }
 
-void profile_count_instruction(Profile *profile, int previous, int instruction) {
+void profile_count_instruction(Profile *profile, int instruction, int activity) {
+  profile_switch(profile, activity);
+  int previous = profile->running->previous;
+  profile->running->previous = instruction;
   const Program *program = profile->program;
   const Instruction *in = previous >= 0 ? program_at(program, previous) : NULL;
   if (in && is_call(program, previous))

@@ -10,6 +10,21 @@ typedef struct {
   Costs before;
 } Call;
 
+static void free_share(void *share) {
+  g_array_unref(((Share *)share)->calls);
+  g_free(share);
+}
+
+void profile_switch(Profile *profile, int activity) {
+  if (profile->running && profile->running->activity == activity)
+    return;
+  if ((profile->running = g_hash_table_lookup(profile->shares, &activity)))
+    return;
+  Share share = {activity, .calls = g_array_new(false, false, sizeof(Call)), -1, -1};
+  profile->running = g_memdup2(&share, sizeof share);
+  g_hash_table_insert(profile->shares, &profile->running->activity, profile->running);
+}
+
 Profile *profile_new(const Program *program, const Rom *rom) {
   int sites = rom ? CODE_WORDS : program_length(program);
   Profile *profile = g_new(Profile, 1);
@@ -19,7 +34,8 @@ Profile *profile_new(const Program *program, const Rom *rom) {
                        g_new0(Site, sites),
                        sites,
                        .arcs = g_ptr_array_new_with_free_func(g_free),
-                       .calls = g_array_new(false, false, sizeof(Call))};
+                       .shares = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, free_share)};
+  profile_switch(profile, MAIN_THREAD);
   return profile;
 }
 
@@ -29,7 +45,7 @@ void profile_free(Profile *profile) {
   function_map_clear(&profile->functions);
   g_free(profile->sites);
   g_ptr_array_unref(profile->arcs);
-  g_array_unref(profile->calls);
+  g_hash_table_unref(profile->shares);
   g_free(profile);
 }
 
@@ -45,6 +61,7 @@ void profile_charge(Profile *profile, int site, CostKind kind, uint64_t cost) {
   }
   profile->sites[site].costs.of[kind] += cost;
   profile->total.of[kind] += cost;
+  profile->running->total.of[kind] += cost;
 }
 
 void profile_call(Profile *profile, int from, int to, int returns_to) {
@@ -58,29 +75,33 @@ void profile_call(Profile *profile, int from, int to, int returns_to) {
     g_ptr_array_add(profile->arcs, arc);
   }
   arc->count++;
-  g_array_append_vals(profile->calls, &(Call){arc, returns_to, profile->total},
-                      profile->calls->len < MOST_CALLS);
+  Share *share = profile->running;
+  g_array_append_vals(share->calls, &(Call){arc, returns_to, share->total},
+                      share->calls->len < MOST_CALLS);
 }
 
-static void leave_to(Profile *profile, guint depth) {
-  for (guint i = depth; i < profile->calls->len; i++) {
-    const Call *call = &g_array_index(profile->calls, Call, i);
+static void leave_to(Share *share, guint depth) {
+  for (guint i = depth; i < share->calls->len; i++) {
+    const Call *call = &g_array_index(share->calls, Call, i);
     for (int kind = 0; kind < COST_KINDS; kind++)
-      call->arc->costs.of[kind] += profile->total.of[kind] - call->before.of[kind];
+      call->arc->costs.of[kind] += share->total.of[kind] - call->before.of[kind];
   }
-  g_array_set_size(profile->calls, depth);
+  g_array_set_size(share->calls, depth);
 }
 
-// A longjmp passes over some returns.
+// A longjmp or a caught trap passes over some returns.
 void profile_jump(Profile *profile, int to) {
-  guint depth = profile->calls->len;
+  Share *share = profile->running;
+  guint depth = share->calls->len;
   for (guint i = depth; i-- > 0 && depth - i <= DEEPEST_UNWINDING;)
-    if (g_array_index(profile->calls, Call, i).returns_to == to) {
-      leave_to(profile, i);
+    if (g_array_index(share->calls, Call, i).returns_to == to) {
+      leave_to(share, i);
       return;
     }
 }
 
 void profile_end(Profile *profile) {
-  leave_to(profile, 0);
+  g_autoptr(GList) shares = g_hash_table_get_values(profile->shares);
+  for (const GList *share = shares; share; share = share->next)
+    leave_to(share->data, 0);
 }

@@ -4,6 +4,7 @@
 
 #include "back/translate/translate.h"
 #include "machines/outcome/functions.h"
+#include "machines/outcome/outcome.h"
 
 // A word takes one cycle, and the rest are lost. The vm has only the first, for its instructions.
 typedef enum {
@@ -33,6 +34,14 @@ typedef struct {
   GSList *arcs; // from here
 } Site;
 
+// The share of one activity: see outcome.h.
+typedef struct {
+  int activity;
+  Costs total;
+  GArray *calls;      // under way
+  int previous, last; // sites, for whoever fills in the profile; -1 at first
+} Share;
+
 typedef struct {
   const Program *program;
   const Rom *rom; // NULL for the vm
@@ -42,7 +51,8 @@ typedef struct {
   Costs total;
   uint64_t in_stops; // of the debugger, which count for nothing
   GPtrArray *arcs;   // Arc
-  GArray *calls;     // under way
+  GHashTable *shares; // by activity
+  Share *running;
 } Profile;
 
 // The program and the ROM must outlive it.
@@ -52,6 +62,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
 // The instruction of a site, or NO_INSTRUCTION.
 int profile_origin(const Profile *profile, int site);
+
+// What follows counts for that activity.
+void profile_switch(Profile *profile, int activity);
 
 void profile_charge(Profile *profile, int site, CostKind kind, uint64_t cost);
 void profile_call(Profile *profile, int from, int to, int returns_to);

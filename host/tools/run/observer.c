@@ -17,13 +17,12 @@ struct Observer {
   uint64_t first_cycle;
   Profile *profile;
   WordCounter *words;
-  int previous; // the vm's last instruction
 };
 
 Observer *observer_new(const Program *program, const Rom *rom, const char *trace,
                        const char *profile, GError **error) {
   g_autoptr(Observer) observer = g_new(Observer, 1);
-  *observer = (Observer){program, rom, profile, .first_cycle = UINT64_MAX, .previous = -1};
+  *observer = (Observer){program, rom, profile, .first_cycle = UINT64_MAX};
   observer->profile = profile ? profile_new(program, rom) : NULL;
   observer->words = profile && rom ? word_counter_new(observer->profile) : NULL;
   return draft_open(&observer->trace, trace, error) ? g_steal_pointer(&observer) : NULL;
@@ -73,11 +72,10 @@ void observe_word(void *context, const Retirement *word) {
     trace_word(observer, word);
 }
 
-void observe_instruction(void *context, int instruction) {
+void observe_instruction(void *context, int instruction, int activity) {
   Observer *observer = context;
   if (observer->profile)
-    profile_count_instruction(observer->profile, observer->previous, instruction);
-  observer->previous = instruction;
+    profile_count_instruction(observer->profile, instruction, activity);
 }
 
 FILE *observer_trace(const Observer *observer) {

@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observer, observer_free)
 
 // A core calls the first. The vm calls the second, and writes the trace's lines itself.
 void observe_word(void *observer, const Retirement *word);
-void observe_instruction(void *observer, int instruction);
+void observe_instruction(void *observer, int instruction, int activity);
 FILE *observer_trace(const Observer *observer); // or NULL
 
 // Prints the profile's tables, and writes its file.

@@ -2,6 +2,7 @@
 
 #include "machines/outcome/describe.h"
 #include "tools/debug/c_format.h"
+#include "program/word.h"
 #include "tools/debug/prompt/control.h"
 #include "tools/debug/prompt/data.h"
 #include "tools/debug/prompt/input.h"
@@ -125,6 +126,11 @@ static void announce(const Console *console, const Pause *pause) {
     SAY("%s\n", message);
     return;
   }
+  int activity = outcome_activity(d->halt->outcome);
+  if (pause->is_in_other_activity && activity == ACTIVITY_HANDLERS)
+    SAY("[In an interrupt handler]\n");
+  else if (pause->is_in_other_activity)
+    SAY("[In thread %d]\n", activity);
   show_hits(&pause->hits);
   if (pause->number)
     SAY("%s %d, ", pause->cause == PAUSE_WATCHPOINT ? "Watchpoint" : "Breakpoint", pause->number);
@@ -150,6 +156,8 @@ static void on_pause(void *context, const Pause *pause) {
     SAY("\n");
   if (pause->is_first && console->d->is_fast)
     command_mode(console, "", NULL);
+  if (pause->is_first && halt->rom && uses_service(console->d->program, SERVICE_HANDLE))
+    SAY("The core cannot pause inside an interrupt handler, except at a trap. The vm can.\n");
   announce(console, pause);
   show_displays(console);
   while (!console->debugger->runs_on && !console->quits && !halt->is_lost(halt)) {

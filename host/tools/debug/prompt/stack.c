@@ -1,5 +1,6 @@
 #include "tools/debug/prompt/stack.h"
 
+#include "program/compartment.h"
 #include "tools/debug/c_variables.h"
 #include "tools/debug/format.h"
 #include "tools/debug/prompt/data.h"
@@ -11,6 +12,9 @@ void show_call(const Debuggee *d, guint frame) {
   GString *out = g_string_new(source->function);
   append_arguments(out, d, frame);
   append_source_place(out, d, source->file, source->line);
+  g_autofree char *compartment = compartment_name(d->program, source->compartment);
+  if (d->program->compartment_count > 1)
+    g_string_append_printf(out, " [%s]", compartment);
   say_line(out);
 }
 
