@@ -176,6 +176,10 @@ int native_symbol(const NativeCode *code, const char *name) {
   return GPOINTER_TO_INT(address);
 }
 
+int native_symbol_if_any(const NativeCode *code, const char *name) {
+  return GPOINTER_TO_INT(g_hash_table_lookup(code->symbols, name));
+}
+
 Native native_call_of(const NativeCode *code, const char *entry) {
   int gate = gate_of(code, entry);
   return gate ? (Native){N_GATE, ROW(OSE_BANK_KERNEL, SITE_REGISTER), .imm = gate}

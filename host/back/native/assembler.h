@@ -32,6 +32,7 @@ NativeCode native_assemble_runtime(const char *const *modules, Lendable lendable
 
 // The address of a label, which must exist.
 int native_symbol(const NativeCode *code, const char *name);
+int native_symbol_if_any(const NativeCode *code, const char *name); // else 0
 
 // The word with which a program calls an entry of either kind.
 Native native_call_of(const NativeCode *code, const char *entry);

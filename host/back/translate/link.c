@@ -41,6 +41,9 @@ void link_runtime(Translator *t) {
   t->rom->raise = native_symbol(&runtime, "gate_raise");
   t->rom->start = native_symbol(&runtime, "start");
   t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
+  t->rom->handler_ends = native_symbol_if_any(&runtime, "handler_ends");
+  t->rom->thread_runs = native_symbol_if_any(&runtime, "thread_runs");
+  t->rom->threads_rest = native_symbol_if_any(&runtime, "no_thread_ready");
 }
 
 static void link_labels(Translator *t) {

@@ -33,18 +33,19 @@ static uint64_t next_event(Machine *m) {
 }
 
 static bool is_deadlocked(Machine *m) {
-  return !threads_wait_for_time(m) && !(devices_enabled_sources(m) & ~(1U << TICK_SOURCE));
+  return devices_are_masked(m) ||
+         (!threads_wait_for_time(m) && !(devices_enabled_sources(m) & ~(1U << TICK_SOURCE)));
 }
 
-// True if the thread's system call or WAIT has taken more time.
-static bool goes_on_waiting(Machine *m, bool wakes) {
-  Thread *thread = m->thread;
-  if (m->now < thread->busy_until)
-    m->now = MIN(thread->busy_until, next_event(m));
-  else if (thread->awaits_interrupt && !m->interrupts.has_come && !wakes)
-    idle(m, next_event(m));
+// No thread is ready. The services have already spent the time of a system call.
+static bool rest(Machine *m) {
+  uint64_t reply = threads_next_reply(m);
+  if (reply != UINT64_MAX)
+    m->now = MIN(reply, next_event(m));
+  else if (is_deadlocked(m))
+    return threads_report_deadlock(m);
   else
-    return false;
+    idle(m, next_event(m));
   return true;
 }
 
@@ -67,15 +68,16 @@ bool scheduler_attend(Machine *m) {
       return outcome_exit(m->outcome, 0);
     take_tick(m);
     if (m->threads.must_choose && !threads_choose(m)) {
-      if (is_deadlocked(m))
-        return threads_report_deadlock(m);
-      idle(m, next_event(m));
+      if (!rest(m))
+        return false;
       continue;
     }
     m->threads.must_choose = false;
     Trap doom = m->step->source ? contexts_doom(m, m->thread) : TRAP_NONE;
-    if (!doom && goes_on_waiting(m, wakes))
+    if (!doom && m->thread->awaits_interrupt && !m->interrupts.has_come && !wakes) {
+      idle(m, next_event(m));
       continue;
+    }
     m->interrupts.has_come &= !m->thread->awaits_interrupt;
     m->thread->awaits_interrupt = false;
     if (!doom)

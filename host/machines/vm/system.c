@@ -61,7 +61,7 @@ bool system_serve(Machine *m, const Call *call, Reply *reply) {
     return false;
   m->thread->busy_until = m->now + reply->microseconds * NOMINAL_KHZ / 1000;
   if (reply->microseconds || reply->is_unfinished)
-    m->next_poll = 0;
+    reschedule(m);
   m->step -= reply->is_unfinished;
   return true;
 }

@@ -120,8 +120,13 @@ static bool is_late(const Machine *m, const Wait *wait) {
   return wait->deadline && (int32_t)(ticks(m) - wait->deadline) >= 0;
 }
 
+static bool is_in_system_call(const Machine *m, const Thread *thread) {
+  return m->now < thread->busy_until;
+}
+
 static bool is_ready(Machine *m, const Thread *thread) {
-  return !thread->is_waiting || word_has_changed(m, &thread->wait) || is_late(m, &thread->wait) ||
+  return (thread->is_waiting ? word_has_changed(m, &thread->wait) || is_late(m, &thread->wait)
+                             : !is_in_system_call(m, thread)) ||
          contexts_doom(m, thread);
 }
 
@@ -186,7 +191,7 @@ bool threads_serve(Machine *m, Service service) {
 void threads_tick(Machine *m) {
   for (guint i = 0; i < m->threads.order->len; i++) {
     Thread *thread = thread_at(m, i);
-    bool is_preempted = thread != m->thread && !thread->is_waiting;
+    bool is_preempted = thread != m->thread && !thread->is_waiting && !is_in_system_call(m, thread);
     for (guint depth = 0; !is_preempted && depth < thread->contexts->len; depth++) {
       Context *context = context_at(thread, (int)depth);
       context->ticks_left -= context->ticks_left && context->ticks_left != NO_LIMIT;
@@ -208,7 +213,7 @@ static Thread *who_runs_for(Machine *m, Thread *thread) {
   for (guint hops = 0; thread && hops < m->threads.order->len; hops++) {
     if (is_ready(m, thread))
       return thread;
-    thread = thread_numbered(m, thread->wait.owner);
+    thread = thread->is_waiting ? thread_numbered(m, thread->wait.owner) : NULL;
   }
   return NULL;
 }
@@ -235,6 +240,14 @@ bool threads_choose(Machine *m) {
   if (next->is_waiting)
     stop_waiting(m);
   return true;
+}
+
+uint64_t threads_next_reply(const Machine *m) {
+  uint64_t next = UINT64_MAX;
+  for (guint i = 0; i < m->threads.order->len; i++)
+    if (is_in_system_call(m, thread_at(m, i)))
+      next = MIN(next, thread_at(m, i)->busy_until);
+  return next;
 }
 
 bool threads_wait_for_time(const Machine *m) {

@@ -16,6 +16,9 @@ void threads_tick(Machine *m);
 // Lets the first thread that is ready run. False if none is.
 bool threads_choose(Machine *m);
 
+// When the first of the system calls that are under way will be over, or UINT64_MAX.
+uint64_t threads_next_reply(const Machine *m);
+
 // Whether time alone can make a thread ready.
 bool threads_wait_for_time(const Machine *m);
 

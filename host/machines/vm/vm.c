@@ -32,7 +32,8 @@ static bool start(Machine *m) {
   compartments_start(m, step_from);
   threads_start(m);
   devices_start(m);
-  m->threads.has_ticks = uses_service(program, SERVICE_SPAWN) || uses_service(program, SERVICE_AWAIT);
+  m->threads.has_ticks =
+      uses_service(program, SERVICE_SPAWN) || uses_service(program, SERVICE_AWAIT);
   for (int i = 0; i < program->compartment_count; i++)
     m->threads.has_ticks |= m->compartments[i].most_cycles != NO_LIMIT;
   for (int i = 0; i < REGISTER_COUNT; i++)
@@ -41,7 +42,8 @@ static bool start(Machine *m) {
     if (program->start_label[i] >= 0)
       m->pointers[1 + i] = array_start(m->data[program->start_label[i]]);
   m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
-  return globals_load(&m->objects, step_from) && (!uses_service(program, SERVICE_HANDLE) || interrupts_start(m));
+  return globals_load(&m->objects, step_from) &&
+         (!uses_service(program, SERVICE_HANDLE) || interrupts_start(m));
 }
 
 static void clear(Machine *m) {
@@ -120,16 +122,15 @@ INLINE void catch_up(Machine *m, uint64_t executed) {
   } while (0)
 
 // Call it after the step. `completed` is false if the run ended there.
-static void observe(const Machine *m, const VmObserver *observer, const Step *step,
-                    int activity, bool completed) {
+static void observe(const Machine *m, const VmObserver *observer, const Step *step, int activity,
+                    bool completed) {
   if (!step->source || step->kind == STEP_STOP || step->kind == STEP_SKIP)
     return;
   if (observer->trace)
     trace_step(observer->trace, m, step, completed);
   if (observer->on_execute && completed && step->kind != STEP_SHIFT_FRAME &&
       step->kind != STEP_UNTAG)
-    observer->on_execute(observer->context, step_instruction(m, step),
-                         activity);
+    observer->on_execute(observer->context, step_instruction(m, step), activity);
 }
 
 // Threaded code: each handler jumps straight to the next step's. Returns the step that it ended or

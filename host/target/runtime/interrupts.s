@@ -60,6 +60,7 @@ go_back:
         RESTORE_HIGH(saved_high, t0, t2)
         set_tag t1, t1, pointer_tag
         blt interrupted, 0, 1f, UNLIKELY
+handler_ends:                           // by this word or the next
         switch_and_leave t1
 1:      switch t1
 

@@ -29,8 +29,8 @@ static void tell_front_end(Debugger *debugger, Pause *pause) {
   pause->is_first = !debugger->has_paused;
   pause->is_in_other_activity = outcome_activity(d->halt->outcome) != plan->activity;
   pause->is_in_other_frame = d->frames->len != plan->frames || pause->is_in_other_activity;
-  pause->has_result = !has_trapped(d) && !pause->is_in_other_activity && plan->kind == PLAN_FINISH &&
-                      d->frames->len + 1 == plan->frames &&
+  pause->has_result = !has_trapped(d) && !pause->is_in_other_activity &&
+                      plan->kind == PLAN_FINISH && d->frames->len + 1 == plan->frames &&
                       c_result_value(d, plan->result_type, &pause->result);
   debugger->has_paused = true;
   debugger->has_seen_trap = has_trapped(d);

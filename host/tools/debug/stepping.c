@@ -12,7 +12,7 @@ StepPlan step_plan(const Debuggee *d, guint frame, PlanKind kind, int times) {
                     source->line,
                     times,
                     kind == PLAN_FINISH ? scope_result_type(d, scope_of_frame(d, frame)) : 0,
- outcome_activity(d->halt->outcome)};
+                    outcome_activity(d->halt->outcome)};
 }
 
 static bool is_elsewhere(const StepPlan *plan, const Debuggee *d) {
@@ -85,7 +85,8 @@ StepRange step_plan_range(const StepPlan *plan, const Debuggee *d) {
   if (plan->kind == PLAN_CONTINUE)
     return (StepRange){.until = UNTIL_BREAKPOINT};
   if (is_elsewhere(plan, d))
-    return (StepRange){.until = plan->activity == ACTIVITY_HANDLERS ? UNTIL_ANY_STOP : UNTIL_AS_BEFORE};
+    return (StepRange){.until =
+                           plan->activity == ACTIVITY_HANDLERS ? UNTIL_ANY_STOP : UNTIL_AS_BEFORE};
   guint most = most_calls(plan, d);
   return d->calls->len > most
              ? until_return(d, &g_array_index(d->calls, Caller, d->calls->len - most))

@@ -3,5 +3,4 @@
 
 #include "tools/profile/profile.h"
 
-// `previous` is the instruction that was executed before, or -1.
-void profile_count_instruction(Profile *profile, int previous, int instruction);
+void profile_count_instruction(Profile *profile, int instruction, int activity);

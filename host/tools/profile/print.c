@@ -29,7 +29,8 @@ static Where where_is(const Profile *profile, int site) {
   const Instruction *in = origin >= 0 ? program_at(profile->program, origin) : &(Instruction){0};
   int function = origin >= 0 ? function_owning(&profile->functions, origin) : TOP_LEVEL;
   return (Where){function_numbered(&profile->functions, function)->name,
-                 program_file(profile->program, in->file)->name, in->line, compartment_of(profile->program, origin)};
+                 program_file(profile->program, in->file)->name, in->line,
+                 compartment_of(profile->program, origin)};
 }
 
 static void append_text(GString *out, const char *before, const char *text) {
@@ -129,11 +130,12 @@ static void append_costs(GString *out, const Profile *profile, const Costs *cost
 }
 
 // A name that starts with a bracket would be read as the number of an earlier one.
-static void append_names(GString *out, const Profile *profile, const char *file_key, const char *function_key,
-                         Where where) {
+static void append_names(GString *out, const Profile *profile, const char *file_key,
+                         const char *function_key, Where where) {
   append_text(out, file_key, *where.file == '(' ? "./" : "");
   append_text(out, "", where.file);
-  g_autofree char *function = function_name(profile, where, *where.function == '(' ? "top level" : where.function);
+  g_autofree char *function =
+      function_name(profile, where, *where.function == '(' ? "top level" : where.function);
   append_text(out, function_key, function);
   g_string_append_c(out, '\n');
 }

@@ -49,8 +49,8 @@ typedef struct {
   Site *sites;
   int site_count;
   Costs total;
-  uint64_t in_stops; // of the debugger, which count for nothing
-  GPtrArray *arcs;   // Arc
+  uint64_t in_stops;  // of the debugger, which count for nothing
+  GPtrArray *arcs;    // Arc
   GHashTable *shares; // by activity
   Share *running;
 } Profile;

@@ -11,12 +11,12 @@ typedef struct {
   CostKind in_runtime;
 } Word;
 
+// In a share, `previous` is its last word of any kind, and `last` the last with an instruction.
 struct WordCounter {
   Profile *profile;
-  Word *words;  // by address
-  int last;     // the last of the program's own words that had an instruction
-  int previous; // the last word of any kind, or -1
-  uint64_t previous_cycle;
+  Word *words;             // by address
+  int thread;              // that runs, or that a handler has interrupted
+  uint64_t previous_cycle; // of the last of the program's words, or 0
 };
 
 static bool is_call(const Program *program, const Rom *rom, int address, const Word *word) {
@@ -31,7 +31,8 @@ WordCounter *word_counter_new(Profile *profile) {
   const Program *program = profile->program;
   const Rom *rom = profile->rom;
   WordCounter *counter = g_new(WordCounter, 1);
-  *counter = (WordCounter){profile, g_new0(Word, CODE_WORDS), rom->program_start, .previous = -1};
+  *counter = (WordCounter){profile, g_new0(Word, CODE_WORDS), .thread = MAIN_THREAD};
+  profile->running->last = rom->program_start;
   for (int address = rom->program_start; address < LOADER_WORDS + (int)rom->code->len; address++) {
     Word *word = &counter->words[address];
     native_decode(g_array_index(rom->code, uint32_t, address - LOADER_WORDS), &word->native);
@@ -51,13 +52,14 @@ void word_counter_free(WordCounter *counter) {
 }
 
 static void charge(const WordCounter *counter, CostKind kind, uint64_t cycles) {
-  profile_charge(counter->profile, counter->last, kind, cycles);
+  profile_charge(counter->profile, counter->profile->running->last, kind, cycles);
 }
 
 static void follow_calls(const WordCounter *counter, int address) {
-  const Word *previous = &counter->words[counter->previous];
+  int from = counter->profile->running->previous;
+  const Word *previous = &counter->words[from];
   if (previous->is_call && counter->words[address].has_origin)
-    profile_call(counter->profile, counter->previous, address, counter->previous + 1);
+    profile_call(counter->profile, from, address, from + 1);
   else if (previous->native.op == N_JUMP_TO)
     profile_jump(counter->profile, address);
 }
@@ -73,33 +75,69 @@ static CostKind cause_of_wait(NativeOp previous, NativeOp op) {
   return native_stores(previous) && native_loads(op) ? COST_MEMORY : COST_OPERAND;
 }
 
-void word_counter_retire(WordCounter *counter, int address, uint64_t cycle) {
-  int start = counter->profile->rom->program_start, previous = counter->previous;
+static void charge_runtime(const WordCounter *counter, uint64_t cycles) {
+  charge(counter, counter->words[counter->profile->running->last].in_runtime, cycles);
+}
+
+static void switch_to(WordCounter *counter, int activity, uint64_t cycle) {
+  Profile *profile = counter->profile;
+  if (activity == profile->running->activity)
+    return;
+  int last = profile->running->last;
+  if (counter->previous_cycle) {
+    charge_runtime(counter, cycle - counter->previous_cycle);
+    counter->previous_cycle = cycle;
+  }
+  profile_switch(profile, activity);
+  if (profile->running->last < 0 || activity == ACTIVITY_IDLE)
+    profile->running->last = last;
+}
+
+static void follow_activities(WordCounter *counter, const Retirement *word) {
+  const Rom *rom = counter->profile->rom;
+  bool is_in_handler = counter->profile->running->activity == ACTIVITY_HANDLERS;
+  if (word->address == rom->thread_runs || word->address == rom->threads_rest)
+    counter->thread = word->address == rom->thread_runs ? (int)word->value : ACTIVITY_IDLE;
+  if (rom->handler_ends && word->address >= OSE_FIRST_HANDLER &&
+      word->address < OSE_FIRST_HANDLER_GATE)
+    is_in_handler = true;
+  else if (word->address == rom->handler_ends || word->address == rom->handler_ends + 1)
+    is_in_handler = false;
+  switch_to(counter, is_in_handler ? ACTIVITY_HANDLERS : counter->thread, word->cycle);
+}
+
+void word_counter_retire(WordCounter *counter, const Retirement *retired) {
+  Share *share = counter->profile->running;
+  int start = counter->profile->rom->program_start, previous = share->previous;
+  int address = retired->address;
+  uint64_t cycle = retired->cycle;
   if (address < start) { // charged on the way out, since the runtime may be ending the run
-    counter->previous = MIN(previous, address);
+    follow_activities(counter, retired);
+    if (counter->profile->running == share && counter->previous_cycle)
+      share->previous = 0;
     return;
   }
   const Word *word = &counter->words[address];
-  uint64_t lost = previous < 0 ? 0 : cycle - counter->previous_cycle - 1;
-  if (previous >= 0 && previous < start) {
-    charge(counter, counter->words[counter->last].in_runtime, lost);
+  uint64_t lost = !counter->previous_cycle ? 0 : cycle - counter->previous_cycle - 1;
+  if (previous < start) {
+    charge_runtime(counter, lost);
     lost = 0;
-  } else if (previous >= 0) {
+  } else {
     if (redirects(counter->words[previous].native, address != previous + 1)) {
       charge(counter, COST_BRANCH, MIN(lost, OSE_REDIRECT_CYCLES));
       lost -= MIN(lost, OSE_REDIRECT_CYCLES);
     }
     follow_calls(counter, address);
   }
-  counter->last = word->has_origin ? address : counter->last;
+  share->last = word->has_origin ? address : share->last;
   if (lost)
     charge(counter, cause_of_wait(counter->words[previous].native.op, word->native.op), lost);
   charge(counter, COST_WORDS, 1);
-  counter->previous = address;
+  share->previous = address;
   counter->previous_cycle = cycle;
 }
 
 void word_counter_end(WordCounter *counter, uint64_t cycles) {
   uint64_t counted = costs_sum(&counter->profile->total) + counter->profile->in_stops;
-  charge(counter, counter->words[counter->last].in_runtime, MAX(cycles, counted) - counted);
+  charge_runtime(counter, MAX(cycles, counted) - counted);
 }

@@ -67,7 +67,7 @@ static void trace_word(Observer *observer, const Retirement *word) {
 void observe_word(void *context, const Retirement *word) {
   Observer *observer = context;
   if (observer->words)
-    word_counter_retire(observer->words, word->address, word->cycle);
+    word_counter_retire(observer->words, word);
   if (observer->trace.file)
     trace_word(observer, word);
 }

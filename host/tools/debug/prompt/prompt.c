@@ -1,8 +1,8 @@
 #include "tools/debug/prompt/prompt.h"
 
 #include "machines/outcome/describe.h"
-#include "tools/debug/c_format.h"
 #include "program/word.h"
+#include "tools/debug/c_format.h"
 #include "tools/debug/prompt/control.h"
 #include "tools/debug/prompt/data.h"
 #include "tools/debug/prompt/input.h"
