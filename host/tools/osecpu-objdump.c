@@ -3,6 +3,7 @@
 #include "base/command.h"
 #include "base/file.h"
 #include "program/print.h"
+#include "tools/listing/audit.h"
 #include "tools/listing/listing.h"
 #include "tools/run/load.h"
 #include <ar.h>
@@ -41,13 +42,29 @@ static bool dump(const char *path, bool as_assembly, bool with_runtime, GError *
   return program && file_print(out->str, out->len, error);
 }
 
+static bool audit(const char *path, bool as_json, GError **error) {
+  g_autoptr(GBytes) bytes = file_read(path, LARGEST_PROGRAM_FILE, error);
+  if (!bytes)
+    return false;
+  if (is_for_compiler(path, bytes) && !file_has_ending(path, ".c"))
+    return fail(error, path, "rights are given when linking, so audit the program, not an object");
+  g_autoptr(Program) program = load_bytes(path, bytes, &(AssembleOptions){0}, error).program;
+  g_autoptr(GString) out = g_string_new(NULL);
+  if (program)
+    audit_append(out, program, as_json);
+  return program && file_print(out->str, out->len, error);
+}
+
 int main(int argc, char **argv) {
-  gboolean as_assembly = false, with_runtime = false;
+  gboolean as_assembly = false, with_runtime = false, audits = false, as_json = false;
   g_auto(GStrv) inputs = NULL;
   const GOptionEntry options[] = {
       {"assembly", 'S', 0, G_OPTION_ARG_NONE, &as_assembly,
        "Show only the bytecode, as text that assembles again", NULL},
       {"runtime", 0, 0, G_OPTION_ARG_NONE, &with_runtime, "Show the runtime's words too", NULL},
+      {"audit", 0, 0, G_OPTION_ARG_NONE, &audits,
+       "Show only who can call what, and who holds each device and quota", NULL},
+      {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Write the audit as JSON", NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, NULL, NULL},
       {0},
   };
@@ -61,8 +78,13 @@ int main(int argc, char **argv) {
     command_misused("give one file");
     return EXIT_BAD_USAGE;
   }
+  if (audits ? as_assembly || with_runtime : as_json) {
+    command_misused("--json goes only with --audit, and that with no other view");
+    return EXIT_BAD_USAGE;
+  }
   g_autoptr(GError) error = NULL;
-  if (dump(inputs[0], as_assembly, with_runtime, &error))
+  if (audits ? audit(inputs[0], as_json, &error)
+             : dump(inputs[0], as_assembly, with_runtime, &error))
     return 0;
   command_report(error);
   return EXIT_BAD_INPUT;

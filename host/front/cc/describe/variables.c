@@ -144,7 +144,7 @@ Describer *describer_new(LLVMModuleRef module, CInfo **info) {
   Describer *d = g_new(Describer, 1);
   *d = (Describer){
       module,
-      *info = c_info_new(),
+      *info = *info ? *info : c_info_new(),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       g_hash_table_new(NULL, NULL),
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),

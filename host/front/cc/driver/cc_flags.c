@@ -1,5 +1,6 @@
 #include "front/cc/driver/flags.h"
 
+#include "front/cc/link/compartment.h"
 #include <string.h>
 
 typedef enum {
@@ -26,6 +27,10 @@ typedef enum {
   LISTING,
   VERBOSE,
   QUESTION,
+  COMPARTMENT,
+  GRANT,
+  QUOTA,
+  GUEST,
 } Action;
 
 // clang-format off
@@ -34,6 +39,10 @@ static const Rule rules[] = {
     " --compile --join --assembly --preprocess --strip --runnable"
     " --clangd --as-clang --help* --version"},
   {QUESTION, .spellings = "-dumpversion -dumpfullversion -dumpmachine -print-* --print-*"},
+  {COMPARTMENT, .spellings = "-fcompartment="},
+  {GRANT, .spellings = "--grant="},
+  {QUOTA, .spellings = "--quota="},
+  {GUEST, .spellings = "--guest="},
   {VERBOSE, .spellings = "-v --verbose"},
   {LANGUAGE, .spellings = "-x:"},
   {FOLDER, .spellings = "-I:"},
@@ -190,6 +199,11 @@ static bool act(Request *request, const Option *option, GError **error) {
   case LISTING: request->listing = strchr(option->word, '=') + 1; return true;
   case VERBOSE: add(request->for_clang, "-v"); return request->is_verbose = true;
   case QUESTION: request->question = option->word + (option->word[1] == '-'); return true;
+  case COMPARTMENT:
+    return compartment_check_name(request->compartment = option->value, g_get_prgname(), error);
+  case GRANT: add(request->link.grants, option->value); return true;
+  case QUOTA: add(request->link.quotas, option->value); return true;
+  case GUEST: add(request->guests, option->value); return true;
   case LANGUAGE: return choose_language(request, option->value, error);
   case PREPROCESSOR_LIST: return read_preprocessor_list(request, option->word, error);
   default: return true;
@@ -221,7 +235,7 @@ bool cc_flags_read(Request *request, Words *words, GPtrArray *own, GError **erro
       add_linker_words(&linker, &option);
     else if (option.action == FOR_LINKER)
       words_append(&linker, (char *[]){(char *)option.name, (char *)option.value, NULL});
-    else
+    else if (option.action != COMPARTMENT || ld_flags_read(request, &linker, error))
       act(request, &option, error);
   }
   while (!*error && (word = words_take(words)))

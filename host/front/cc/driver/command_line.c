@@ -5,6 +5,12 @@
 #include "tools/run/options.h"
 
 static const char more_options[] =
+    "Compartments:\n"
+    "  -fcompartment=NAME       Put the files that follow in that compartment\n"
+    "  --grant NAME:RIGHT,...   Let it use these devices and system calls\n"
+    "  --quota NAME:KIND=N,...  Limit its heap, objects, stack or cycles\n"
+    "  --guest NAME=FILE        Link a .ose or ASKA program as the compartment int NAME(void)\n"
+    "\n"
     "As with cc:\n"
     "  -I FOLDER, -D NAME[=VALUE], -U NAME, -include FILE, -x c, -M, -MD and their kin\n"
     "  -O0 (default), -O1, -O2, -O3, -Os, -std=..., -W..., -w, -pedantic, -fstack-usage\n"
@@ -69,6 +75,20 @@ static bool has_word(GPtrArray *words, const char *word) {
   return g_ptr_array_find_with_equal_func(words, word, g_str_equal, NULL);
 }
 
+// Makefiles may put their flags last. For a program that would be ambiguous.
+static void place_last_compartment(Request *request) {
+  GArray *inputs = request->inputs;
+  if (!request->compartment || !inputs->len ||
+      request_input_at(request, inputs->len - 1)->compartment == request->compartment)
+    return;
+  if (request->goal == GOAL_PROGRAM || request->goal == GOAL_ASSEMBLY)
+    command_say(g_get_prgname(), "warning", "no file follows -fcompartment, so it has no effect");
+  else
+    for (Input *input = &g_array_index(inputs, Input, 0);
+         input < &g_array_index(inputs, Input, inputs->len); input++)
+      input->compartment = input->compartment ? input->compartment : request->compartment;
+}
+
 static const char *misuse_of(const Request *request) {
   int files = 0, libraries = 0;
   for (guint i = 0; i < request->inputs->len; i++) {
@@ -78,6 +98,9 @@ static const char *misuse_of(const Request *request) {
   bool is_for_each = request->goal <= GOAL_PREPROCESSED || request->goal == GOAL_OBJECTS;
   if (!files && (is_for_each || !libraries))
     return "give at least one input file";
+  bool links = request->goal == GOAL_PROGRAM || request->goal == GOAL_ASSEMBLY;
+  if (!links && request->link.grants->len + request->link.quotas->len + request->guests->len)
+    return "--grant, --quota and --guest are for linking a program; an object cannot hold them";
   if (request->output && files > 1 && is_for_each)
     return "-o names one file, so -c, -E and -M can take only one with it";
   return NULL;
@@ -102,6 +125,7 @@ bool command_line_parse(Request *request, char **argv) {
   }
   if (!parse_own_options(request, own))
     return false;
+  place_last_compartment(request);
   if (request->is_verbose && !request->inputs->len && !request->question)
     request->question = "-v";
   if (!request->question && misuse_of(request))

@@ -10,7 +10,7 @@
 static bool dump_bitcode(const Request *request, const char *path, GBytes *bitcode, bool is_source,
                          GString *out, GError **error) {
   g_autoptr(Linker) linker = linker_new(path, request->link);
-  if (!linker_add_bitcode(linker, path, bitcode, error))
+  if (!linker_add_bitcode(linker, path, bitcode, NULL, error))
     return false;
   bool is_part = true;
   g_autoptr(Program) program =

@@ -6,6 +6,7 @@ typedef struct {
   char *path;
   GBytes *bytes;
   GPtrArray *names; // that it defines; none once it is taken
+  const char *compartment;
 } Candidate;
 
 static void clear_candidate(void *item) {
@@ -27,7 +28,7 @@ void libraries_clear(Libraries *libraries) {
 
 static bool is_needed(const Linker *linker, const Candidate *candidate) {
   for (guint i = 0; i < candidate->names->len; i++)
-    if (linker_lacks(linker, candidate->names->pdata[i]))
+    if (linker_lacks(linker, candidate->names->pdata[i], candidate->compartment))
       return true;
   return false;
 }
@@ -39,7 +40,8 @@ static bool search_from(Libraries *libraries, guint first, GError **error) {
       Candidate *candidate = &g_array_index(libraries->candidates, Candidate, i);
       if (!is_needed(libraries->linker, candidate))
         continue;
-      if (!linker_add_bitcode(libraries->linker, candidate->path, candidate->bytes, error))
+      if (!linker_add_bitcode(libraries->linker, candidate->path, candidate->bytes,
+                              candidate->compartment, error))
         return false;
       g_ptr_array_set_size(candidate->names, 0);
       took = true;
@@ -48,22 +50,26 @@ static bool search_from(Libraries *libraries, guint first, GError **error) {
   return true;
 }
 
-static bool add_candidate(Libraries *libraries, const Member *member, GError **error) {
-  GPtrArray *names = linker_names_in(libraries->linker, member->path, member->bytes, error);
+static bool add_candidate(Libraries *libraries, const Member *member, const char *compartment,
+                          GError **error) {
+  GPtrArray *names =
+      linker_names_in(libraries->linker, member->path, member->bytes, &compartment, error);
   if (names)
-    g_array_append_vals(libraries->candidates,
-                        &(Candidate){g_strdup(member->path), g_bytes_ref(member->bytes), names}, 1);
+    g_array_append_vals(
+        libraries->candidates,
+        &(Candidate){g_strdup(member->path), g_bytes_ref(member->bytes), names, compartment}, 1);
   return names;
 }
 
-bool libraries_add(Libraries *libraries, const char *path, GBytes *archive, bool whole,
+bool libraries_add(Libraries *libraries, const char *path, GBytes *archive, const Input *input,
                    GError **error) {
   g_autoptr(GPtrArray) members = archive_members(path, archive, libraries->paths_read, error);
   guint first = libraries->candidates->len;
   for (guint i = 0; members && i < members->len; i++) {
     const Member *member = members->pdata[i];
-    if (whole ? !linker_add_bitcode(libraries->linker, member->path, member->bytes, error)
-              : !add_candidate(libraries, member, error))
+    if (input->is_whole ? !linker_add_bitcode(libraries->linker, member->path, member->bytes,
+                                              input->compartment, error)
+                        : !add_candidate(libraries, member, input->compartment, error))
       return false;
   }
   return members && search_from(libraries, first, error);

@@ -2,7 +2,7 @@
 // then.
 #pragma once
 
-#include "front/cc/link/link.h"
+#include "front/cc/driver/request.h"
 
 typedef struct {
   Linker *linker;
@@ -15,7 +15,7 @@ Libraries libraries_new(Linker *linker, GPtrArray *paths_read);
 void libraries_clear(Libraries *libraries);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Libraries, libraries_clear)
 
-bool libraries_add(Libraries *libraries, const char *path, GBytes *archive, bool whole,
+bool libraries_add(Libraries *libraries, const char *path, GBytes *archive, const Input *input,
                    GError **error);
 
 // The archives of a group are searched again and again, until they have nothing more to give.

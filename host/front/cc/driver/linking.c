@@ -31,11 +31,11 @@ static char *find_library(const Request *request, const char *name) {
   return NULL;
 }
 
-static bool add_file(Libraries *libraries, const char *path, bool whole, GError **error) {
+static bool add_file(Libraries *libraries, const char *path, const Input *input, GError **error) {
   g_autoptr(GBytes) bytes = file_read(path, LARGEST_OBJECT_FILE, error);
-  return bytes &&
-         (archive_recognise(bytes) ? libraries_add(libraries, path, bytes, whole, error)
-                                   : linker_add_bitcode(libraries->linker, path, bytes, error));
+  return bytes && (archive_recognise(bytes) ? libraries_add(libraries, path, bytes, input, error)
+                                            : linker_add_bitcode(libraries->linker, path, bytes,
+                                                                 input->compartment, error));
 }
 
 // Firmware writes `-lc -lboard`, or a group of both, to get the C library its _write.
@@ -54,7 +54,7 @@ static bool add_library(Job *job, Libraries *libraries, const Input *input, GErr
            fail(error, g_get_prgname(), "cannot find -l%s in any folder that -L names",
                 input->name);
   g_ptr_array_add(job->paths_read, path);
-  return add_file(libraries, path, input->is_whole, error);
+  return add_file(libraries, path, input, error);
 }
 
 static bool add_input(Job *job, Libraries *libraries, const Input *input, const char *output,
@@ -68,15 +68,22 @@ static bool add_input(Job *job, Libraries *libraries, const Input *input, const 
   }
   if (input_is_assembly(input)) {
     Program *program = source_assemble(job, input, error);
-    if (program)
-      linker_add_assembly(libraries->linker, program);
-    return program;
+    return program && linker_add_assembly(libraries->linker, program, input->compartment, error);
   }
   if (!input_is_c(input))
-    return input_check_language(input, error) &&
-           add_file(libraries, input->name, input->is_whole, error);
+    return input_check_language(input, error) && add_file(libraries, input->name, input, error);
   g_autoptr(GBytes) bitcode = source_compile(job, input, output, error);
-  return bitcode && linker_add_bitcode(libraries->linker, input->name, bitcode, error);
+  return bitcode &&
+         linker_add_bitcode(libraries->linker, input->name, bitcode, input->compartment, error);
+}
+
+static bool add_guest(Job *job, Linker *linker, const char *option, GError **error) {
+  const char *path = strchr(option, '=');
+  if (!path || !path[1])
+    return fail(error, g_get_prgname(), "write --guest NAME=FILE");
+  g_autofree char *name = g_strndup(option, path++ - option);
+  Program *program = source_load_guest(job, path, error);
+  return program && linker_add_guest(linker, program, name, error);
 }
 
 static bool add_inputs(Job *job, Linker *linker, const char *output, GError **error) {
@@ -85,6 +92,9 @@ static bool add_inputs(Job *job, Linker *linker, const char *output, GError **er
     linker_want(linker, *name);
   if (request->goal != GOAL_JOINED && request->goal != GOAL_SHARED)
     linker_want(linker, "main");
+  for (char **guest = (char **)request->guests->pdata; *guest; guest++)
+    if (!add_guest(job, linker, *guest, error))
+      return false;
   g_auto(Libraries) libraries = libraries_new(linker, job->paths_read);
   for (guint i = 0; i < request->inputs->len; i++)
     if (!add_input(job, &libraries, request_input_at(request, i), output, error))
@@ -164,7 +174,9 @@ static bool write_assembly(Job *job, Linker *linker, const char *output, GError 
 // There is no loader, so a shared library is an archive of one object.
 static bool write_object(Job *job, Linker *linker, const char *output, GError **error) {
   bool is_shared = job->request->goal == GOAL_SHARED;
-  g_autoptr(GBytes) bitcode = linker_bitcode(linker, is_shared);
+  g_autoptr(GBytes) bitcode = linker_bitcode(linker, is_shared, error);
+  if (!bitcode)
+    return false;
   g_autoptr(GBytes) bytes = is_shared ? archive_of(bitcode) : g_bytes_ref(bitcode);
   bool has_map = job->request->map || job->request->prints_totals;
   g_autoptr(Program) part = has_map ? linker_part(linker, error) : NULL;

@@ -12,12 +12,14 @@ Request request_new(void) {
                    .defines = list_new(),
                    .library_folders = list_new(),
                    .wanted = list_new(),
-                   .link.wrapped = list_new()};
+                   .guests = list_new(),
+                   .link = {list_new(), list_new(), .quotas = list_new()}};
 }
 
 void request_clear(Request *request) {
   GPtrArray *lists[] = {request->for_clang,       request->include_folders, request->defines,
-                        request->library_folders, request->wanted,          request->link.wrapped};
+                        request->library_folders, request->wanted,          request->guests,
+                        request->link.wrapped,    request->link.grants,     request->link.quotas};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     g_ptr_array_unref(lists[i]);
   g_array_unref(request->inputs);

@@ -27,7 +27,8 @@ typedef enum {
 typedef struct {
   InputKind kind;
   const char *name;
-  bool is_whole; // an archive gives all its members
+  bool is_whole;           // an archive gives all its members
+  const char *compartment; // or NULL
 } Input;
 
 // Its strings are interned, and its lists of them end with NULL.
@@ -36,7 +37,7 @@ typedef struct {
   const char *output, *mode, *dump;
   GArray *inputs; // Input, in order
   GPtrArray *for_clang, *include_folders, *defines;
-  GPtrArray *library_folders, *wanted;
+  GPtrArray *library_folders, *wanted, *guests;
   LinkOptions link;
   const char *question;              // such as -dumpversion, to be answered instead
   const char *rules, *map, *listing; // files; "-" is standard output
@@ -44,6 +45,7 @@ typedef struct {
 
   // These hold for the inputs that follow.
   bool is_c, is_whole;
+  const char *compartment;
 } Request;
 
 Request request_new(void);
@@ -55,7 +57,8 @@ static inline void request_goal(Request *request, Goal goal) {
 }
 
 static inline void request_input(Request *request, InputKind kind, const char *name) {
-  g_array_append_vals(request->inputs, &(Input){kind, name, request->is_whole}, 1);
+  g_array_append_vals(request->inputs,
+                      &(Input){kind, name, request->is_whole, request->compartment}, 1);
 }
 
 static inline const Input *request_input_at(const Request *request, guint index) {

@@ -8,6 +8,7 @@
 #include "front/cc/clang.h"
 #include "front/cc/link/stack_usage.h"
 #include "tools/listing/listing.h"
+#include "tools/run/load.h"
 #include <string.h>
 
 static bool has_ending(const Input *input, const char *endings) {
@@ -29,6 +30,8 @@ bool input_is_assembly(const Input *input) {
 bool input_check_language(const Input *input, GError **error) {
   if (has_ending(input, ".s .asm"))
     return fail(error, input->name, "this is assembly for another machine; ours is .oas or .ask");
+  if (has_ending(input, ".ose"))
+    return fail(error, input->name, "this is a whole program; link it with --guest NAME=FILE");
   return !has_ending(input, ".cc .cpp .cxx .c++") ||
          fail(error, input->name, "C++ is not supported");
 }
@@ -104,7 +107,7 @@ static bool write_reports(Job *job, const char *source, GBytes *bitcode, const c
     return true;
   g_autoptr(Linker) linker = linker_new(source, (LinkOptions){0});
   g_autoptr(Program) part =
-      linker_add_bitcode(linker, source, bitcode, error) ? linker_part(linker, error) : NULL;
+      linker_add_bitcode(linker, source, bitcode, NULL, error) ? linker_part(linker, error) : NULL;
   if (!part)
     return false;
   g_autoptr(GString) usage = g_string_new(NULL), graph = g_string_new(NULL);
@@ -125,14 +128,24 @@ GBytes *source_compile(Job *job, const Input *input, const char *output, GError 
              : NULL;
 }
 
-Program *source_assemble(Job *job, const Input *input, GError **error) {
+static Program *read_program(Job *job, const char *path, bool is_part, GError **error) {
   g_autoptr(GString) warnings = g_string_new(NULL);
   AssembleOptions options = {(char **)job->request->include_folders->pdata,
-                             (char **)job->request->defines->pdata, warnings, .is_part = true,
+                             (char **)job->request->defines->pdata, warnings, .is_part = is_part,
                              .paths_read = job->paths_read};
-  Program *program = assemble_file(input->name, &options, error);
+  Program *program =
+      is_part ? assemble_file(path, &options, error) : load_file(path, &options, error).program;
   fputs(warnings->str, stderr);
   return program;
+}
+
+Program *source_assemble(Job *job, const Input *input, GError **error) {
+  return read_program(job, input->name, true, error);
+}
+
+Program *source_load_guest(Job *job, const char *path, GError **error) {
+  g_ptr_array_add(job->paths_read, g_strdup(path));
+  return read_program(job, path, false, error);
 }
 
 static void append_for_make(GString *rule, const char *path) {
@@ -164,10 +177,21 @@ static GBytes *object_of_assembly(Job *job, const Input *input, const char *outp
   if (!program)
     return NULL;
   g_autoptr(Linker) linker = linker_new(input->name, (LinkOptions){0});
-  linker_add_assembly(linker, program);
+  if (!linker_add_assembly(linker, program, input->compartment, error))
+    return NULL;
   g_autoptr(GBytes) rules = rules_of_assembly(job, output, first);
   return !wants_rules_beside(job) || write_rules(job, input->name, output, rules, error)
-             ? linker_bitcode(linker, false)
+             ? linker_bitcode(linker, false, error)
+             : NULL;
+}
+
+static GBytes *object_of_c(Job *job, const Input *input, const char *output, GError **error) {
+  g_autoptr(GBytes) bitcode = source_compile(job, input, output, error);
+  if (!bitcode || !input->compartment)
+    return g_steal_pointer(&bitcode);
+  g_autoptr(Linker) linker = linker_new(input->name, (LinkOptions){0});
+  return linker_add_bitcode(linker, input->name, bitcode, input->compartment, error)
+             ? linker_bitcode(linker, false, error)
              : NULL;
 }
 
@@ -181,7 +205,7 @@ static bool make_object(Job *job, const Input *input, GError **error) {
   g_autofree char *output = job_output(job, input->name, ".o");
   g_autoptr(GBytes) object = input_is_assembly(input)
                                  ? object_of_assembly(job, input, output, error)
-                                 : source_compile(job, input, output, error);
+                                 : object_of_c(job, input, output, error);
   return object && job_write(job, output, object, error);
 }
 

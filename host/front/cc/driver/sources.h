@@ -14,6 +14,8 @@ GBytes *source_compile(Job *job, const Input *input, const char *output, GError 
 
 // Assembly, as a part of a program.
 Program *source_assemble(Job *job, const Input *input, GError **error);
+// A whole program in any form, verified.
+Program *source_load_guest(Job *job, const char *path, GError **error);
 
 // For the goals that link nothing: -M, -E, -fsyntax-only and -c.
 bool sources_convert_each(Job *job, GError **error);

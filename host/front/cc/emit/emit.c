@@ -205,6 +205,9 @@ static void emit_call(Emitter *e, Node *const *nodes) {
   pass(e, call, frame);
   if (call->kind == N_SERVICE)
     emit_line(e, (Instruction){OP_WRUNTIME, .mode = call->mode});
+  else if (call->callee.is_invoked)
+    emit_line(e, (Instruction){OP_WINVOKE, .a = target_of(e, call), .constant = frame,
+                               .mode = arguments_of(call)});
   else if (call->callee.label < 0)
     emit_line(e, (Instruction){OP_WCALLR, .dest = call->callee.return_register,
                                .a = target_of(e, call), .constant = frame});

@@ -3,14 +3,6 @@
 #include "front/cc/emit/places.h"
 #include "program/opcode.h"
 
-static void add_remark(Program *program, int kind, const int32_t *numbers, int count,
-                       const char *text) {
-  GArray *items = g_array_append_vals(g_array_new(false, false, sizeof(int32_t)), numbers, count);
-  for (; *text; text++)
-    g_array_append_vals(items, &(int32_t){(uint8_t)*text}, 1);
-  program_append(program, (Instruction){OP_REM, .value = kind, .items = items});
-}
-
 // A name that the assembler would take, and that no other label has.
 static char *unique_name(GHashTable *taken, const char *name) {
   g_autofree char *plain = g_strcanon(g_strdup(name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
@@ -40,7 +32,6 @@ static int *number_labels(Listing *listing, int *count) {
 
 Program *listing_finish(Listing *listing) {
   Program *program = listing->program;
-  g_array_append_vals(listing->code, listing->data->data, listing->data->len);
   int count = 0, scope = 0;
   g_autofree int *numbers = number_labels(listing, &count);
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
@@ -55,7 +46,7 @@ Program *listing_finish(Listing *listing) {
     if (opcode_has_label(in->op))
       in->label = numbers[in->label] - 1;
     if (line.scope != scope && in->op != OP_LB)
-      add_remark(program, REMARK_IN_SCOPE, (int32_t[]){scope = line.scope}, 1, "");
+      program_append(program, remark_of(REMARK_IN_SCOPE, (int32_t[]){scope = line.scope}, 1, ""));
     in->items = in->items ? g_array_ref(in->items) : NULL;
     if (program->c_info)
       places_add_line(listing, &line);
@@ -66,7 +57,7 @@ Program *listing_finish(Listing *listing) {
   for (guint i = 0; i < listing->scopes->len; i++) {
     const Scope *each = &g_array_index(listing->scopes, Scope, i);
     int32_t fields[] = {each->parent, each->return_register, each->call.file, each->call.line};
-    add_remark(program, REMARK_SCOPE, fields, SCOPE_NAME, each->name);
+    program_append(program, remark_of(REMARK_SCOPE, fields, SCOPE_NAME, each->name));
   }
   return g_steal_pointer(&listing->program);
 }

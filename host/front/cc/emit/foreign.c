@@ -16,10 +16,38 @@ static bool *find_defined(const Program *program) {
   return is_defined;
 }
 
+static int label_in(GHashTable *table, Listing *listing, const char *name, const char *suffix) {
+  g_autofree char *shown = g_strconcat(name, suffix, NULL);
+  if (!g_hash_table_contains(table, name))
+    g_hash_table_insert(table, (char *)g_intern_string(name),
+                        GINT_TO_POINTER(listing_label(listing, shown) + 1));
+  return GPOINTER_TO_INT(g_hash_table_lookup(table, name)) - 1;
+}
+
+int foreign_share(Foreign *foreign, const char *name) {
+  return label_in(foreign->labels, foreign->listing, name, "");
+}
+
+int foreign_entry(Foreign *foreign, const char *name) {
+  if (!g_hash_table_contains(foreign->entries, name))
+    g_ptr_array_add(foreign->entered, (char *)g_intern_string(name));
+  return label_in(foreign->entries, foreign->listing, name, "_entry");
+}
+
+void foreign_import(Foreign *foreign, const char *name, int entry) {
+  char *kept = (char *)g_intern_string(name);
+  g_hash_table_insert(foreign->labels, kept, GINT_TO_POINTER(entry + 1));
+  g_hash_table_insert(foreign->imports, kept, GINT_TO_POINTER(entry + 1));
+}
+
+static GHashTable *table_new(void) {
+  return g_hash_table_new(g_str_hash, g_str_equal);
+}
+
 Foreign *foreign_new(Listing *listing, GPtrArray *programs) {
   Foreign *foreign = g_new(Foreign, 1);
-  *foreign =
-      (Foreign){listing, programs, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+  *foreign = (Foreign){listing,     programs,    table_new(),      g_ptr_array_new(),
+                       table_new(), table_new(), g_ptr_array_new()};
   EACH (Program, program, programs) {
     g_autofree bool *is_defined = find_defined(program);
     for (int i = 0; i < program_length(program); i++) {
@@ -27,9 +55,7 @@ Foreign *foreign_new(Listing *listing, GPtrArray *programs) {
       if (!is_shared(program, in) || (in->op != OP_LB && is_defined[in->label]))
         continue;
       char *name = program->label_name[in->label];
-      if (!g_hash_table_contains(foreign->labels, name))
-        g_hash_table_insert(foreign->labels, name,
-                            GINT_TO_POINTER(listing_label(listing, name) + 1));
+      foreign_share(foreign, name);
       if (in->op != OP_LB)
         g_ptr_array_add(foreign->wanted, name);
     }
@@ -40,6 +66,9 @@ Foreign *foreign_new(Listing *listing, GPtrArray *programs) {
 void foreign_free(Foreign *foreign) {
   g_hash_table_unref(foreign->labels);
   g_ptr_array_unref(foreign->wanted);
+  g_hash_table_unref(foreign->imports);
+  g_hash_table_unref(foreign->entries);
+  g_ptr_array_unref(foreign->entered);
   g_free(foreign);
 }
 
@@ -60,37 +89,39 @@ static int *map_labels(const Foreign *foreign, const Program *program) {
 static void append_program(const Foreign *foreign, const Program *program) {
   Listing *listing = foreign->listing;
   g_autofree int *labels = map_labels(foreign, program);
-  int first_file = (int)listing->program->files->len;
-  for (guint i = 0; i < program->files->len; i++) {
-    const SourceFile *file = program_file(program, i);
-    program_add_file(listing->program, file->name, file->text);
-  }
+  int first_file = listing_add_files(listing, program);
   for (int i = 0; i < program_length(program); i++) {
     Instruction in = *program_at(program, i);
+    Origin origin = {first_file + in.file, .line = in.line};
+    const char *called = in.op == OP_WCALL ? program->label_name[in.label] : NULL;
     if (opcode_has_label(in.op))
       in.label = labels[in.label];
-    lines_add(listing->code, in, (Origin){first_file + in.file, .line = in.line});
+    if (called && GPOINTER_TO_INT(g_hash_table_lookup(foreign->imports, called)) == in.label + 1) {
+      lines_add(listing->code, (Instruction){OP_WADDR, .dest = INDIRECT_TARGET, .label = in.label},
+                origin);
+      in = (Instruction){OP_WINVOKE, .a = INDIRECT_TARGET, .constant = MAX(in.constant, 4),
+                         .mode = MOST_CROSSING_ARGUMENTS};
+    }
+    lines_add(listing->code, in, origin);
   }
   lines_add(listing->code, (Instruction){OP_WRUNTIME, .mode = SERVICE_ABORT},
             (Origin){.file = first_file});
 }
 
-static void count_definitions(const GArray *lines, int *counts) {
-  for (guint i = 0; i < lines->len; i++)
-    if (g_array_index(lines, Line, i).instruction.op == OP_LB)
-      counts[g_array_index(lines, Line, i).instruction.label]++;
-}
-
-bool foreign_append(Foreign *foreign, GError **error) {
-  Listing *listing = foreign->listing;
+void foreign_append(const Foreign *foreign) {
   EACH (Program, program, foreign->programs)
     append_program(foreign, program);
+}
+
+bool foreign_check_labels(const Listing *listing, GError **error) {
   g_autofree int *definitions = g_new0(int, listing->names->len);
-  count_definitions(listing->code, definitions);
-  count_definitions(listing->data, definitions);
+  for (guint i = 0; i < listing->code->len; i++)
+    if (g_array_index(listing->code, Line, i).instruction.op == OP_LB)
+      definitions[g_array_index(listing->code, Line, i).instruction.label]++;
   for (int i = (int)listing->code->len - 1; i >= 0; i--) {
     const Instruction *in = &g_array_index(listing->code, Line, i).instruction;
-    if (!opcode_has_label(in->op) || (in->label >= 0 && definitions[in->label] == 1))
+    if (!opcode_has_label(in->op) || (in->label >= 0 && definitions[in->label] == 1) ||
+        (in->op == OP_LB && !in->line)) // the assembly's definition has the line
       continue;
     const char *name = in->label < 0 ? "a numbered label" : listing->names->pdata[in->label];
     Place place = {program_file(listing->program, in->file)->name, .line = in->line};

@@ -24,6 +24,7 @@ typedef struct {
   Program *program;    // holds the source files until the end
   GArray *code, *data; // Line
   GArray *scopes;      // Scope; number n is at n - 1
+  GHashTable *files;   // the index plus 1 of each source of C, by name
   GPtrArray *names;    // of each label, or NULL
   GPtrArray *bindings; // the arrays that those of the lines point to
   GPtrArray *places;   // for each variable, its CPlaces
@@ -38,3 +39,13 @@ int listing_label(Listing *listing, const char *name);
 int listing_block_label(Listing *listing, Block *block);
 
 Line *lines_add(GArray *lines, Instruction instruction, Origin origin);
+
+// Moves the data so far behind the code so far.
+void listing_place_data(Listing *listing);
+// To the data.
+void listing_add_entry(Listing *listing, int label, int code, int results);
+// Returns the index that the program's first file gets.
+int listing_add_files(Listing *listing, const Program *program);
+
+// The bytes of the text follow the numbers. The caller owns its `items`.
+Instruction remark_of(int kind, const int32_t *numbers, int count, const char *text);

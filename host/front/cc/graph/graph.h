@@ -29,6 +29,7 @@ typedef struct {
   int label, return_register;
   Registers clobbers;
   bool uses_frame, returns_twice;
+  bool is_invoked; // through an entry
 } Callee;
 
 typedef enum {

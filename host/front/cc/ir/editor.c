@@ -101,3 +101,17 @@ Value edit_inert_call(Editor *editor, const char *name, Type result, int count, 
   }
   return call;
 }
+
+Value edit_barrier(const Editor *editor, unsigned count, Value *operands) {
+  g_autofree Type *types = g_new(Type, count);
+  g_autoptr(GString) constraints = g_string_new(NULL);
+  for (unsigned i = 0; i < count; i++) {
+    types[i] = LLVMTypeOf(operands[i]);
+    g_string_append(constraints, "X,");
+  }
+  g_string_append(constraints, "~{memory}");
+  Type type = LLVMFunctionType(editor->nothing, types, count, false);
+  Value assembly = LLVMGetInlineAsm(type, "", 0, constraints->str, constraints->len, true, false,
+                                    LLVMInlineAsmDialectATT, false);
+  return LLVMBuildCall2(editor->builder, type, assembly, operands, count, "");
+}

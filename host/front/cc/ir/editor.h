@@ -2,6 +2,7 @@
 #pragma once
 
 #include "front/cc/ir/llvm.h"
+#include "front/cc/ir/traits.h"
 
 typedef struct {
   LLVMModuleRef module;
@@ -10,6 +11,7 @@ typedef struct {
   LLVMBuilderRef builder;
   Type word, pointer, nothing;
   LLVMDIBuilderRef notes;
+  Traits traits;
   unsigned own_notes;   // so far
   GHashTable *paddings; // whether a structure ends in padding, for those that were asked about
 } Editor;
@@ -35,6 +37,9 @@ bool is_marked(const Editor *editor, Value instruction, const char *name);
 
 // Calls a function that does not call back, declaring it if need be.
 Value edit_call(Editor *editor, const char *name, Type result, int count, Value *arguments);
+
+// No access moves across it, and it counts as a use of the operands.
+Value edit_barrier(const Editor *editor, unsigned count, Value *operands);
 
 // Values of LLVM's `memory` attribute. A call that touches hidden memory is never dropped.
 typedef enum { TOUCHES_NOTHING = 0, TOUCHES_HIDDEN_MEMORY = 3 << 2 } Touches;

@@ -62,6 +62,8 @@ int words_of_type(LLVMTargetDataRef layout, Type type) {
 }
 
 bool is_address_taken(Value function) {
+  if (LLVMIsDeclaration(function) && !is_foreign(function)) // a service takes any kind of word
+    return false;
   EACH_USE (use, function) {
     Value user = LLVMGetUser(use);
     if (!is_exact_call(user) || use != LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1))
@@ -70,11 +72,29 @@ bool is_address_taken(Value function) {
   return false;
 }
 
-bool is_assembly(Value function) {
+bool is_foreign(Value function) {
   const char *name = name_of(function);
   return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) &&
          !g_str_has_prefix(name, "osecpu.") && !g_str_has_prefix(name, "__osecpu_") &&
          !g_str_has_prefix(name, "__helper_");
+}
+
+bool is_import(Value function) {
+  return has_named_attribute(function, LLVMAttributeFunctionIndex, IMPORT);
+}
+
+bool has_unknown_callers(Value function) {
+  return is_address_taken(function) || LLVMGetLinkage(function) == LLVMExternalLinkage;
+}
+
+Value first_user_of(Value global) {
+  EACH_USE (use, global) {
+    Value user = LLVMGetUser(use);
+    if (LLVMIsAInstruction(user) ||
+        (!LLVMIsAGlobalValue(user) && LLVMIsAInstruction(user = first_user_of(user))))
+      return user;
+  }
+  return global;
 }
 
 unsigned attribute_kind(const char *name) {

@@ -84,8 +84,19 @@ bool is_exact_call(Value value);
 // Whether a function is used other than by an exact call.
 bool is_address_taken(Value function);
 
-// Whether a function is declared, and is not one of the compiler's own.
-bool is_assembly(Value function);
+// Or whether other code than this module's knows it by name.
+bool has_unknown_callers(Value function);
+
+// Whether a function is declared, and is not one of the compiler's own: it is assembly, or another
+// compartment's.
+bool is_foreign(Value function);
+
+// The attribute of another compartment's.
+#define IMPORT "osecpu.import"
+bool is_import(Value function);
+
+// The first instruction that names a global; or, if none does, the global.
+Value first_user_of(Value global);
 
 // How many words a value of the type takes as an argument or a result.
 int words_of_type(LLVMTargetDataRef layout, Type type);

@@ -17,3 +17,12 @@ Service service_of(Value function) {
 int service_results(Service service) {
   return services[service].results;
 }
+
+bool is_call_of(Value in, Service service) {
+  return *called_name(in) && service_of(LLVMGetCalledValue(in)) == service;
+}
+
+bool involves_contexts(Value function) {
+  Service service = service_of(function);
+  return service >= SERVICE_HANDLE && service < SERVICE_COUNT && service != SERVICE_LEND;
+}

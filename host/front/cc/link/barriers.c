@@ -47,22 +47,6 @@ static Value hide(Editor *editor, Value call, Value value, Type result) {
   return hidden;
 }
 
-static void add_plain_barrier(const Editor *editor, Value call) {
-  unsigned count = LLVMGetNumArgOperands(call);
-  g_autofree Value *operands = g_new(Value, count);
-  g_autofree Type *types = g_new(Type, count);
-  g_autoptr(GString) constraints = g_string_new(NULL);
-  for (unsigned i = 0; i < count; i++) {
-    types[i] = LLVMTypeOf(operands[i] = operand_of(call, (int)i));
-    g_string_append(constraints, "X,");
-  }
-  g_string_append(constraints, "~{memory}");
-  Type type = LLVMFunctionType(editor->nothing, types, count, false);
-  Value assembly = LLVMGetInlineAsm(type, "", 0, constraints->str, constraints->len, true, false,
-                                    LLVMInlineAsmDialectATT, false);
-  LLVMBuildCall2(editor->builder, type, assembly, operands, count, "");
-}
-
 static void lower(Editor *editor, Value call, char **constraints) {
   LLVMBuilderRef builder = editor->builder;
   bool has_many = kind_of(call) == LLVMStructTypeKind;
@@ -82,7 +66,11 @@ static void lower(Editor *editor, Value call, char **constraints) {
     address += in_memory;
     result += !in_memory;
   }
-  add_plain_barrier(editor, call);
+  unsigned count = LLVMGetNumArgOperands(call);
+  g_autofree Value *operands = g_new(Value, count);
+  for (unsigned i = 0; i < count; i++)
+    operands[i] = operand_of(call, (int)i);
+  edit_barrier(editor, count, operands);
   if (results)
     LLVMReplaceAllUsesWith(call, results);
   LLVMInstructionEraseFromParent(call);

@@ -60,7 +60,7 @@ static bool may_pass_real(Value call) {
 }
 
 // Whatever its format, printf can only print a double that some call passes as a variable argument.
-static bool passes_reals(LLVMModuleRef module) {
+bool formats_pass_reals(LLVMModuleRef module) {
   EACH_FUNCTION (function, module)
     EACH_INSTRUCTION (in, function)
       if (may_pass_real(in))
@@ -75,9 +75,9 @@ static void define(LLVMModuleRef module, const char *name, bool value) {
   LLVMSetGlobalConstant(global, true);
 }
 
-void formats_define_needs(LLVMModuleRef module, bool has_assembly) {
+void formats_define_needs(LLVMModuleRef module, bool has_assembly, bool gets_reals) {
   Needs printing = needs_of(module, "printf"), scanning = needs_of(module, "scanf");
-  define(module, "__prints_reals", has_assembly || (printing.reals && passes_reals(module)));
+  define(module, "__prints_reals", has_assembly || (printing.reals && gets_reals));
   define(module, "__scans_reals", has_assembly || scanning.reals);
   define(module, "__converts_wide", has_assembly || printing.wide || scanning.wide);
   define(module, "__numbers_arguments", has_assembly || printing.numbers || scanning.numbers);

@@ -5,4 +5,7 @@
 
 // Defines the constants by which the library drops the conversions that no format can
 // ask for. It comes before the library is added.
-void formats_define_needs(LLVMModuleRef module, bool has_assembly);
+void formats_define_needs(LLVMModuleRef module, bool has_assembly, bool gets_reals);
+
+// Whether any call may pass a double as a variable argument.
+bool formats_pass_reals(LLVMModuleRef module);

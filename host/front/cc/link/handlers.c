@@ -53,6 +53,8 @@ static void find_functions(Search *search, Value value) {
 static const char *what_is_refused(Value function) {
   if (g_str_equal(name_of(function), "vfscanf") || g_str_equal(name_of(function), "vfwscanf"))
     return "reads a stream";
+  if (g_regex_match_simple("^__atomic_(?!is_lock_free)", name_of(function), G_REGEX_RAW, 0))
+    return "takes a lock";
   switch (service_of(function)) {
   case SERVICE_SYSTEM: return "makes a system call";
   case SERVICE_ALLOCATE:

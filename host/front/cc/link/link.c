@@ -1,335 +1,236 @@
 #include "front/cc/link/link.h"
 
-#include "base/file.h"
 #include "front/cc/emit/finish.h"
-#include "front/cc/emit/foreign.h"
-#include "front/cc/ir/versions.h"
 #include "front/cc/link/assembly.h"
 #include "front/cc/link/barriers.h"
-#include "front/cc/link/constructors.h"
-#include "front/cc/link/formats.h"
-#include "front/cc/link/handlers.h"
+#include "front/cc/link/compile.h"
 #include "front/cc/link/map.h"
-#include "front/cc/link/names.h"
-#include "front/cc/link/part.h"
-#include "front/cc/link/sharing.h"
-#include "front/cc/link/symbols.h"
-#include "front/cc/link/tables.h"
-#include "front/cc/link/undefined.h"
-#include "front/cc/passes/checks/strict.h"
-#include "front/cc/passes/lower/builtins.h"
-#include "front/cc/passes/lower/gotos.h"
+#include "front/cc/link/rights.h"
 #include "front/cc/passes/optimise.h"
-#include "front/cc/select/module.h"
 #include "program/verify.h"
-#include <elf.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Linker.h>
 #include <string.h>
 
-#define TARGET "i386-unknown-none-elf"
-
-enum { LARGEST_LIBRARY = 64 << 20 };
-
-// As clang's, but only words are native.
-static const char data_layout[] = "e-m:e-p:32:32-f64:32:64-n32-S32";
-
-typedef struct LLVMOpaqueModule Module;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, LLVMDisposeModule)
-
 struct Linker {
-  char *name, *complaint;
-  LLVMContextRef context;
-  Module *module;
-  GPtrArray *assembly; // Program
-  GBytes *library;
+  char *name;
   LinkOptions options;
-  Symbols symbols;
-  Compilation last;
+  Bitcode *bitcode;
+  GPtrArray *compartments;
+  GHashTable *wanted; // by the command line
+  Listing *listing;   // the last compilation's
 };
-
-static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
-  Linker *linker = context;
-  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
-    return;
-  g_clear_pointer(&linker->complaint, LLVMDisposeMessage);
-  linker->complaint = LLVMGetDiagInfoDescription(diagnostic);
-}
-
-static Module *new_module(const Linker *linker) {
-  Module *module = LLVMModuleCreateWithNameInContext("program", linker->context);
-  LLVMSetTarget(module, TARGET);
-  LLVMSetDataLayout(module, data_layout);
-  return module;
-}
 
 Linker *linker_new(const char *name, LinkOptions options) {
   optimise_set_up();
   Linker *linker = g_new(Linker, 1);
-  *linker = (Linker){g_strdup(name), .context = LLVMContextCreate(),
-                     .assembly = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
-                     .options = options, .symbols = symbols_new()};
-  LLVMContextSetDiagnosticHandler(linker->context, note_diagnostic, linker);
-  linker->module = new_module(linker);
+  *linker = (Linker){g_strdup(name), options, bitcode_new(options.wrapped),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)compartment_free),
+                     .wanted = g_hash_table_new(g_str_hash, g_str_equal)};
   return linker;
 }
 
 void linker_free(Linker *linker) {
-  g_clear_pointer(&linker->last.listing, listing_free);
-  symbols_clear(&linker->symbols);
-  LLVMContextDispose(linker->context);
-  LLVMDisposeMessage(linker->complaint);
-  g_ptr_array_unref(linker->assembly);
-  g_bytes_unref(linker->library);
+  g_clear_pointer(&linker->listing, listing_free);
+  g_ptr_array_unref(linker->compartments);
+  bitcode_free(linker->bitcode);
+  g_hash_table_unref(linker->wanted);
   g_free(linker->name);
   g_free(linker);
 }
 
-// Reads each function only when it is linked. The bytes must last until then.
-static Module *open_bitcode(Linker *linker, const char *path, GBytes *bytes, GError **error) {
-  int version = version_of_bitcode(bytes);
-  if (version && version != LLVM_VERSION_MAJOR) {
-    fail(error, path, "it was compiled with LLVM %d, and this osecpu-cc has %d; compile it again",
-         version, LLVM_VERSION_MAJOR);
-    return NULL;
-  }
-  size_t size;
-  const char *start = g_bytes_get_data(bytes, &size);
-  Module *module = NULL;
-  if (size >= SELFMAG && !memcmp(start, ELFMAG, SELFMAG))
-    fail(error, path, "it was compiled for another machine, to ELF; build it with osecpu-cc");
-  else if (LLVMGetBitcodeModuleInContext2(
-               linker->context, LLVMCreateMemoryBufferWithMemoryRange(start, size, path, false),
-               &module))
-    fail(error, path, "this is neither C, assembly nor the output of osecpu-cc -c");
-  else if (!g_str_equal(LLVMGetTarget(module), TARGET))
-    fail(error, path, "it was compiled for another machine; build it with osecpu-cc");
-  else
-    return module;
-  return NULL;
+static Compartment *find_compartment(const Linker *linker, const char *name) {
+  int number = compartment_number(linker->compartments, name ? name : MAIN_NAME);
+  return number < 0 ? NULL : linker->compartments->pdata[number];
 }
 
-static bool join(Linker *linker, Module *into, Module *module, const char *path, GError **error) {
-  return !LLVMLinkModules2(into, module) || fail(error, path, "%s", linker->complaint);
+// Makes it if need be. A guest shares its own with nothing.
+static Compartment *compartment_for(Linker *linker, const char *name, const char *path,
+                                    bool is_guest, GError **error) {
+  Compartment *compartment = find_compartment(linker, name);
+  if (compartment && (is_guest || compartment->guest))
+    return fail(error, path, "the guest '%s' must be alone in its compartment", compartment->name),
+           NULL;
+  if (compartment || (name && !compartment_check_name(name, path, error)))
+    return compartment;
+  if (linker->compartments->len == MOST_COMPARTMENTS)
+    return fail(error, path, "a program has at most %d compartments", MOST_COMPARTMENTS), NULL;
+  compartment = compartment_new(name ? name : MAIN_NAME, bitcode_empty(linker->bitcode));
+  if (name)
+    compartment_mark(compartment->files, name);
+  g_ptr_array_add(linker->compartments, compartment);
+  return compartment;
 }
 
-static void wrap(const Linker *linker, Module *module) {
-  for (guint i = 0; linker->options.wrapped && i < linker->options.wrapped->len; i++)
-    symbols_wrap(module, linker->options.wrapped->pdata[i]);
+// Rights come from the command line alone.
+static bool check_assembly(const Program *program, GError **error) {
+  for (int i = 0; i < program_length(program); i++)
+    if (program_at(program, i)->op == OP_WCOMPARTMENT || program_at(program, i)->op == OP_WGRANT)
+      return fail_at(error, program_place(program, i),
+                     "what is linked with C cannot state compartments or grants; use "
+                     "-fcompartment, --grant and --quota");
+  return true;
 }
 
-bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, GError **error) {
-  g_autoptr(Module) module = open_bitcode(linker, path, bitcode, error);
-  if (!module)
+static const char *home_of(Module *module, const char *compartment) {
+  return compartment_mark_of(module) ? compartment_mark_of(module) : compartment;
+}
+
+bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, const char *compartment,
+                        GError **error) {
+  g_autoptr(Module) module = bitcode_open(linker->bitcode, path, bitcode, error);
+  Compartment *home =
+      module ? compartment_for(linker, home_of(module, compartment), path, false, error) : NULL;
+  if (!home)
     return false;
   g_autofree char *source = g_strdup(LLVMGetSourceFileName(module, &(size_t){0}));
   if (!assembly_is_empty(LLVMGetModuleInlineAsm(module, &(size_t){0})))
     return fail(error, source, "inline assembly is not supported, outside a function either");
-  wrap(linker, module);
+  bitcode_wrap(linker->bitcode, module);
   g_autoptr(GPtrArray) programs = assembly_extract(module, path, error);
   if (!programs)
     return false;
-  EACH (Program, program, programs)
-    symbols_add_assembly(&linker->symbols, program);
-  g_ptr_array_extend_and_steal(linker->assembly, g_steal_pointer(&programs));
-  if (!symbols_add(&linker->symbols, module, path, linker->options.first_wins, error) ||
-      !join(linker, linker->module, g_steal_pointer(&module), path, error))
+  EACH (Program, program, programs) {
+    if (!check_assembly(program, error))
+      return false;
+    symbols_add_assembly(&home->symbols, program);
+  }
+  g_ptr_array_extend_and_steal(home->assembly, g_steal_pointer(&programs));
+  if (!symbols_add(&home->symbols, module, path, linker->options.first_wins, error) ||
+      !bitcode_join(linker->bitcode, home->files, g_steal_pointer(&module), path, error))
     return false;
-  symbols_note_source(&linker->symbols, linker->module, source);
+  symbols_note_source(&home->symbols, home->files, source);
   return true;
 }
 
-void linker_add_assembly(Linker *linker, Program *program) {
-  g_ptr_array_add(linker->assembly, program);
-  symbols_add_assembly(&linker->symbols, program);
-  assembly_embed(linker->module, program);
+bool linker_add_assembly(Linker *linker, Program *program, const char *compartment,
+                         GError **error) {
+  g_autoptr(Program) owned = program;
+  Compartment *home = compartment_for(linker, compartment, program_name(program), false, error);
+  if (!home || !check_assembly(program, error))
+    return false;
+  g_ptr_array_add(home->assembly, g_steal_pointer(&owned));
+  symbols_add_assembly(&home->symbols, program);
+  assembly_embed(home->files, program);
+  return true;
+}
+
+bool linker_add_guest(Linker *linker, Program *program, const char *name, GError **error) {
+  g_autoptr(Program) owned = program;
+  if (program->has_wide)
+    return fail(error, program_name(program), "a guest cannot have integers of more than 32 bits");
+  Compartment *home = compartment_for(linker, name, program_name(program), true, error);
+  if (!home || !check_assembly(program, error))
+    return false;
+  home->guest = g_steal_pointer(&owned);
+  g_hash_table_add(home->symbols.defined, (char *)home->name);
+  return true;
 }
 
 void linker_want(Linker *linker, const char *name) {
-  g_hash_table_add(linker->symbols.wanted, (char *)g_intern_string(name));
+  g_hash_table_add(linker->wanted, (char *)g_intern_string(name));
 }
 
-bool linker_lacks(const Linker *linker, const char *name) {
-  return g_hash_table_contains(linker->symbols.wanted, name) &&
-         !g_hash_table_contains(linker->symbols.defined, name);
+bool linker_lacks(const Linker *linker, const char *name, const char *compartment) {
+  const Compartment *home = find_compartment(linker, compartment);
+  if (home && g_hash_table_contains(home->symbols.wanted, name))
+    return !g_hash_table_contains(home->symbols.defined, name);
+  bool is_wanted = g_hash_table_contains(linker->wanted, name);
+  EACH (Compartment, any, linker->compartments) {
+    if (g_hash_table_contains(any->symbols.defined, name))
+      return false;
+    is_wanted |= g_hash_table_contains(any->symbols.wanted, name);
+  }
+  return is_wanted;
 }
 
-GPtrArray *linker_names_in(Linker *linker, const char *path, GBytes *bitcode, GError **error) {
-  g_autoptr(Module) module = open_bitcode(linker, path, bitcode, error);
+GPtrArray *linker_names_in(Linker *linker, const char *path, GBytes *bitcode,
+                           const char **compartment, GError **error) {
+  g_autoptr(Module) module = bitcode_open(linker->bitcode, path, bitcode, error);
   g_autoptr(GPtrArray) programs = module ? assembly_extract(module, path, error) : NULL;
-  return programs ? symbols_exported(module, programs) : NULL;
+  if (!programs)
+    return NULL;
+  *compartment = home_of(module, *compartment);
+  return symbols_exported(module, programs);
 }
 
-GBytes *linker_bitcode(Linker *linker, bool is_shared) {
+static Compartment *only_compartment(Linker *linker, GError **error) {
+  Compartment **all = (Compartment **)linker->compartments->pdata;
+  if (!linker->compartments->len)
+    return compartment_for(linker, NULL, linker->name, false, error);
+  if (linker->compartments->len > 1)
+    fail(error, linker->name,
+         "an object holds one compartment, and these files are in '%s' and '%s'", all[0]->name,
+         all[1]->name);
+  return *error ? NULL : all[0];
+}
+
+GBytes *linker_bitcode(Linker *linker, bool is_shared, GError **error) {
+  Compartment *compartment = only_compartment(linker, error);
+  if (!compartment)
+    return NULL;
   if (is_shared)
-    symbols_share(linker->module);
-  LLVMSetSourceFileName(linker->module, linker->name, strlen(linker->name));
-  LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(linker->module);
+    symbols_share(compartment->files);
+  LLVMSetSourceFileName(compartment->files, linker->name, strlen(linker->name));
+  LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(compartment->files);
   return g_bytes_new_with_free_func(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer),
                                     (GDestroyNotify)LLVMDisposeMemoryBuffer, buffer);
 }
 
-// Takes only what the module lacks.
-static bool add_library(Linker *linker, Module *module, GError **error) {
-  g_autofree char *path = file_shipped("libc.bc");
-  if (!linker->library && !(linker->library = file_read(path, LARGEST_LIBRARY, error)))
-    return false;
-  Module *library = open_bitcode(linker, path, linker->library, error);
-  if (!library)
-    return false;
-  wrap(linker, library);
-  g_autoptr(GPtrArray) symbols = symbols_of(library);
-  EACH (struct LLVMOpaqueValue, symbol, symbols)
-    if (!LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage)
-      LLVMSetLinkage(symbol, LLVMLinkOnceAnyLinkage);
-  return join(linker, module, library, path, error);
-}
-
-static void declare(Module *module, const char *name) {
-  if (!symbol_named(module, name))
-    LLVMAddFunction(
-        module, name,
-        LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false));
-}
-
-// Only the names in `kept` stay visible, and so the rest may be inlined or dropped.
-static void close_module(Module *module, GHashTable *kept, const char *entry) {
-  g_autoptr(GPtrArray) symbols = symbols_of(module);
-  EACH (struct LLVMOpaqueValue, symbol, symbols) {
-    if (LLVMIsDeclaration(symbol))
+// The compartment that defines main() is the first, and has every right.
+static bool order_compartments(Linker *linker, GError **error) {
+  GPtrArray *all = linker->compartments;
+  const Compartment *first = NULL;
+  EACH (Compartment, compartment, all) {
+    if (compartment->guest || !g_hash_table_contains(compartment->symbols.defined, "main"))
       continue;
-    bool is_kept =
-        g_hash_table_contains(kept, name_of(symbol)) || g_str_equal(name_of(symbol), entry);
-    if (LLVMGetLinkage(symbol) == LLVMAppendingLinkage)
-      LLVMDeleteGlobal(symbol);
-    else if (!symbol_is_local(symbol))
-      LLVMSetLinkage(symbol, is_kept ? LLVMExternalLinkage : LLVMInternalLinkage);
+    if (first)
+      return fail(error, linker->name,
+                  "'main' is multiply defined, in the compartments '%s' and '%s'", first->name,
+                  compartment->name);
+    first = compartment;
   }
+  if (!first)
+    return fail(error, linker->name, "undefined reference to 'main'");
+  g_ptr_array_insert(all, 0, g_ptr_array_steal_index(all, compartment_number(all, first->name)));
+  return rights_read(all, linker->options.grants, linker->options.quotas, error);
 }
 
-// The calls that lowering made are to helpers in the library, which get a module of their own.
-static bool add_helpers(Linker *linker, Module *module, GError **error) {
-  g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(Module) helpers = new_module(linker);
-  EACH_FUNCTION (function, module)
-    if (LLVMIsDeclaration(function) && g_str_has_prefix(name_of(function), "__helper_")) {
-      g_hash_table_add(wanted, g_strdup(name_of(function)));
-      declare(helpers, name_of(function));
-    }
-  if (!g_hash_table_size(wanted))
-    return true;
-  if (!add_library(linker, helpers, error))
-    return false;
-  close_module(helpers, wanted, "");
-  optimise(helpers, false);
-  if (!join(linker, module, g_steal_pointer(&helpers), linker->name, error))
-    return false;
-  EACH_FUNCTION (function, module)
-    if (g_hash_table_contains(wanted, name_of(function)))
-      LLVMSetLinkage(function, LLVMInternalLinkage);
-  return true;
-}
-
-static const char *choose_entry(const Linker *linker, Module *module, GHashTable *shared,
-                                GError **error) {
-  Value start = symbol_named(module, "main");
-  start = start ? symbol_behind_aliases(start) : NULL;
-  if (start && (!LLVMIsAFunction(start) || LLVMIsDeclaration(start)))
-    start = NULL;
-  if (!start && !g_hash_table_contains(shared, "main"))
-    fail(error, linker->name, "undefined reference to 'main'");
-  if (start) {
-    remove_attribute(start, "alwaysinline");
-    add_attribute(start, LLVMAttributeFunctionIndex, "noinline", 0);
-  }
-  return *error ? NULL : start && LLVMCountParams(start) ? "__start_with_arguments" : "__start";
-}
-
-// Replaces what the last compilation left by a copy of the files.
-static Module *start_compilation(Linker *linker) {
-  g_clear_pointer(&linker->last.listing, listing_free);
-  g_clear_pointer(&linker->last.module, LLVMDisposeModule);
-  gotos_make_switches(linker->module);
-  builtins_restore(linker->module);
-  strict_floats_relax(linker->module);
-  linker->last = (Compilation){LLVMCloneModule(linker->module), listing_new(linker->name),
-                               linker->symbols.sources};
-  check_source(linker->last.module);
-  return linker->last.module;
-}
-
-static bool compile(Linker *linker, bool for_size, GError **error) {
-  Module *module = start_compilation(linker);
-  Listing *listing = linker->last.listing;
-  g_autoptr(Foreign) foreign = foreign_new(listing, linker->assembly);
-  const char *entry = choose_entry(linker, module, foreign->labels, error);
-  if (!entry || !constructors_gather(module, error))
-    return false;
-  declare(module, entry);
-  EACH (char, name, foreign->wanted)
-    declare(module, name);
-  formats_define_needs(module, linker->assembly->len);
-  if (!add_library(linker, module, error))
-    return false;
-  sharing_define(module, sharing_of(module));
-  names_settle(module, foreign->labels, linker->symbols.wanted);
-  tables_gather(module);
-  if (!undefined_check(module, foreign->labels, error) || !handlers_check(module, error))
-    return false;
-  barriers_lower(module);
-  close_module(module, foreign->labels, entry);
-  optimise(module, for_size);
-  return add_helpers(linker, module, error) &&
-         select_module(listing, module, entry, foreign->labels, error) &&
-         foreign_append(foreign, error);
-}
-
-static bool compile_part(Linker *linker, GError **error) {
-  Module *module = start_compilation(linker);
-  Listing *listing = linker->last.listing;
-  g_autoptr(Foreign) foreign = foreign_new(listing, linker->assembly);
-  if (!constructors_gather(module, error))
-    return false;
-  part_keep_names(foreign, module);
-  names_settle(module, foreign->labels, linker->symbols.wanted);
-  barriers_lower(module);
-  close_module(module, foreign->labels, "");
-  optimise(module, false);
-  declare(module, "__start");
-  EACH (char, name, foreign->wanted)
-    declare(module, name);
-  part_keep_names(foreign, module);
-  if (!select_module(listing, module, "__start", foreign->labels, error))
-    return false;
-  part_add_stubs(foreign, module, linker->symbols.defined);
-  return foreign_append(foreign, error);
+static Listing *new_listing(Linker *linker) {
+  g_clear_pointer(&linker->listing, listing_free);
+  return linker->listing = listing_new(linker->name);
 }
 
 static Program *finish(const Linker *linker, GError **error) {
-  g_autoptr(Program) program = listing_finish(linker->last.listing);
+  g_autoptr(Program) program = listing_finish(linker->listing);
   return program_verify(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
 Program *linker_program(Linker *linker, bool for_size, GError **error) {
-  return compile(linker, for_size, error) ? finish(linker, error) : NULL;
+  return order_compartments(linker, error) && compile_program(new_listing(linker), linker->bitcode,
+                                                              linker->compartments, for_size, error)
+             ? finish(linker, error)
+             : NULL;
 }
 
 Program *linker_part(Linker *linker, GError **error) {
-  return compile_part(linker, error) ? finish(linker, error) : NULL;
+  Compartment *compartment = only_compartment(linker, error);
+  return compartment && compile_part(new_listing(linker), compartment, error)
+             ? finish(linker, error)
+             : NULL;
 }
 
 Program *linker_program_or_part(Linker *linker, bool *is_part, GError **error) {
   g_autoptr(GError) ignored = NULL;
-  Program *program = linker_program(linker, false, &ignored);
+  bool must_be_whole = linker->compartments->len > 1;
+  Program *program = linker_program(linker, false, must_be_whole ? error : &ignored);
   *is_part = !program;
-  return program ? program : linker_part(linker, error);
+  return program || must_be_whole ? program : linker_part(linker, error);
 }
 
 LLVMModuleRef linker_compiled(const Linker *linker) {
-  return linker->last.module;
+  return ((const Compartment *)linker->compartments->pdata[0])->module;
 }
 
 void linker_append_map(GString *out, const Linker *linker, const Program *program) {
-  map_append(out, &linker->last, program);
+  map_append(out, &(Compilation){linker->listing, linker->compartments}, program);
 }

@@ -7,8 +7,9 @@
 typedef struct Linker Linker;
 
 typedef struct {
-  GPtrArray *wrapped; // names, as for ld's --wrap; or NULL
-  bool first_wins;    // a second definition is no error
+  GPtrArray *wrapped;         // names, as for ld's --wrap; or NULL
+  GPtrArray *grants, *quotas; // the values of those options; or NULL
+  bool first_wins;            // a second definition is no error
 } LinkOptions;
 
 // `name` is the program's, for messages.
@@ -16,21 +17,26 @@ Linker *linker_new(const char *name, LinkOptions options);
 void linker_free(Linker *linker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Linker, linker_free)
 
-bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, GError **error);
+// A file goes to the compartment that it was compiled for, or else to this one. NULL is the main.
+bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, const char *compartment,
+                        GError **error);
 
 // Takes over the program, whose undefined labels may name what C defines.
-void linker_add_assembly(Linker *linker, Program *program);
+bool linker_add_assembly(Linker *linker, Program *program, const char *compartment, GError **error);
+// Takes over a verified program, as a compartment and a function of that name.
+bool linker_add_guest(Linker *linker, Program *program, const char *name, GError **error);
 
 // Counts the name as used.
 void linker_want(Linker *linker, const char *name);
-// Whether the name is used, and no file so far defines it.
-bool linker_lacks(const Linker *linker, const char *name);
-// The names that a file would define.
-GPtrArray *linker_names_in(Linker *linker, const char *path, GBytes *bitcode, GError **error);
+// Whether a file of that compartment would define a name that is still missing.
+bool linker_lacks(const Linker *linker, const char *name, const char *compartment);
+// The names that a file would define. It replaces `compartment` if it has one of its own.
+GPtrArray *linker_names_in(Linker *linker, const char *path, GBytes *bitcode,
+                           const char **compartment, GError **error);
 
 // All the bitcode so far, as one file. If it `is_shared`, other files may define its names again,
 // and its hidden names are its own.
-GBytes *linker_bitcode(Linker *linker, bool is_shared);
+GBytes *linker_bitcode(Linker *linker, bool is_shared, GError **error);
 
 // A verified program. It may be called again, with `for_size`, if that one is too large.
 Program *linker_program(Linker *linker, bool for_size, GError **error);

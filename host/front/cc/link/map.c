@@ -65,15 +65,18 @@ static GArray *count_words(const Program *program, const GArray *origins) {
 static void charge_code(Row *all, const Compilation *compilation, const Program *files,
                         const GArray *words) {
   const Listing *listing = compilation->listing;
+  const Compartment *compartment = compilation->compartments->pdata[0];
   for (guint i = 0, count = 0; i < listing->code->len; i++) {
     const Line *line = &g_array_index(listing->code, Line, i);
     const Instruction *in = &line->instruction;
+    if (in->op == OP_WCOMPARTMENT)
+      compartment = compilation->compartments->pdata[in->mode];
     if (!is_counted(in))
       continue;
     const char *name =
         line->scope ? g_array_index(listing->scopes, Scope, line->scope - 1).name : NULL;
     const char *file = in->line ? program_file(files, in->file)->name
-                       : name   ? g_hash_table_lookup(compilation->sources, name)
+                       : name   ? g_hash_table_lookup(compartment->symbols.sources, name)
                                 : NULL;
     Size size = {.code = words ? g_array_index(words, int, count++) : 1};
     if (file || name)
@@ -93,11 +96,12 @@ static Value function_using(Value value) {
 }
 
 // A variable that the optimiser made goes with a function that uses it.
-static const char *source_of(const Compilation *compilation, Value global) {
-  const char *name = name_of(global), *file = g_hash_table_lookup(compilation->sources, name);
+static const char *source_of(const Compartment *compartment, Value global) {
+  const char *name = name_of(global),
+             *file = g_hash_table_lookup(compartment->symbols.sources, name);
   Value user = strchr(name, '.') || g_str_equal(name, "local") ? function_using(global) : NULL;
   if (!file && user)
-    file = g_hash_table_lookup(compilation->sources, name_of(user));
+    file = g_hash_table_lookup(compartment->symbols.sources, name_of(user));
   return file ? file : LIBRARY;
 }
 
@@ -109,19 +113,23 @@ static const char *shown_name(const char *name) {
   return g_str_equal(name, "local") || g_str_has_prefix(name, "local.") ? "(locals)" : name;
 }
 
-static void charge_data(Row *all, const Compilation *compilation) {
-  const Listing *listing = compilation->listing;
-  g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
-  for (guint i = 0; i < listing->data->len; i++) {
-    const Instruction *in = &g_array_index(listing->data, Line, i).instruction;
+static void note_objects(GHashTable *objects, const Listing *listing, const GArray *lines) {
+  for (guint i = 0; i < lines->len; i++) {
+    const Instruction *in = &g_array_index(lines, Line, i).instruction;
     if (in->op == OP_LB && listing->names->pdata[in->label])
       g_hash_table_add(objects, listing->names->pdata[in->label]);
   }
-  EACH_GLOBAL (global, compilation->module) {
+}
+
+static void charge_data(Row *all, const Listing *listing, const Compartment *compartment) {
+  g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
+  note_objects(objects, listing, listing->code);
+  note_objects(objects, listing, listing->data);
+  EACH_GLOBAL (global, compartment->module) {
     const char *name = name_of(global);
-    long bytes = object_size(LLVMGetModuleDataLayout(compilation->module), global);
+    long bytes = object_size(LLVMGetModuleDataLayout(compartment->module), global);
     if (bytes >= 0)
-      charge(all, source_of(compilation, global), shown_name(name),
+      charge(all, source_of(compartment, global), shown_name(name),
              (Size){0, (bytes + 3) & ~3, g_hash_table_contains(objects, name)});
   }
 }
@@ -165,7 +173,9 @@ void map_append_totals(GString *out, const Program *program) {
 
 void map_append(GString *out, const Compilation *compilation, const Program *program) {
   g_autoptr(Row) all = row_new("");
-  charge_data(all, compilation);
+  EACH (Compartment, compartment, compilation->compartments)
+    if (!compartment->guest)
+      charge_data(all, compilation->listing, compartment);
   if (program) {
     Footprint footprint = translate_footprint(program);
     g_autoptr(GArray) origins = footprint.origins;

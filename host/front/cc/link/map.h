@@ -1,13 +1,11 @@
 // What a program takes of the core's code, data and objects, and what each file and name takes.
 #pragma once
 
-#include "front/cc/emit/listing.h"
-#include "front/cc/ir/llvm.h"
+#include "front/cc/link/compartment.h"
 
 typedef struct {
-  LLVMModuleRef module;
-  Listing *listing;
-  GHashTable *sources; // the file of each name that is not the library's
+  const Listing *listing;
+  const GPtrArray *compartments;
 } Compilation;
 
 // `program` is NULL if the compilation was too large to make one. There are no totals then, and

@@ -8,20 +8,16 @@
 
 static bool is_missing(Value symbol) {
   return LLVMIsAFunction(symbol)
-             ? is_assembly(symbol) ||
+             ? is_foreign(symbol) ||
                    (LLVMIsDeclaration(symbol) && g_str_has_prefix(name_of(symbol), "__helper_"))
              : LLVMIsDeclaration(symbol) && !device_name_of(symbol);
 }
 
 void part_keep_names(Foreign *foreign, LLVMModuleRef module) {
   g_autoptr(GPtrArray) symbols = symbols_of(module);
-  EACH (struct LLVMOpaqueValue, symbol, symbols) {
-    char *name = (char *)g_intern_string(name_of(symbol));
-    if ((symbol_is_exported(symbol) || is_missing(symbol)) &&
-        !g_hash_table_contains(foreign->labels, name))
-      g_hash_table_insert(foreign->labels, name,
-                          GINT_TO_POINTER(listing_label(foreign->listing, name) + 1));
-  }
+  EACH (struct LLVMOpaqueValue, symbol, symbols)
+    if (symbol_is_exported(symbol) || is_missing(symbol))
+      foreign_share(foreign, name_of(symbol));
 }
 
 void part_add_stubs(Foreign *foreign, LLVMModuleRef module, GHashTable *defined) {

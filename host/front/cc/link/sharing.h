@@ -1,13 +1,13 @@
 // Tells the C library who may share its state, so that a program pays only for the guards that it
-// needs.
+// needs. See the library's parts.h.
 #pragma once
 
-#include "front/cc/ir/llvm.h"
+#include "front/cc/ir/traits.h"
+#include "front/cc/link/compartment.h"
 
-typedef struct {
-  bool has_threads, has_handlers;
-} Sharing;
+// These take compartments that have their libraries already.
+Traits sharing_traits(const GPtrArray *compartments);
+void sharing_define(const GPtrArray *compartments, Traits traits);
 
-// Both take a module that has the library already.
-Sharing sharing_of(LLVMModuleRef module);
-void sharing_define(LLVMModuleRef module, Sharing sharing);
+// Whether any code stores to the variable.
+bool sharing_is_set(Module *module, const char *name);

@@ -26,7 +26,7 @@ static bool check(Search *search, Value value, Value user) {
   if (!value || !LLVMIsAConstant(value) || !g_hash_table_add(search->seen, value))
     return true;
   if (LLVMIsAGlobalValue(value) && LLVMIsDeclaration(value))
-    return (LLVMIsAFunction(value) ? !is_assembly(value) : device_name_of(value) != NULL) ||
+    return (LLVMIsAFunction(value) ? !is_foreign(value) : device_name_of(value) != NULL) ||
            g_hash_table_contains(search->foreign, name_of(value)) ||
            fail_near(search->error, user, "undefined reference to '%s'", name_of(value));
   if (LLVMIsAFunction(value))

@@ -10,11 +10,14 @@
 #include "front/cc/passes/locals/arguments.h"
 #include "front/cc/passes/locals/blocks.h"
 #include "front/cc/passes/locals/escape.h"
+#include "front/cc/passes/locals/loans.h"
 #include "front/cc/passes/locals/locals.h"
 #include "front/cc/passes/loops/bytes.h"
 #include "front/cc/passes/loops/recursion.h"
 #include "front/cc/passes/loops/unroll.h"
+#include "front/cc/passes/lower/atomics.h"
 #include "front/cc/passes/lower/calls.h"
+#include "front/cc/passes/lower/crossings.h"
 #include "front/cc/passes/lower/lower.h"
 #include "front/cc/passes/pointers/origins.h"
 #include "front/cc/passes/variables.h"
@@ -87,19 +90,15 @@ static void run_at_every_level(LLVMModuleRef module, const char *passes) {
     add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
 }
 
-// While a context is in one of the later services, another may enter any function.
-static bool lets_others_run(Value function) {
-  Service service = service_of(function);
-  return service >= SERVICE_HANDLE && service < SERVICE_COUNT;
-}
-
 static void set_attributes(LLVMModuleRef module, bool for_size) {
   EACH_FUNCTION (function, module) {
     if (for_size && !LLVMIsDeclaration(function)) {
       remove_attribute(function, "optnone");
       add_attribute(function, LLVMAttributeFunctionIndex, "optsize", 0);
     }
-    if (g_str_has_prefix(name_of(function), BUILT_IN) && !lets_others_run(function))
+    if (involves_contexts(function))
+      remove_attribute(function, "nocallback");
+    else if (g_str_has_prefix(name_of(function), BUILT_IN))
       add_attribute(function, LLVMAttributeFunctionIndex, "nocallback", 0);
   }
 }
@@ -130,6 +129,8 @@ void check_source(LLVMModuleRef module) {
 // From here on, every local, argument and result has a value.
 static void define_everything(Editor *editor) {
   calls_match_callees(editor);
+  if (editor->traits.has_compartments)
+    crossings_copy_structures(editor);
   arguments_copy_by_value(editor);
   arguments_open_lists(editor);
   locals_align_to_words(editor);
@@ -147,8 +148,6 @@ static void guard_accesses(Editor *editor) {
 
 // From here on, a word that may hold a pointer is only moved, and arithmetic sees only its bits.
 static void separate_origins(Editor *editor) {
-  run_at_every_level(editor->module,
-                     "function(mem2reg,lower-expect,lower-constant-intrinsics," LOWER_ATOMIC ")");
   bytes_widen_loops(editor);
   origins_separate(editor);
   locals_keep_words_whole(editor);
@@ -184,23 +183,32 @@ static void simplify(Editor *editor) {
 // operation is in a form that selection has a rule for.
 static void lower(Editor *editor) {
   arguments_pack(editor);
+  if (editor->traits.has_compartments)
+    crossings_pack_wide_calls(editor);
   lower_operations(editor);
   origins_restore(editor);
   locals_place_rest(editor);
 }
 
-void optimise(LLVMModuleRef module, bool for_size) {
+bool optimise(LLVMModuleRef module, Traits traits, GError **error) {
   run(module, "globaldce");
-  set_attributes(module, for_size);
   g_auto(Editor) editor = editor_of(module);
+  editor.traits = traits;
+  atomics_lower(&editor);
+  set_attributes(module, traits.for_size);
   define_everything(&editor);
   guard_accesses(&editor);
   variables_prepare(&editor);
-  GPtrArray *held = variables_hold_globals(&editor);
+  g_autoptr(GPtrArray) held = variables_hold_globals(&editor);
+  run_at_every_level(module,
+                     "function(mem2reg,lower-expect,lower-constant-intrinsics," LOWER_ATOMIC ")");
+  if (!loans_end_with_calls(&editor, error))
+    return false;
   separate_origins(&editor);
   end_locals(&editor);
   simplify(&editor);
   variables_release_globals(held);
   lower(&editor);
   variables_keep_addresses(&editor);
+  return true;
 }

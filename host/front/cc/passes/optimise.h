@@ -2,6 +2,7 @@
 #pragma once
 
 #include "front/cc/ir/llvm.h"
+#include "front/cc/ir/traits.h"
 
 // Must come before any module is made.
 void optimise_set_up(void);
@@ -10,4 +11,4 @@ void optimise_set_up(void);
 // since some of them call that.
 void check_source(LLVMModuleRef module);
 
-void optimise(LLVMModuleRef module, bool for_size);
+bool optimise(LLVMModuleRef module, Traits traits, GError **error);

@@ -248,7 +248,6 @@ GPtrArray *variables_hold_globals(Editor *editor) {
 void variables_release_globals(GPtrArray *held) {
   for (guint i = 0; i < held->len; i++)
     LLVMSetLinkage(held->pdata[i], LLVMInternalLinkage);
-  g_ptr_array_unref(held);
 }
 
 static void keep_address(Editor *editor, Value note, Value address) {

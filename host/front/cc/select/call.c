@@ -2,6 +2,7 @@
 
 #include "front/cc/graph/build.h"
 #include "front/cc/ir/services.h"
+#include "front/cc/select/entries.h"
 #include "front/cc/select/unit.h"
 #include "front/cc/select/value.h"
 #include <string.h>
@@ -38,6 +39,8 @@ void select_widest_call(Unit *unit) {
         unit->most_results = CLAMP(words_of_type(unit->layout, LLVMTypeOf(in)), unit->most_results,
                                    REGISTER_ARGUMENTS);
   }
+  if (unit->traits.has_compartments)
+    unit->most_parameters = MIN(unit->most_parameters, MOST_CROSSING_ARGUMENTS);
 }
 
 void select_parameters(Selector *s) {
@@ -110,6 +113,12 @@ static bool is_empty_assembly(Value call) {
   return is_empty;
 }
 
+// The upper bits of a narrow value are not for another compartment to see.
+static Words passed_words(Selector *s, Value value, bool may_cross) {
+  return may_cross && kind_of(value) == LLVMIntegerTypeKind ? extended(s, value, false)
+                                                            : words_of(s, value);
+}
+
 Words select_call(Selector *s, Value in) {
   Value callee = LLVMGetCalledValue(in);
   if (LLVMIsAInlineAsm(callee) && !is_empty_assembly(in))
@@ -122,30 +131,35 @@ Words select_call(Selector *s, Value in) {
     return select_built_in(s, in, called_name(in) + strlen(BUILT_IN));
   if (g_str_has_prefix(called_name(in), "llvm."))
     return unsupported(s, called_name(in));
+  bool is_direct = LLVMIsAFunction(callee) && !is_import(callee);
   g_autoptr(GPtrArray) inputs = g_ptr_array_new();
   for (unsigned i = 0; i < LLVMGetNumArgOperands(in); i++) {
-    Words words = words_of(s, operand_of(in, (int)i));
+    Words words =
+        passed_words(s, operand_of(in, (int)i), !is_direct && s->unit->indirect.is_invoked);
     for (int word = 0; word < words.count; word++)
       g_ptr_array_add(inputs, words.word[word]);
   }
   while ((int)inputs->len <
          (LLVMIsAFunction(callee) ? parameter_words(s->unit, callee) : s->unit->most_parameters))
     g_ptr_array_add(inputs, constant(s, 0));
-  if (!LLVMIsAFunction(callee))
+  if (!is_direct)
     g_ptr_array_add(inputs, word_of(s, callee));
   Node *call = node_add(s->graph, N_CALL, (int)inputs->len, (Node **)inputs->pdata);
-  call->callee = LLVMIsAFunction(callee) ? symbol_of(s->unit, callee)->callee : s->unit->indirect;
+  call->callee = is_direct ? symbol_of(s->unit, callee)->callee : s->unit->indirect;
   s->graph->at->recurses |= callee == s->function;
-  if (!LLVMIsAFunction(callee))
+  if (!is_direct)
     call->callee.clobbers |= (Registers)1 << INDIRECT_TARGET;
   return results_of(s, call, words_in(s, LLVMTypeOf(in)));
 }
 
 void select_return(Selector *s, Value in) {
-  Words words = LLVMGetNumOperands(in) ? words_of(s, operand_of(in, 0)) : (Words){0};
+  Words words = LLVMGetNumOperands(in)
+                    ? passed_words(s, operand_of(in, 0), is_entered(s->unit, s->function))
+                    : (Words){0};
   if (words.count > REGISTER_ARGUMENTS)
     unsupported(s, "a result of this size");
-  while (words.count < s->unit->most_results && is_address_taken(s->function))
+  while (words.count < s->unit->most_results &&
+         (is_address_taken(s->function) || is_entered(s->unit, s->function)))
     words.word[words.count++] = constant(s, 0);
   node_add(s->graph, N_RETURN, words.count, words.word);
 }

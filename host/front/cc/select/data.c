@@ -1,6 +1,7 @@
 #include "front/cc/select/data.h"
 
 #include "front/cc/emit/listing.h"
+#include "front/cc/select/entries.h"
 #include "front/cc/select/unit.h"
 #include "program/device.h"
 #include "program/opcode.h"
@@ -32,7 +33,7 @@ static bool evaluate(Unit *unit, Value value, Word *word) {
   if (LLVMIsAGlobalAlias(value) || opcode == LLVMPtrToInt || opcode == LLVMIntToPtr)
     return evaluate(unit, operand_of(value, 0), word);
   if (LLVMIsAGlobalValue(value)) {
-    word->label = symbol_of(unit, value)->callee.label + 1;
+    word->label = pointed_label(unit, value) + 1;
     word->value += symbol_of(unit, value)->offset;
     return !LLVMIsAFunction(value) || !word->value;
   }

@@ -16,14 +16,15 @@
 #include "front/cc/select/call.h"
 #include "front/cc/select/control.h"
 #include "front/cc/select/data.h"
+#include "front/cc/select/entries.h"
 #include "front/cc/select/real.h"
 #include "front/cc/select/unit.h"
 
-static void compile_function(Unit *unit, Value function);
+// A call between compartments clears each register that the caller's code ever writes, and a switch
+// between threads saves it. This leaves 24.
+enum { FIRST_OF_FEW_REGISTERS = 0x24 };
 
-static bool has_unknown_callers(Value function) {
-  return is_address_taken(function) || LLVMGetLinkage(function) == LLVMExternalLinkage;
-}
+static void compile_function(Unit *unit, Value function);
 
 // An indirect call changes what any function that has a pointer changes.
 static Callee compile_indirect_callees(Unit *unit) {
@@ -35,7 +36,7 @@ static Callee compile_indirect_callees(Unit *unit) {
       any.uses_frame |= symbol_of(unit, function)->callee.uses_frame;
     }
   any.clobbers |= (Registers)1 << STANDARD_RETURN_REGISTER;
-  return g_hash_table_size(unit->foreign) ? unknown_code : any;
+  return g_hash_table_size(unit->foreign->labels) ? unknown_code : any;
 }
 
 // Callees come first, so that their callers know which registers they leave alone. One that is
@@ -49,7 +50,7 @@ static void compile_callees(Unit *unit, Value function) {
     else
       calls_indirectly |= callee != NULL;
   }
-  if (calls_indirectly)
+  if (calls_indirectly && !unit->traits.has_compartments)
     unit->indirect = compile_indirect_callees(unit);
 }
 
@@ -95,19 +96,33 @@ static void compile_function(Unit *unit, Value function) {
     g_array_index(unit->listing->scopes, Scope, i).return_register = self.return_register;
 }
 
-bool select_module(Listing *listing, LLVMModuleRef module, const char *entry, GHashTable *foreign,
+bool select_module(LLVMModuleRef module, const char *start, Foreign *foreign, Traits traits,
                    GError **error) {
+  Listing *listing = foreign->listing;
   g_autoptr(GHashTable) symbols = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(Describer) describer = describer_new(module, &listing->program->c_info);
-  Unit unit = {listing,        module,    LLVMGetModuleDataLayout(module), symbols, foreign, files,
-               .error = error, describer, registers_for_reals(module)};
-  int start = symbol_of(&unit, LLVMGetNamedFunction(module, entry))->callee.label;
-  lines_add(listing->code, (Instruction){OP_PLIMM, .dest = P3F, .label = start}, (Origin){0});
+  Unit unit = {listing,
+               module,
+               LLVMGetModuleDataLayout(module),
+               symbols,
+               foreign,
+               traits,
+               .indirect = unknown_code,
+               .error = error,
+               describer,
+               registers_for_reals(module)};
+  unit.indirect.is_invoked = traits.has_compartments;
+  if (traits.has_compartments || traits.has_threads)
+    unit.first_register = FIRST_OF_FEW_REGISTERS;
+  if (start) {
+    int label = symbol_of(&unit, LLVMGetNamedFunction(module, start))->callee.label;
+    lines_add(listing->code, (Instruction){OP_PLIMM, .dest = P3F, .label = label}, (Origin){0});
+  }
   select_data(&unit);
   select_widest_call(&unit);
   EACH_FUNCTION (function, module)
     compile_function(&unit, function);
+  select_entries(&unit);
   if (describer && !*error)
     bindings_place_globals(&unit);
   return !*error;

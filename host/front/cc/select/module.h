@@ -1,10 +1,11 @@
 // Instruction selection: from LLVM's IR to graphs, and from its globals to objects.
 #pragma once
 
-#include "front/cc/emit/listing.h"
+#include "front/cc/emit/foreign.h"
 #include "front/cc/ir/llvm.h"
+#include "front/cc/ir/traits.h"
 
-// Appends the whole module to the listing. It starts at the function `entry`. `foreign` maps the
-// names that are shared with assembly to their labels plus 1.
-bool select_module(Listing *listing, LLVMModuleRef module, const char *entry, GHashTable *foreign,
+// Appends the whole module to the listing. The program starts at the function `start`, unless that
+// is NULL.
+bool select_module(LLVMModuleRef module, const char *start, Foreign *foreign, Traits traits,
                    GError **error);

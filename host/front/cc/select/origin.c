@@ -10,12 +10,13 @@ static Origin place_of(Selector *s, LLVMMetadataRef scope, unsigned line) {
   unsigned length;
   const char *text = LLVMDIFileGetFilename(file, &length);
   g_autofree char *name = g_strndup(text, length);
-  int index = GPOINTER_TO_INT(g_hash_table_lookup(s->unit->files, name)) - 1;
+  int index = GPOINTER_TO_INT(g_hash_table_lookup(s->unit->listing->files, name)) - 1;
   if (index < 0) {
     text = LLVMDIFileGetSource(file, &length);
     g_autofree char *source = g_strndup(text, length);
     index = program_add_file(s->unit->listing->program, name, source);
-    g_hash_table_insert(s->unit->files, g_steal_pointer(&name), GINT_TO_POINTER(index + 1));
+    g_hash_table_insert(s->unit->listing->files, g_steal_pointer(&name),
+                        GINT_TO_POINTER(index + 1));
   }
   return (Origin){index, .line = (int)line};
 }

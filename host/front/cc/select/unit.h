@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/cc/describe/describer.h"
-#include "front/cc/emit/listing.h"
+#include "front/cc/emit/foreign.h"
 #include "front/cc/ir/llvm.h"
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
   LLVMModuleRef module;
   LLVMTargetDataRef layout;
   GHashTable *symbols; // Symbol, by global or function
-  GHashTable *foreign;
-  GHashTable *files; // an index plus 1, by name
+  Foreign *foreign;
+  Traits traits;
   Callee indirect;
   int most_parameters, most_results; // words, of calls through pointers
   GError **error;

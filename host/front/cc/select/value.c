@@ -1,6 +1,7 @@
 #include "front/cc/select/value.h"
 
 #include "front/cc/graph/build.h"
+#include "front/cc/select/entries.h"
 #include "front/cc/select/unit.h"
 #include <string.h>
 
@@ -65,9 +66,8 @@ static Words constant_words(Selector *s, Value value) {
   if (LLVMIsAGlobalAlias(value))
     return words_of(s, operand_of(value, 0));
   if (LLVMIsAGlobalValue(value)) {
-    const Symbol *symbol = symbol_of(s->unit, value);
-    return one_word(
-        build_offset(s->graph, build_address(s->graph, symbol->callee.label), symbol->offset));
+    Node *object = build_address(s->graph, pointed_label(s->unit, value));
+    return one_word(build_offset(s->graph, object, symbol_of(s->unit, value)->offset));
   }
   if (LLVMIsAConstantExpr(value))
     return s->select_expression(s, value);

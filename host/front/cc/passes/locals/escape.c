@@ -1,5 +1,6 @@
 #include "front/cc/passes/locals/escape.h"
 
+#include "front/cc/ir/services.h"
 #include "front/cc/passes/locals/arguments.h"
 #include "front/cc/passes/locals/blocks.h"
 #include "front/cc/passes/pointers/carriers.h"
@@ -20,6 +21,7 @@ typedef struct {
   GHashTable *offsets; // plus 1, by pointer
   GHashTable *lists;
   Reach reach;
+  bool has_compartments;
 } Walk;
 
 static void follow(Walk *walk, Value pointer, int64_t offset);
@@ -60,7 +62,7 @@ static void follow_word(Walk *walk, Value callee, int word, int64_t offset) {
 static void follow_argument(Walk *walk, Value callee, Value call, int index, int64_t offset) {
   Type type = LLVMGetCalledFunctionType(call);
   bool is_named = index < (int)LLVMCountParamTypes(type);
-  if (is_assembly(callee) ||
+  if (is_foreign(callee) ||
       (!is_named && (offset == IN_LIST || type != LLVMGlobalGetValueType(callee)))) {
     widen(walk, REACH_ESCAPES);
   } else if (!is_named) {
@@ -89,10 +91,20 @@ static void follow_built_in(Walk *walk, Value call, int64_t offset) {
     follow(walk, call, MIN(offset, UNKNOWN));
 }
 
-// A pointer to a function may have been cast, so it may lead to any whose address is taken.
+static bool keeps_pointers(Value function) {
+  return service_of(function) == SERVICE_TRY || service_of(function) == SERVICE_SPAWN ||
+         service_of(function) == SERVICE_CLAIM ||
+         g_str_has_prefix(name_of(function), BUILT_IN "exchange");
+}
+
+// A pointer to a function may have been cast, so it may lead to any whose address is taken. With
+// compartments it may be another's.
 static void follow_call(Walk *walk, Value call, int index, int64_t offset) {
   Value callee = LLVMGetCalledValue(call);
-  if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) && !is_assembly(callee))
+  if (LLVMIsAFunction(callee) ? keeps_pointers(callee)
+                              : walk->has_compartments && !LLVMIsAInlineAsm(callee))
+    widen(walk, REACH_ESCAPES);
+  else if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) && !is_foreign(callee))
     follow_built_in(walk, call, offset);
   else if (LLVMIsAFunction(callee))
     follow_argument(walk, callee, call, index, offset);
@@ -100,12 +112,12 @@ static void follow_call(Walk *walk, Value call, int index, int64_t offset) {
     widen(walk, REACH_UNPROVED);
   else
     EACH_FUNCTION (function, LLVMGetGlobalParent(walk->owner))
-      if (is_assembly(function) || (!LLVMIsDeclaration(function) && is_address_taken(function)))
+      if (is_foreign(function) || (!LLVMIsDeclaration(function) && is_address_taken(function)))
         follow_argument(walk, function, call, index, offset);
 }
 
 static void follow_return(Walk *walk, Value function, int64_t offset) {
-  if (function == walk->owner || is_address_taken(function))
+  if (function == walk->owner || has_unknown_callers(function))
     widen(walk, REACH_ESCAPES);
   else
     EACH_USE (use, function)
@@ -200,14 +212,15 @@ Reach reach_of(const Editor *editor, Value local) {
   g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) lists = g_hash_table_new(NULL, NULL);
   Walk walk = {editor->layout, function_of(local), object_size(editor->layout, local), offsets,
-               lists,          REACH_PROVED};
+               lists,          REACH_PROVED,       editor->traits.has_compartments};
   follow(&walk, local, 0);
   return walk.reach != REACH_ESCAPES && outlasts_block(&walk, local) ? REACH_ESCAPES : walk.reach;
 }
 
 bool list_escapes(const Editor *editor, Value function) {
   g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
-  Walk walk = {editor->layout, function, .size = -1, offsets};
+  Walk walk = {editor->layout, function, .size = -1, offsets,
+               .has_compartments = editor->traits.has_compartments};
   g_autoptr(GHashTable) lists = walk.lists = g_hash_table_new(NULL, NULL);
   follow_lists(&walk, function, UNKNOWN);
   return walk.reach == REACH_ESCAPES;

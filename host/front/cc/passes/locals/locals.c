@@ -14,6 +14,8 @@
 // A function that cannot call itself may keep small locals for good, as globals. A handler or a
 // thread starts from a pointer, and so has its own copies of those that it can reach.
 enum { FRAME_LOCALS = 512, LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
+// Each thread has its own copies.
+enum { THREADS_STATIC_BYTES = 256, THREADS_STATIC_OBJECTS = 4 };
 
 // A size that wraps would make a small object; the largest makes none.
 static Value bytes_of(Editor *editor, Value local) {
@@ -204,7 +206,11 @@ static void place_in_arena(Editor *editor, Value function, const GPtrArray *loca
 }
 
 void locals_place_rest(Editor *editor) {
-  int64_t static_bytes = 0, static_objects = 0;
+  Traits traits = editor->traits;
+  int64_t bytes_left = traits.has_threads ? THREADS_STATIC_BYTES : STATIC_BYTES;
+  int64_t objects_left = traits.has_threads ? THREADS_STATIC_OBJECTS : STATIC_OBJECTS;
+  // A trap that is caught would not give back what it took, and each thread would need one.
+  bool has_arena = !traits.recovers && !traits.has_threads;
   EACH_FUNCTION (function, editor->module) {
     int64_t frame_bytes = 0;
     int reenters = -1; // until it matters
@@ -219,10 +225,10 @@ void locals_place_rest(Editor *editor) {
       } else if (MAX(size, LLVMGetAlignment(in)) <= LARGEST_STATIC &&
                  (arguments_are_brief(editor, in) ||
                   !(reenters = reenters < 0 ? recursion_reenters(function) : reenters)) &&
-                 static_bytes + size <= STATIC_BYTES && static_objects++ < STATIC_OBJECTS) {
-        static_bytes += size;
+                 size <= bytes_left && objects_left-- > 0) {
+        bytes_left -= size;
         make_static(editor, in, size);
-      } else if (size && size <= LARGEST_STATIC && LLVMGetAlignment(in) <= 4 &&
+      } else if (has_arena && size && size <= LARGEST_STATIC && LLVMGetAlignment(in) <= 4 &&
                  reach_of(editor, in) == REACH_PROVED) {
         g_ptr_array_add(proved, in);
       } else {

@@ -1,6 +1,7 @@
 #include "front/cc/passes/loops/recursion.h"
 
 #include "front/cc/ir/notes.h"
+#include "front/cc/ir/services.h"
 
 #include <string.h>
 
@@ -126,13 +127,13 @@ static bool reaches(Value from, Value goal, GHashTable *seen);
 static bool call_reaches(Value callee, Value goal, GHashTable *seen) {
   if (LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee))
     return callee == goal || reaches(callee, goal, seen);
-  if (LLVMIsAFunction(callee)) // assembly may call anything
-    return is_assembly(callee);
+  if (LLVMIsAFunction(callee) && service_of(callee) != SERVICE_TRY) // assembly may call anything
+    return is_foreign(callee);
   if (!g_hash_table_add(seen, NULL))
     return false;
   EACH_FUNCTION (function, LLVMGetGlobalParent(goal))
-    if ((is_address_taken(function) || LLVMGetLinkage(function) == LLVMExternalLinkage) &&
-        !g_str_has_prefix(name_of(function), "__start") && call_reaches(function, goal, seen))
+    if (has_unknown_callers(function) && !g_str_has_prefix(name_of(function), "__start") &&
+        call_reaches(function, goal, seen))
       return true;
   return false;
 }

@@ -1,0 +1,10 @@
+// What holds for the whole program, and decides how each part of it is compiled.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+  bool for_size;
+  bool has_handlers, has_threads, has_compartments;
+  bool recovers; // from traps
+} Traits;
