@@ -285,3 +285,8 @@ def test_a_loan_ends_with_its_call(tmp_path, options, use, result):
 def test_a_loan_cannot_be_stored(tmp_path):
     done = link(tmp_path, "void *p; int main(void) { p = ose_lend(&p, 4); }")
     assert "a loan lasts for one call" in refusal(done)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_atomics_hold_against_threads_and_handlers(tmp_path, level):
+    assert ran(tmp_path, cc(tmp_path, level, SOURCES / "atomics.c", "-o", PROGRAM)) == (0, "")

@@ -147,6 +147,19 @@ static bool compare_and_swap(Machine *m, int size) {
   return true;
 }
 
+static bool compare_and_swap_pair(Machine *m) {
+  IntegerState pointer = m->integers[R30], low, high;
+  if (!word_read(m, pointer, 0, TYPE_UINT32, &low) || !word_read(m, pointer, 4, TYPE_UINT32, &high))
+    return false;
+  if (low.value == m->integers[R31].value && high.value == m->integers[R32].value &&
+      (!word_write(m, pointer, 0, 4, m->integers[R33]) ||
+       !word_write(m, pointer, 4, 4, m->integers[R34])))
+    return false;
+  m->integers[R30] = low;
+  m->integers[R31] = high;
+  return true;
+}
+
 static bool resize(Machine *m, Object *object, uint32_t size) {
   int64_t more =
       object_charge(OBJECT_HEAP, size).bytes - object_charge(OBJECT_HEAP, object->size).bytes;
@@ -253,6 +266,7 @@ bool runtime_serve(Machine *m, Service service) {
   case SERVICE_SPAWN ... SERVICE_TICKS: return threads_serve(m, service);
   case SERVICE_CLAIM: return compare_and_swap(m, 4);
   case SERVICE_EXCHANGE: return compare_and_swap(m, m->integers[R33].value);
+  case SERVICE_EXCHANGE64: return compare_and_swap_pair(m);
   case SERVICE_LEND: return lend(m);
   case SERVICE_RESTART: return compartments_restart(m);
   case SERVICE_USAGE: return compartments_usage(m);
