@@ -5,6 +5,7 @@ import subprocess
 from tools import BUILD, tool
 
 LEVELS = ["-O0", "-O2"]
+HEADERS = "assert osecpu osecpu_board osecpu_threads setjmp stdio stdlib string".split()
 WITH_TOOLS = os.environ | {"PATH": f"{BUILD}/bin:{os.environ['PATH']}", "MAKEFLAGS": ""}
 
 
@@ -28,6 +29,21 @@ def build(folder, source, *options):
     done = tool("osecpu-cc", *options, source, "-o", folder / "app.bin")
     assert done.returncode == 0, done.stderr.decode()
     return folder / "app.bin"
+
+
+def linked(folder, *arguments):
+    done = cc(folder, *arguments, "-o", "app.ose")
+    assert done.returncode == 0, done.stderr.decode()
+    return folder / "app.ose"
+
+
+def firmware(folder, main, *options, **others):
+    """Each of the others is the text of a compartment of its name. All get the usual headers."""
+    head = "".join(f"#include <{name}.h>\n" for name in HEADERS) + "#line 1\n"
+    words = write(folder, {"main.c": head + main})
+    for name, text in others.items():
+        words += [f"-fcompartment={name}", *write(folder, {f"{name}.c": head + text})]
+    return linked(folder, *words, *options)
 
 
 def run_on_host(folder, *sources_and_options):

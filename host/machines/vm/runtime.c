@@ -191,10 +191,10 @@ static bool release(Objects *objects, int32_t mark) {
   return true;
 }
 
-// A longjmp cannot leave its context.
+// A longjmp cannot leave its context. The top is already the caller's frame base.
 static bool unwind(Machine *m, int32_t distance) {
-  REQUIRE(m->thread->contexts->len == 1 || m->interrupts.is_in_handler ||
-              offset_of(m->objects.frame) + distance <= m->objects.stack.top,
+  REQUIRE(m->thread->contexts->len == 1 || m->interrupts.is_in_handler || distance <= 0 ||
+              offset_of(m->objects.frame) + distance < m->objects.stack.top,
           STACK_FREE_ERROR);
   objects_shift_frame(&m->objects, distance);
   return true;
