@@ -24,7 +24,8 @@ $(BITS)/seeds: always ; $(call remember,$(SEEDS))
 # A latch is shown, since nextpnr refuses its loop without naming it.
 # Each osecpu_cut stays a module until the LUTs are mapped. We take synth_ice40's step map_luts
 # ourselves, since newer releases would use ABC9, which misses the clock and fails on some designs.
-$(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) $(BITS)/settings fpga/map.abc
+$(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) $(BITS)/settings fpga/map.abc \
+                      fpga/pack.py
 	@mkdir -p $(@D)
 	@echo "  YOSYS   $@"
 	@$(REFUSE_MARKED)
@@ -32,11 +33,12 @@ $(BITS)/netlist.json: $(RTL_FILES) $(SYNTHESISED) $(BOARD_FILE) $(BITS)/settings
 	  read_verilog -Irtl/core -I$(GENERATED) $(SYNTHESISED); \
 	  chparam -set TAGS $(TAGS) -set CLOCK_KHZ $(CLOCK_KHZ) -set BAUD $(BAUD) $(PLL) osecpu_board; \
 	  chparam -set WITHOUT $(WITHOUT_BITS) osecpu_chip; \
-	  synth_ice40 -top osecpu_board -run :map_luts; \
+	  synth_ice40 -top osecpu_board -dffe_min_ce_use 2 -run :map_luts; \
 	  techmap -map +/ice40/latches_map.v; abc -dress -lut 4 -script fpga/map.abc; \
 	  ice40_wrapcarry -unwrap; techmap -map +/ice40/ff_map.v; clean; \
 	  synth_ice40 -run map_cells:; setattr -mod -unset keep_hierarchy; flatten; \
 	  opt_clean -purge; stat; write_json $@"
+	@python3 -B fpga/pack.py $@
 
 test: $(BUILD)/anneal
 $(BUILD)/anneal: $(BUILD)/obj/fpga/anneal.o

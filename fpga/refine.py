@@ -131,8 +131,9 @@ def describe_cells(cells: dict[str, Any], sites: dict[str, str]) -> Iterator[str
                                              if pin in ("CLK", "CEN", "SR") and port.net))
         control = is_set(cell, "DFF_ENABLE") and controls.setdefault(frozenset(shared),
                                                                      len(controls) + 1)
+        tracks = sum(nets[pin].driver.port != "COUT" for pin in nets.keys() & LUT_NS)
         yield (f"{sites[cell.bel]} {kind_of(cell)} {control:d} "
-               f"{len(nets.keys() & LUT_NS)} {len(nets.keys() & {'CLK', 'CEN', 'SR'})} "
+               f"{tracks} {len(nets.keys() & {'CLK', 'CEN', 'SR'})} "
                f"{number.get(above.get(name, ''), -1)} {number.get(below.get(name, ''), -1)}")
 
 

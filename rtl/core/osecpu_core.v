@@ -40,6 +40,7 @@ module osecpu_core #(
     output wire                  bus_stores,
     output wire                  bus_posts,        // a store to a built-in device has passed
     output wire                  bus_commits,      // any other access passed, a cycle ago
+    input  wire                  bus_refuses,      // that store, which then traps
     input  wire                  bus_ready,        // from bus_access on: the word may end,
     input  wire                  bus_fails,        // with a trap
     input  wire                  bus_timed_out,    // two cycles later: which
@@ -329,6 +330,7 @@ module osecpu_core #(
       .w_pointer_trap(w_pointer_trap), .w_pc(w_pc), .w_fault(w_fault),
       .privileged(privileged), .x_bus_fails(x_collects && bus_fails), .bus_timed_out(bus_timed_out),
       .m_held(m_held), .m_answers(m_answers),
+      .m_refused(m_posts && bus_refuses),
       .m_reported(m_guards_stores && m_stores && m_b_is_pointer && !m_device),
       .w_may_write(w_may_write), .fault(fault)
   );

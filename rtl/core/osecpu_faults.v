@@ -17,6 +17,7 @@ module osecpu_faults (
     input  wire           m_writes,
     input  wire           m_held,
     input  wire           m_answers,
+    input  wire           m_refused,
     input  wire           m_reported,  // a store that is written, and then faults
     input  wire           m_too_narrow,
     input  wire           m_undefined,
@@ -35,7 +36,7 @@ module osecpu_faults (
 
   reg m_difference;
   reg w_bad_operand, w_out_of_range, w_illegal, w_too_narrow, w_difference;
-  reg w_privileged, w_held, w_answers, w_reported;
+  reg w_privileged, w_held, w_answers, w_refused, w_reported;
 
   // Each of M's late answers stands in the last LUT.
   wire undefined, out_of_range, would_write;
@@ -54,6 +55,7 @@ module osecpu_faults (
                     w_illegal              ? `OSE_TRAP_ILLEGAL_WORD :
                     w_too_narrow           ? `OSE_TRAP_BAD_BITS :
                     w_bad_pointer          ? w_pointer_trap :
+                    w_refused              ? `OSE_TRAP_BUS_ERROR :
                     w_reported             ? `OSE_STORED :
                     w_bad_operand || w_difference ? `OSE_TRAP_BAD_BITS : `OSE_TRAP_BITS_RANGE_OVER;
 
@@ -66,7 +68,7 @@ module osecpu_faults (
     m_illegal    <= x_illegal || x_bus_fails;
     m_difference <= x_difference;
 
-    w_bad_operand  <= m_live && (m_illegal || m_reported || m_too_narrow || undefined);
+    w_bad_operand  <= m_live && (m_illegal || m_refused || m_reported || m_too_narrow || undefined);
     w_out_of_range <= m_live && out_of_range;
     w_may_write    <= would_write && !m_too_narrow && !undefined && !out_of_range;
     w_illegal      <= m_illegal;
@@ -75,6 +77,7 @@ module osecpu_faults (
     w_privileged   <= privileged;
     w_held         <= m_held;
     w_answers      <= m_answers;
+    w_refused      <= m_refused;
     w_reported     <= m_reported;
 
     if (w_fault) {fault_privileged, fault_trap, fault_pc} <= {w_privileged, trap, w_pc};

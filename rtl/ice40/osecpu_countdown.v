@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-// A counter that an enabled cycle loads, or takes one from. Adding `counts` to every bit lets one
-// cell a bit hold the sum, the choice and the test for zero, where Yosys would use more than two.
+// A counter that is loaded, holds, or takes one away. It adds `counts` to every bit, and `holds` as
+// the carry, so one cell a bit does it all, where Yosys would use more than two. It has no enable
+// or reset, since nextpnr breaks a chain whose tiles have more than 32 inputs.
 
 `default_nettype none
 
@@ -8,18 +9,17 @@ module osecpu_countdown #(
     parameter W = 8
 ) (
     input  wire         clk,
-    input  wire         reset,
-    input  wire         enable,
     input  wire         counts,  // or else it loads
+    input  wire         holds,   // instead of counting
     input  wire [W-1:0] start,
     output reg  [W-1:0] count,
-    output wire         more     // it counts, and is above zero
+    output wire         more     // low just when it counts from zero; unknown while it loads
 );
 
   wire [W:0]   carry;
   wire [W-1:0] next;
 
-  assign carry[0] = 1'b0;
+  assign carry[0] = holds;
   assign more     = carry[W];
 
   genvar n;
@@ -33,8 +33,6 @@ module osecpu_countdown #(
     end
   endgenerate
 
-  always @(posedge clk)
-    if (reset) count <= 0;
-    else if (enable) count <= next;
+  always @(posedge clk) count <= next;
 
 endmodule

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// A counter that an enabled cycle loads, or takes one from.
+// A counter that is loaded, holds, or takes one away.
 
 `default_nettype none
 
@@ -7,18 +7,17 @@ module osecpu_countdown #(
     parameter W = 8
 ) (
     input  wire         clk,
-    input  wire         reset,
-    input  wire         enable,
     input  wire         counts,  // or else it loads
+    input  wire         holds,   // instead of counting
     input  wire [W-1:0] start,
     output reg  [W-1:0] count,
-    output wire         more     // it counts, and is above zero
+    output wire         more     // low just when it counts from zero; unknown while it loads
 );
 
-  assign more = counts && count != 0;
+  assign more = holds || count != 0;
 
   always @(posedge clk)
-    if (reset) count <= 0;
-    else if (enable) count <= counts ? count - 1'd1 : start;
+    if (!counts) count <= start;
+    else if (!holds) count <= count - 1'd1;
 
 endmodule

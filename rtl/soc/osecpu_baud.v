@@ -22,7 +22,7 @@ module osecpu_baud (
     else {counts, second, middle} <= {!ends, second ^ ends, ends && !second};
 
   osecpu_countdown #(15) cycles (
-      .clk(clk), .reset(1'b0), .enable(1'b1), .counts(counts), .start(divider[15:1]), .count(left),
+      .clk(clk), .counts(counts), .holds(1'b0), .start(divider[15:1]), .count(left),
       .more(unused_more)
   );
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Takes the core's accesses to the built-in devices, or makes a classic single cycle of Wishbone B4.
+// Takes the core's accesses to the built-in devices, or makes a single cycle of Wishbone B4.
 // Nothing outside has an effect before the core commits to it.
 //
 // A built-in device gives its value for `read_address` at once, with no side effect. `written`
@@ -27,11 +27,11 @@ module osecpu_bus (
     output reg  [`OSE_BUS_WORD] address,
     output reg  [3:0]           lanes,
     output reg                  writes,
-    output reg  [31:0]          data,        // written or read
+    output reg  [31:0]          data,        // written or read; zero after a reset
 
     output wire [5:0]           read_address,
     input  wire [31:0]          read_value,
-    input  wire                 read_fails,  // there is no such device
+    input  wire                 read_fails,  // that word cannot be read
     output reg                  written,
     output reg                  was_read,
 
@@ -57,7 +57,8 @@ module osecpu_bus (
   always @(posedge clk) begin
     if (bus_access && !bus_faulted) address <= bus_address[`OSE_DATA_BITS:2];
     if (bus_access) {lanes, writes} <= {bus_lanes, bus_stores};
-    if (bus_access || wb_cycle && !writes)
+    if (reset) data <= 32'd0;
+    else if (bus_access || wb_cycle && !writes)
       data <= wb_cycle ? wb_data : bus_stores ? bus_value : read_value;
 
     was_built_in <= is_built_in;

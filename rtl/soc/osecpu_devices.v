@@ -14,9 +14,11 @@ module osecpu_devices #(
     input  wire        floating,        // a reset of all that drives pins or interrupts
     input  wire        program_starts,
 
+    input  wire [5:0]  next_address,    // read_address, a cycle ahead
     input  wire [5:0]  read_address,    // see osecpu_bus
-    output reg  [31:0] read,
-    output wire        absent,
+    output wire [31:0] read,
+    output wire        absent,          // the word is of a device that is left out
+    output wire        unreadable,      // that, or a period, which would take 45 cells to read
     input  wire        written,
     input  wire        was_read,
     input  wire [5:0]  address,
@@ -25,6 +27,7 @@ module osecpu_devices #(
 
     input  wire        console_interrupt,
     input  wire        wishbone_interrupt,
+    output wire        wakes,           // see osecpu_interrupt_controller
     output wire        interrupt,
     output wire [2:0]  interrupt_source,
     input  wire        interrupt_taken,
@@ -51,29 +54,21 @@ module osecpu_devices #(
     in_rows = {4{row}} & {{4{rows[3]}}, {4{rows[2]}}, {4{rows[1]}}, {4{rows[0]}}};
   endfunction
 
-  wire [31:0] microseconds, interrupts_read, edges_read, period0, period1, uart_read, spi_read;
-  wire [31:0] pwm_read;
-  wire [19:0] levels;
+  wire [47:0] duties;
+  wire [31:0] microseconds;
+  wire [26:0] uart_control;
+  wire [25:0] spi_control;
+  wire [19:0] sampled, levels, rising, falling, seen;
   wire [15:0] outputs, drives, watchdog_left, pwm_pins;
-  wire [7:0]  gpio_read;
-  wire [6:0]  sources;
-  wire [3:0]  uart_rows, spi_rows, pwm_channels;
-  wire        microsecond, millisecond, tx, sck, mosi;
+  wire [11:0] pwm_period;
+  wire [8:0]  uart_data, spi_data;
+  wire [7:0]  pwm_divider;
+  wire [6:0]  sources, enabled, pending;
+  wire [3:0]  uart_status, uart_rows, spi_rows, pwm_channels;
+  wire        masked, microsecond, millisecond, tx, sck, mosi;
 
   reg starts;
   always @(posedge clk) starts <= program_starts || reset;
-
-  // Words between the devices are out of every pointer's bounds, so they may read as anything.
-  always @*
-    if (is_in(read_address, `OSE_AT_PWM, 5)) read = pwm_read;
-    else if (is_in(read_address, `OSE_AT_PMOD0, 3)) read = {24'd0, gpio_read};
-    else if (is_in(read_address, `OSE_AT_TIMER, 2)) read = microseconds;
-    else if (is_in(read_address, `OSE_AT_INTERRUPTS, 2)) read = interrupts_read;
-    else if (is_in(read_address, `OSE_AT_EDGES, 2)) read = edges_read;
-    else if (is_in(read_address, `OSE_AT_UART, 2)) read = uart_read;
-    else if (is_in(read_address, `OSE_AT_SPI, 2)) read = spi_read;
-    else if (is_in(read_address, `OSE_AT_WATCHDOG, 1)) read = {16'd0, watchdog_left};
-    else read = read_address[0] ? period1 : period0;
 
   assign absent = !HAS[`OSE_PART_EDGES] && is_in(read_address, `OSE_AT_EDGES, 2) ||
                   !HAS[`OSE_PART_TIMER0] && read_address == `OSE_AT_TIMER0 ||
@@ -81,7 +76,9 @@ module osecpu_devices #(
                   !HAS[`OSE_PART_WATCHDOG] && read_address == `OSE_AT_WATCHDOG ||
                   !HAS[`OSE_PART_UART] && is_in(read_address, `OSE_AT_UART, 2) ||
                   !HAS[`OSE_PART_SPI] && is_in(read_address, `OSE_AT_SPI, 2) ||
-                  !HAS[`OSE_PART_PWM] && is_in(read_address, `OSE_AT_PWM, 3);
+                  !HAS[`OSE_PART_PWM] && is_in(read_address, `OSE_AT_PWM, 5);
+
+  assign unreadable = absent || is_in(read_address, `OSE_AT_TIMER0, 1);
 
   // Digilent's order: TX or MOSI on a row's second pin, RX or MISO on its third, SCK on its fourth.
   wire [15:0] taken = in_rows(uart_rows, 4'b0010) | in_rows(spi_rows, 4'b1010) | pwm_pins;
@@ -95,16 +92,26 @@ module osecpu_devices #(
   assign sources[`OSE_SOURCE_WISHBONE] = wishbone_interrupt;
   assign sources[`OSE_SOURCE_TICK]     = millisecond;
 
+  osecpu_readback readback (
+      .clk(clk), .next_address(next_address), .microseconds(microseconds),
+      .uart_control(uart_control), .spi_control(spi_control), .rising(rising), .falling(falling),
+      .seen(seen), .levels(levels), .outputs(outputs), .drives(drives),
+      .watchdog_left(watchdog_left), .pwm_pins(pwm_pins), .pwm_period(pwm_period),
+      .duty0(duties[11:0]), .duty1(duties[23:12]), .duty2(duties[35:24]), .duty3(duties[47:36]),
+      .uart_data(uart_data), .spi_data(spi_data), .leds(leds), .pwm_divider(pwm_divider),
+      .enabled(enabled), .pending(pending), .uart_status(uart_status), .masked(masked), .read(read)
+  );
+
   osecpu_gpio gpio (
       .clk(clk), .reset(reset), .floating(floating),
       .write(written && lanes[0] && is_in(address, `OSE_AT_PMOD0, 3)), .word(address[2:0]),
-      .value(value[7:0]), .read_word(read_address[2:0]), .read(gpio_read), .leds(leds),
-      .buttons(buttons), .pins(pmod_in), .levels(levels), .outputs(outputs), .drives(drives)
+      .value(value[7:0]), .leds(leds), .buttons(buttons), .pins(pmod_in), .sampled(sampled),
+      .levels(levels), .outputs(outputs), .drives(drives)
   );
 
-  osecpu_stopwatch #(.CLOCK_KHZ(CLOCK_KHZ)) stopwatch (
-      .clk(clk), .restart(starts || written && is_in(address, `OSE_AT_TIMER, 2)),
-      .microseconds(microseconds)
+  osecpu_stopwatch stopwatch (
+      .clk(clk), .program_starts(starts), .microsecond(microsecond),
+      .write(written && is_in(address, `OSE_AT_TIMER, 2)), .microseconds(microseconds)
   );
 
   osecpu_ticks #(.CLOCK_KHZ(CLOCK_KHZ)) ticks (
@@ -114,34 +121,35 @@ module osecpu_devices #(
   osecpu_interrupt_controller controller (
       .clk(clk), .reset(floating), .forget(starts),
       .write(written && lanes[0] && is_in(address, `OSE_AT_INTERRUPTS, 2)), .word(address[1:0]),
-      .value(value[6:0]), .read_word(read_address[1:0]), .read(interrupts_read), .sources(sources),
-      .interrupt(interrupt), .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken)
+      .value(value[6:0]), .enabled(enabled), .pending(pending), .masked(masked), .sources(sources),
+      .wakes(wakes), .interrupt(interrupt), .interrupt_source(interrupt_source),
+      .interrupt_taken(interrupt_taken)
   );
 
   generate
     if (HAS[`OSE_PART_EDGES]) begin : with_edges
       osecpu_edges detector (
           .clk(clk), .reset(reset), .write(written && is_in(address, `OSE_AT_EDGES, 2)),
-          .word(address[1:0]), .lanes(lanes), .value(value), .read_word(read_address[1:0]),
-          .read(edges_read), .levels(levels), .found(sources[`OSE_SOURCE_EDGES])
+          .word(address[1:0]), .lanes(lanes), .value(value), .rising(rising), .falling(falling),
+          .seen(seen), .sampled(sampled), .levels(levels), .found(sources[`OSE_SOURCE_EDGES])
       );
-    end else assign {edges_read, sources[`OSE_SOURCE_EDGES]} = 0;
+    end else assign {rising, falling, seen, sources[`OSE_SOURCE_EDGES]} = 0;
 
     if (HAS[`OSE_PART_TIMER0]) begin : with_timer0
       osecpu_timer timer (
           .clk(clk), .reset(reset), .microsecond(microsecond),
           .write(written && address == `OSE_AT_TIMER0), .lanes(lanes), .value(value),
-          .period(period0), .expires(sources[`OSE_SOURCE_TIMER0])
+          .expires(sources[`OSE_SOURCE_TIMER0])
       );
-    end else assign {period0, sources[`OSE_SOURCE_TIMER0]} = 0;
+    end else assign sources[`OSE_SOURCE_TIMER0] = 1'b0;
 
     if (HAS[`OSE_PART_TIMER1]) begin : with_timer1
       osecpu_timer timer (
           .clk(clk), .reset(reset), .microsecond(microsecond),
           .write(written && address == `OSE_AT_TIMER1), .lanes(lanes), .value(value),
-          .period(period1), .expires(sources[`OSE_SOURCE_TIMER1])
+          .expires(sources[`OSE_SOURCE_TIMER1])
       );
-    end else assign {period1, sources[`OSE_SOURCE_TIMER1]} = 0;
+    end else assign sources[`OSE_SOURCE_TIMER1] = 1'b0;
 
     if (HAS[`OSE_PART_WATCHDOG]) begin : with_watchdog
       osecpu_watchdog watchdog (
@@ -155,30 +163,31 @@ module osecpu_devices #(
       osecpu_serial uart (
           .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_UART, 2)),
           .was_read(was_read && is_in(address, `OSE_AT_UART, 2)), .word(address[1:0]),
-          .lanes(lanes), .value(value), .read_word(read_address[1:0]), .read(uart_read),
-          .interrupt(sources[`OSE_SOURCE_UART]), .rows(uart_rows), .tx(tx),
+          .lanes(lanes), .value(value), .data(uart_data), .status(uart_status),
+          .control(uart_control), .interrupt(sources[`OSE_SOURCE_UART]), .rows(uart_rows), .tx(tx),
           .rx({levels[14], levels[10], levels[6], levels[2]})
       );
-    end else assign {uart_read, sources[`OSE_SOURCE_UART], uart_rows, tx} = 0;
+    end else
+      assign {uart_data, uart_status, uart_control, sources[`OSE_SOURCE_UART], uart_rows, tx} = 0;
 
     if (HAS[`OSE_PART_SPI]) begin : with_spi
       osecpu_spi spi (
           .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_SPI, 2)),
-          .word(address[0]), .lanes(lanes), .value(value), .read_word(read_address[0]),
-          .read(spi_read), .rows(spi_rows), .sck(sck), .mosi(mosi),
+          .word(address[0]), .lanes(lanes), .value(value), .data(spi_data), .control(spi_control),
+          .rows(spi_rows), .sck(sck), .mosi(mosi),
           .miso({pmod_in[14], pmod_in[10], pmod_in[6], pmod_in[2]})
       );
-    end else assign {spi_read, spi_rows, sck, mosi} = 0;
+    end else assign {spi_data, spi_control, spi_rows, sck, mosi} = 0;
 
     if (HAS[`OSE_PART_PWM]) begin : with_pwm
       osecpu_pwm pwm (
           .clk(clk), .reset(floating), .write(written && is_in(address, `OSE_AT_PWM, 5)),
-          .word(address[2:0]), .lanes(lanes), .value(value), .read_word(read_address[2:0]),
-          .read(pwm_read), .pins(pwm_pins), .channels(pwm_channels)
+          .word(address[2:0]), .lanes(lanes), .value(value), .divider(pwm_divider),
+          .period(pwm_period), .duties(duties), .pins(pwm_pins), .channels(pwm_channels)
       );
-    end else assign {pwm_read, pwm_pins, pwm_channels} = 0;
+    end else assign {pwm_divider, pwm_period, duties, pwm_pins, pwm_channels} = 0;
   endgenerate
 
-  wire unused_if_left_out = &{was_read, lanes, value, levels, microsecond, watchdog_runs};
+  wire unused_if_left_out = &{was_read, lanes, value, sampled, watchdog_runs};
 
 endmodule

@@ -12,26 +12,25 @@ module osecpu_edges (
     input  wire [1:0]  word,
     input  wire [3:0]  lanes,
     input  wire [31:0] value,
-    input  wire [1:0]  read_word,
-    output wire [31:0] read,
+    output wire [19:0] rising,
+    output wire [19:0] falling,
+    output reg  [19:0] seen,
 
-    input  wire [19:0] levels,  // synchronised
-    output wire        found    // no register, to save the handler a cycle
+    input  wire [19:0] sampled,  // the synchroniser's first register,
+    input  wire [19:0] levels,   // and its second
+    output wire        found
 );
 
-  wire [19:0] rising, falling;
-  reg  [19:0] earlier, seen;
+  reg [19:0] edges;  // a second register of the synchroniser too, which saves the handler a cycle
 
-  wire [19:0] edges   = levels & ~earlier & rising | ~levels & earlier & falling;
   wire [19:0] cleared = write && word == `OSE_EDGES_SEEN ?
                         value[19:0] & {{4{lanes[2]}}, {8{lanes[1]}}, {8{lanes[0]}}} : 20'd0;
 
   assign found = edges != 20'd0;
-  assign read  = {12'd0, read_word[1] ? seen : read_word[0] ? falling : rising};
 
   always @(posedge clk) begin
-    earlier <= levels;
-    seen    <= reset ? 20'd0 : edges | seen & ~cleared;
+    edges <= sampled & ~levels & rising | ~sampled & levels & falling;
+    seen  <= reset ? 20'd0 : edges | seen & ~cleared;
   end
 
   osecpu_setting #(20) rises (

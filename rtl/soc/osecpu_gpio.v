@@ -12,22 +12,19 @@ module osecpu_gpio (
     input  wire        write,
     input  wire [2:0]  word,
     input  wire [7:0]  value,
-    input  wire [2:0]  read_word,
-    output reg  [7:0]  read,
 
     output reg  [7:0]  leds,
     input  wire [3:0]  buttons,
     input  wire [15:0] pins,
-    output reg  [19:0] levels,  // of those two, synchronised
+    output reg  [19:0] sampled,  // those two, which may not have settled yet
+    output reg  [19:0] levels,   // and a cycle later
     output reg  [15:0] outputs,
     output reg  [15:0] drives
 );
 
-  reg [19:0] unsteady;
-
   always @(posedge clk) begin
-    unsteady <= {buttons, pins};
-    levels   <= unsteady;
+    sampled <= {buttons, pins};
+    levels  <= sampled;
 
     if (write)
       case ({3'd0, word})
@@ -41,17 +38,5 @@ module osecpu_gpio (
     if (reset) {leds, outputs} <= 24'd0;
     if (floating) drives <= 16'd0;
   end
-
-  always @*
-    case ({3'd0, read_word})
-      `OSE_AT_PMOD0:        read = levels[7:0];
-      `OSE_AT_PMOD0 + 6'd1: read = outputs[7:0];
-      `OSE_AT_PMOD0 + 6'd2: read = drives[7:0];
-      `OSE_AT_LEDS:         read = leds;
-      `OSE_AT_PMOD1:        read = levels[15:8];
-      `OSE_AT_PMOD1 + 6'd1: read = outputs[15:8];
-      `OSE_AT_PMOD1 + 6'd2: read = drives[15:8];
-      default:              read = {4'd0, levels[19:16]};
-    endcase
 
 endmodule

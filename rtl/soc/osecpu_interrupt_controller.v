@@ -13,10 +13,12 @@ module osecpu_interrupt_controller (
     input  wire        write,
     input  wire [1:0]  word,
     input  wire [6:0]  value,
-    input  wire [1:0]  read_word,
-    output wire [31:0] read,
+    output reg  [6:0]  enabled,
+    output reg  [6:0]  pending,
+    output reg         masked,
 
     input  wire [6:0]  sources,
+    output reg         wakes,             // an enabled source is pending, masked or not
     output reg         interrupt,
     output reg  [2:0]  interrupt_source,  // 7 if none
     input  wire        interrupt_taken    // of that source
@@ -25,14 +27,9 @@ module osecpu_interrupt_controller (
   localparam [6:0] EVENTS = 7'd1 << `OSE_SOURCE_EDGES | 7'd1 << `OSE_SOURCE_TIMER0 |
                             7'd1 << `OSE_SOURCE_TIMER1 | 7'd1 << `OSE_SOURCE_TICK;
 
-  reg [6:0] enabled, pending;
-  reg       masked;
-
   wire [6:0] wanted  = masked ? 7'd0 : pending & enabled;
   wire [6:0] cleared = (write && word == `OSE_INTERRUPTS_PENDING ? value : 7'd0) |
                        (interrupt_taken ? 7'd1 << interrupt_source : 7'd0);
-
-  assign read = {25'd0, read_word[1] ? {6'd0, masked} : read_word[0] ? pending : enabled};
 
   always @(posedge clk) begin
     if (reset) {enabled, masked} <= 8'd0;
@@ -42,6 +39,7 @@ module osecpu_interrupt_controller (
     end
     pending <= forget ? 7'd0 : sources | pending & EVENTS & ~cleared;
 
+    wakes     <= (pending & enabled) != 7'd0;
     interrupt <= wanted != 7'd0;
     casez (wanted)
       7'b0000000: interrupt_source <= 3'd7;

@@ -16,8 +16,8 @@ module osecpu_prescaler (
   always @(posedge clk) tick <= runs && left == 8'd0;
 
   osecpu_countdown #(8) cycles (
-      .clk(clk), .reset(1'b0), .enable(1'b1), .counts(runs && left != 8'd0), .start(divider),
-      .count(left), .more(unused_more)
+      .clk(clk), .counts(runs && left != 8'd0), .holds(1'b0), .start(divider), .count(left),
+      .more(unused_more)
   );
 
 endmodule

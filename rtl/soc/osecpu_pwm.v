@@ -14,8 +14,9 @@ module osecpu_pwm (
     input  wire [2:0]  word,
     input  wire [3:0]  lanes,
     input  wire [31:0] value,
-    input  wire [2:0]  read_word,
-    output reg  [31:0] read,
+    output wire [7:0]  divider,
+    output wire [`OSE_PWM_BITS-1:0] period,
+    output wire [`OSE_PWM_BITS*`OSE_PWM_CHANNELS-1:0] duties,
 
     output wire [15:0] pins,
     output reg  [`OSE_PWM_CHANNELS-1:0] channels
@@ -24,22 +25,12 @@ module osecpu_pwm (
   localparam N = `OSE_PWM_CHANNELS, W = `OSE_PWM_BITS;
 
   wire [W-1:0] inverted_duty[0:N-1];  // so that a bare carry chain compares it
-  wire [W-1:0] period, left;
-  wire [7:0]   divider;
+  wire [W-1:0] left;
   wire         step, unused_more;
   reg          runs, begins;
 
   wire ends = left[W-1:1] == 0;
 
-  always @* begin
-    read = 32'd0;
-    case (read_word)
-      `OSE_PWM_PINS:    read[15:0]  = pins;
-      `OSE_PWM_DIVIDER: read[7:0]   = divider;
-      `OSE_PWM_PERIOD:  read[W-1:0] = period;
-      default:          if (read_word >= `OSE_PWM_DUTY) read[W-1:0] = ~inverted_duty[read_word[1:0]];
-    endcase
-  end
 
   function carries(input [W-1:0] a, input [W-1:0] b);
     carries = |({1'b0, a} + {1'b0, b} >> W);
@@ -58,8 +49,8 @@ module osecpu_pwm (
   osecpu_prescaler prescaler (.clk(clk), .runs(runs), .divider(divider), .tick(step));
 
   osecpu_countdown #(W) steps (
-      .clk(clk), .reset(1'b0), .enable(!runs || step), .counts(runs && !ends), .start(period),
-      .count(left), .more(unused_more)
+      .clk(clk), .counts(runs && !(step && ends)), .holds(!step), .start(period), .count(left),
+      .more(unused_more)
   );
 
   osecpu_setting #(16) chosen_pins (
@@ -80,6 +71,7 @@ module osecpu_pwm (
   genvar n;
   generate
     for (n = 0; n < N; n = n + 1) begin : each
+      assign duties[W*n +: W] = ~inverted_duty[n];
       osecpu_setting #(.W(W), .AT_RESET({W{1'b1}})) duty (
           .clk(clk), .reset(reset), .write(write && word == `OSE_PWM_DUTY + n), .lanes(lanes),
           .value(~value), .setting(inverted_duty[n])

@@ -17,8 +17,9 @@ module osecpu_serial (
     input  wire [1:0]  word,
     input  wire [3:0]  lanes,
     input  wire [31:0] value,
-    input  wire [1:0]  read_word,
-    output wire [31:0] read,
+    output wire [8:0]  data,
+    output wire [3:0]  status,
+    output wire [26:0] control,
     output wire        interrupt,
 
     output wire [3:0]  rows,
@@ -29,7 +30,6 @@ module osecpu_serial (
   // No byte is used that was read while it was written.
   (* no_rw_check *) reg [7:0] queues[0:511];
 
-  wire [26:0] control;
   wire [7:0]  rx_data;
   wire        arrives, spoils, tx_free, tx_busy;
   reg  [8:0]  rx_head, rx_tail, tx_head, tx_tail;  // the top bit tells full from empty
@@ -47,12 +47,10 @@ module osecpu_serial (
   wire rx_puts  = rx_waits && !write;
   wire forgives = write && word == `OSE_UART_STATUS && lanes[0] && value[`OSE_UART_OVERRUN];
 
-  wire [3:0] status = {overrun, tx_empty && !tx_busy, !tx_full, received};
-
+  assign data      = {!received, oldest};
+  assign status    = {overrun, tx_empty && !tx_busy, !tx_full, received};
   assign rows      = control[`OSE_UART_ROWS];
   assign interrupt = |(status[2:0] & control[26:24]);
-  assign read      = read_word[1] ? {5'd0, control} :
-                     read_word[0] ? {28'd0, status} : {23'd0, !received, oldest};
 
   always @(posedge clk) begin
     if (sends && !tx_full || rx_puts && !rx_full)

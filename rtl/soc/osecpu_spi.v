@@ -19,8 +19,8 @@ module osecpu_spi (
     input  wire        word,
     input  wire [3:0]  lanes,
     input  wire [31:0] value,
-    input  wire        read_word,
-    output wire [31:0] read,
+    output wire [8:0]  data,
+    output wire [25:0] control,
 
     output wire [3:0]  rows,
     output wire        sck,
@@ -28,7 +28,6 @@ module osecpu_spi (
     input  wire [3:0]  miso  // of each row, straight from the pin
 );
 
-  wire [25:0] control;
   wire        tick;
   reg  [7:0]  bits;
   reg  [3:0]  half;
@@ -39,7 +38,7 @@ module osecpu_spi (
   assign rows = control[`OSE_SPI_ROWS];
   assign sck  = active ^ control[`OSE_SPI_POLARITY];
   assign mosi = bits[7];
-  assign read = read_word == `OSE_SPI_DATA ? {23'd0, busy, bits} : {6'd0, control};
+  assign data = {busy, bits};
 
   always @(posedge clk)
     if (reset) {busy, active, half, bits} <= 14'd0;

@@ -1,24 +1,23 @@
 // SPDX-License-Identifier: MIT
-// The device `timer`: microseconds since it was last restarted.
+// The device `timer`: microseconds since the program started, or since a write. After a write it
+// lets one tick pass, which may come at once, so it is never ahead.
 
 `default_nettype none
 
-module osecpu_stopwatch #(
-    parameter CLOCK_KHZ = 48000
-) (
+module osecpu_stopwatch (
     input  wire        clk,
-    input  wire        restart,
+    input  wire        program_starts,
+    input  wire        microsecond,
+    input  wire        write,
     output reg  [31:0] microseconds
 );
 
-  wire tick, unused_millisecond;
+  reg runs;
 
-  always @(posedge clk)
-    if (restart) microseconds <= 32'd0;
-    else if (tick) microseconds <= microseconds + 32'd1;
-
-  osecpu_ticks #(.CLOCK_KHZ(CLOCK_KHZ)) ticks (
-      .clk(clk), .restart(restart), .microsecond(tick), .millisecond(unused_millisecond)
-  );
+  always @(posedge clk) begin
+    runs <= program_starts || !write && (runs || microsecond);
+    if (program_starts || write) microseconds <= 32'd0;
+    else if (microsecond && runs) microseconds <= microseconds + 32'd1;
+  end
 
 endmodule

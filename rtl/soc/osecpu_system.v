@@ -71,8 +71,8 @@ module osecpu_system #(
   wire [5:0]  read_address;
   wire [2:0]  interrupt_source;
   wire [1:0]  restart_reason;
-  wire        interrupt, interrupt_taken, own_was_read, own_absent, watchdog_bites;
-  wire        restarting, running;
+  wire        interrupt, interrupt_taken, own_was_read, own_absent, own_unreadable;
+  wire        watchdog_bites, restarting, running, wakes;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
   reg  [31:0] port_read_value;
 
@@ -97,6 +97,7 @@ module osecpu_system #(
         `OSE_PORT_FLASH:      port_read_value <= {31'd0, flash_level};
         `OSE_PORT_CONSOLE:    port_read_value <= {31'd0, to_terminal};
         `OSE_PORT_ADDRESS:    port_read_value <= {{33 - `OSE_DATA_BITS{1'b0}}, address};
+        `OSE_PORT_CONTROL:    port_read_value <= {31'd0, wakes};
         `OSE_PORT_RESTART:    port_read_value <= {30'd0, restart_reason};
         default:              port_read_value <= 32'd0;
       endcase
@@ -111,9 +112,9 @@ module osecpu_system #(
       .bus_access(bus_access), .bus_faulted(bus_faulted), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .bus_read(wb_dat_o), .interrupt(interrupt), .interrupt_source(interrupt_source),
-      .interrupt_taken(interrupt_taken),
-      .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
+      .bus_read(wb_dat_o), .bus_refuses(own_absent), .interrupt(interrupt),
+      .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken), .port_read(port_read),
+      .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),
       .retired_pc(retired_pc), .retired_row(retired_row), .retired_tag(retired_tag),
@@ -168,7 +169,7 @@ module osecpu_system #(
       .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
       .address(address), .lanes(wb_sel_o), .writes(wb_we_o), .data(wb_dat_o),
-      .read_address(read_address), .read_value(own_data), .read_fails(own_absent),
+      .read_address(read_address), .read_value(own_data), .read_fails(own_unreadable),
       .written(own_written), .was_read(own_was_read), .wb_cycle(wb_cyc_o), .wb_data(wb_dat_i),
       .wb_ack(wb_ack_i), .wb_err(wb_err_i)
   );
@@ -183,10 +184,11 @@ module osecpu_system #(
   // A host may take its time over a program that has ended, so the watchdog then stands still.
   osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ), .WITHOUT(WITHOUT)) devices (
       .clk(clk), .reset(reset), .floating(floating), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
-      .read_address(read_address), .read(own_data), .absent(own_absent), .written(own_written),
+      .next_address(tag_read_address[5:0]), .read_address(read_address), .read(own_data),
+      .absent(own_absent), .unreadable(own_unreadable), .written(own_written),
       .was_read(own_was_read), .address(address[5:0]), .lanes(wb_sel_o), .value(wb_dat_o),
-      .console_interrupt(console_has_byte), .wishbone_interrupt(wb_irq_i), .interrupt(interrupt),
-      .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken),
+      .console_interrupt(console_has_byte), .wishbone_interrupt(wb_irq_i), .wakes(wakes),
+      .interrupt(interrupt), .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken),
       .watchdog_runs(running || to_terminal), .watchdog_bites(watchdog_bites), .leds(leds),
       .buttons(buttons), .pmod_in(pmod_in), .pmod_out(pmod_out), .pmod_drives(pmod_drives)
   );

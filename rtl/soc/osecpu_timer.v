@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
-// A periodic timer. It reloads itself between two ticks, which takes five cycles, so it never
-// drifts. A write restarts it, and a period of 0 stops it.
+// A periodic timer. A write restarts it, and a period of 0 stops it.
+//
+// It expires at the tick that finds its count at zero. Then it loads the period and at once takes
+// one away, all before the next tick, so it never drifts. If that step finds zero, it stops.
 
 `default_nettype none
 
@@ -12,21 +14,25 @@ module osecpu_timer (
     input  wire        write,
     input  wire [3:0]  lanes,
     input  wire [31:0] value,
-    output wire [31:0] period,
 
     output wire        expires
 );
 
-  wire [31:0] unused_count;
+  wire [31:0] period, unused_count;
   wire        more;
-  reg         counts, running, was_running;
+  reg         counts, holds, had_more, runs;
+  reg  [1:0]  loaded;  // one and two cycles ago
 
-  assign expires = was_running && !running;
+  wire restarts = reset || write || expires;
+
+  assign expires = runs && !had_more;
 
   always @(posedge clk) begin
-    counts      <= !(reset || write || expires);
-    running     <= more;
-    was_running <= running && counts && !write;
+    counts   <= !restarts;
+    holds    <= counts && !(microsecond && runs);
+    had_more <= more;
+    loaded   <= restarts ? 2'b00 : {loaded[0], !counts};
+    runs     <= !restarts && (runs || loaded[1] && had_more);
   end
 
   osecpu_setting length (
@@ -34,8 +40,7 @@ module osecpu_timer (
   );
 
   osecpu_countdown #(32) left (
-      .clk(clk), .reset(1'b0), .enable(!counts || microsecond && running), .counts(counts),
-      .start(period), .count(unused_count), .more(more)
+      .clk(clk), .counts(counts), .holds(holds), .start(period), .count(unused_count), .more(more)
   );
 
 endmodule

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
-// Counts down the milliseconds that were last written, and bites a tick after they run out, so
-// never early. Writing 0 stops it.
+// Counts down the milliseconds that were last written, and bites at the tick that finds none left,
+// so never early. Writing 0 stops it.
 
 `default_nettype none
 
 module osecpu_watchdog (
     input  wire        clk,
-    input  wire        reset,
+    input  wire        reset,   // with a value of zero
     input  wire        millisecond,
 
     input  wire [1:0]  writes,  // of each byte
@@ -16,23 +16,21 @@ module osecpu_watchdog (
     output reg         bites
 );
 
-  wire [1:0] more;
-  reg  [1:0] nonzero;
+  wire [1:0] unused_more;
   reg        armed;
 
-  wire       counts = !reset && writes == 2'd0;
-  wire [1:0] steps  = {nonzero == 2'b10, nonzero != 2'b00} & {2{millisecond && counts}};
+  wire [1:0] counts = reset ? 2'b00 : ~writes;
+  wire       is_zero = left == 16'd0, steps = millisecond && !is_zero;
 
   always @(posedge clk) begin
-    nonzero <= more;
-    bites   <= millisecond && counts && armed && nonzero == 2'b00;
-    if (!counts) armed <= 1'b0;
-    else if (millisecond) armed <= nonzero != 2'b00;
+    bites <= millisecond && armed && is_zero && !reset;
+    if (counts != 2'b11) armed <= 1'b0;
+    else if (millisecond) armed <= !is_zero;
   end
 
   osecpu_countdown #(8) bytes[1:0] (
-      .clk(clk), .reset(reset), .enable(writes | steps), .counts(counts), .start(value),
-      .count(left), .more(more)
+      .clk(clk), .counts(counts), .holds({!steps || left[7:0] != 8'd0, !steps}), .start(value),
+      .count(left), .more(unused_more)
   );
 
 endmodule

@@ -91,9 +91,9 @@ module osecpu_bench #(
       .bus_access(bus_access), .bus_faulted(faulted), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .bus_read(value), .interrupt(interrupts), .interrupt_source(interrupt_source),
-      .interrupt_taken(interrupt_taken),
-      .port_read(port_read), .port_read_number(port_read_number), .port_read_value(port_read_value),
+      .bus_refuses(1'b0), .bus_read(value), .interrupt(interrupts),
+      .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken), .port_read(port_read),
+      .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
       .port_write_value(port_write_value), .retired(retired), .retired_writes(retired_writes),
       .retired_pc(retired_pc), .retired_row(retired_row), .retired_tag(retired_tag),
@@ -105,9 +105,10 @@ module osecpu_bench #(
       .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
       .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .address(address), .lanes(lanes), .writes(is_write), .data(value), .read_address(read_address),
-      .read_value(read_value), .read_fails(read_fails), .written(written), .was_read(was_read),
-      .wb_cycle(wb_cycle), .wb_data(wb_data), .wb_ack(wb_ack), .wb_err(wb_err)
+      .address(address), .lanes(lanes), .writes(is_write), .data(value),
+      .read_address(read_address), .read_value(read_value), .read_fails(read_fails),
+      .written(written), .was_read(was_read), .wb_cycle(wb_cycle), .wb_data(wb_data),
+      .wb_ack(wb_ack), .wb_err(wb_err)
   );
 
   osecpu_ram #(`OSE_CODE_BITS) code (

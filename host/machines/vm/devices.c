@@ -128,6 +128,7 @@ bool devices_load(Machine *m, int at, int64_t offset, int size, int32_t *value) 
   int address;
   if (!reach(m, at, offset, &address))
     return false;
+  REQUIRE(address != OSE_AT_TIMER0 && address != OSE_AT_TIMER1, BUS_ERROR);
   *value = (int32_t)(read_register(m, address, lanes_of(offset, size)) >> offset % 4 * 8);
   return true;
 }

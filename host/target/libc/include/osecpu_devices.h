@@ -20,7 +20,7 @@ extern volatile struct ose_pmod ose_pmod1 __OSE_DEVICE(pmod1);
 // Microseconds since the program started, or since any value was last written here.
 extern volatile unsigned ose_timer __OSE_DEVICE(timer);
 
-// Periods in microseconds. A write starts the count again, and 0 stops it.
+// Periods in microseconds. A write starts the count again, and 0 stops it. A read traps.
 extern volatile unsigned ose_timer0 __OSE_DEVICE(timer0);
 extern volatile unsigned ose_timer1 __OSE_DEVICE(timer1);
 
