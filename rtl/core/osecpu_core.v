@@ -65,11 +65,12 @@ module osecpu_core #(
     output wire [31:0]           retired_value
 );
 
-  wire        advance, privileged, handling, dividing, diverted;
+  wire        advance, privileged, handling, dividing, diverted, fault_unread;
   wire [7:0]  read_a_row, read_b_row;
-  wire [31:0] high, quotient, remainder, fault;
+  wire [31:0] high, quotient, remainder, fault, pointer;
 
   wire [`OSE_PC]          f_next, x_other, m_target, w_pc;
+  wire [`OSE_PTR_NAME]    m_a;
   wire [`OSE_PTR_ADDRESS] d_index, x_address, m_last_byte;
 
   wire [7:0]  f_a_row, f_b_row;
@@ -245,7 +246,7 @@ module osecpu_core #(
       .d_held(d_held), .x_collects(x_collects), .m_live(m_live), .m_illegal(m_illegal),
       .m_switches(m_switches), .m_gets_fault(m_fault), .m_held(m_held),
       .m_guards_stores(m_guards_stores), .w_fault(w_fault), .w_interrupted(interrupt_taken),
-      .handling(handling)
+      .fault_unread(fault_unread), .handling(handling)
   );
 
   osecpu_shifter shifter (
@@ -297,7 +298,7 @@ module osecpu_core #(
       .m_sets_descriptor(m_sets_descriptor && !w_fault), .m_new_attributes(m_alu[6:0]),
       .m_new_bounds(m_b), .m_attributes(m_attributes), .m_bounds(m_bounds),
       .handling(handling), .w_bad_pointer(w_bad_pointer), .w_vetoed(w_vetoed),
-      .w_pointer_trap(w_pointer_trap)
+      .m_a(m_a), .w_pointer_trap(w_pointer_trap)
   );
 
   osecpu_tags #(.TAGS(TAGS)) tags (
@@ -319,7 +320,8 @@ module osecpu_core #(
       .m_loaded_high(m_loaded_high), .m_load_fill(m_load_fill), .m_multiplies(m_multiplies),
       .m_product(m_product), .m_a_tag(m_a_tag), .m_attributes(m_attributes), .m_bounds(m_bounds),
       .m_port(port_read_value), .high(high), .quotient(quotient), .remainder(remainder),
-      .fault(fault), .m_answer(m_answer), .m_fault(m_fault), .m_early(m_early), .w_value(w_value)
+      .fault(fault), .pointer(pointer), .m_answer(m_answer), .m_fault(m_fault),
+      .m_early(m_early), .w_value(w_value)
   );
 
   osecpu_faults faults (
@@ -332,6 +334,7 @@ module osecpu_core #(
       .m_held(m_held), .m_answers(m_answers),
       .m_refused(m_posts && bus_refuses),
       .m_reported(m_guards_stores && m_stores && m_b_is_pointer && !m_device),
+      .m_pointer({m_a, m_last_byte}), .fault_unread(fault_unread), .pointer(pointer),
       .w_may_write(w_may_write), .fault(fault)
   );
 

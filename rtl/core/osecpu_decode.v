@@ -103,7 +103,7 @@ module osecpu_decode #(
   wire [1:0] scale = typed ? d_word[`OSE_ACCESS_SIZE] : d_word[`OSE_ACCESS_SCALE];
   wire [7:0] typed_offset = d_word[`OSE_TYPED_OFFSET];
   assign d_scale  = {3{d_indexed}} & {scale[1], scale == 2'd1, scale == 2'd0};
-  assign d_offset = d_indexed ? 11'd0 :
+  assign d_offset = form == `OSE_FORM_REGISTER ? 11'd0 :
                     typed ? {{3{typed_offset[7]}}, typed_offset} : d_word[`OSE_RAW_OFFSET];
 
   wire [5:0] width = has_width ? {d_word[`OSE_WIDTH] == 5'd0, d_word[`OSE_WIDTH]} : 6'd32;
@@ -172,7 +172,7 @@ module osecpu_decode #(
     x_typed    <= typed;
     x_strict   <= strict;
     x_type     <= is_move ? `OSE_TYPE_CODE : typed ? access[`OSE_ACCESS_TYPE] : `OSE_TYPE_RAW;
-    x_size     <= is_pointer ? size : 2'd2;
+    x_size     <= is_jump ? 2'd0 : is_pointer ? size : 2'd2;
     x_signed   <= access[`OSE_ACCESS_SIGNED];
 
     if (d_blanked) begin

@@ -31,6 +31,7 @@ module osecpu_descriptors (
     input  wire                    m_long_step,
     input  wire                    m_advanced, // the lowest bit of the name, in a PADD's result
     output wire                    m_still_pointer,
+    output reg  [`OSE_PTR_NAME]    m_a,
     output reg                     m_stores,
     input  wire                    m_device,
     input  wire                    m_posts,
@@ -57,7 +58,6 @@ module osecpu_descriptors (
   (* no_rw_check *) reg [TOP:0] entries[0:(1 << `OSE_DESCRIPTOR_BITS) - 1];
 
   reg [TOP:0]         m_descriptor;
-  reg [`OSE_PTR_NAME] m_a;
   reg [4:0]           m_type;
   reg                 m_accesses, m_typed_advance, m_jumps, m_indexed;
 

@@ -71,7 +71,8 @@
 `define OSE_READ_REMAINDER      2:2
 `define OSE_GET_BOUNDS          0:0
 `define OSE_GET_ATTRIBUTES      1:1
-`define OSE_GET_HIGH            0:0 // in place of the fault
+`define OSE_GET_HIGH            0:0 // these two in place of the fault
+`define OSE_GET_POINTER         1:1
 
 // Pointer words. Banks 1 and 2 make typed accesses; 0 and 3 make raw ones.
 `define OSE_BANK 29:28

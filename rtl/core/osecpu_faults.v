@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Collects the checks of M. A word that failed one is in W when w_fault rises: it writes nothing,
-// and neither does any word behind it. The cause and the address stay until the next fault.
+// and neither does any word behind it. The cause and the address stay until the next fault, and
+// the pointer that it used until they have been read.
 
 `default_nettype none
 `include "osecpu_encoding.vh"
@@ -15,6 +16,7 @@ module osecpu_faults (
 
     input  wire           m_valid,
     input  wire           m_writes,
+    input  wire [31:0]    m_pointer,
     input  wire           m_held,
     input  wire           m_answers,
     input  wire           m_refused,
@@ -31,7 +33,9 @@ module osecpu_faults (
     input  wire [`OSE_PC] w_pc,
     output wire           w_fault,
     output reg            w_may_write, // as far as the checks of M's operands and result go
-    output wire [31:0]    fault
+    input  wire           fault_unread,
+    output wire [31:0]    fault,
+    output reg  [31:0]    pointer
 );
 
   reg m_difference;
@@ -80,6 +84,7 @@ module osecpu_faults (
     w_refused      <= m_refused;
     w_reported     <= m_reported;
 
+    if (!w_fault && !fault_unread) pointer <= m_pointer;
     if (w_fault) {fault_privileged, fault_trap, fault_pc} <= {w_privileged, trap, w_pc};
   end
 

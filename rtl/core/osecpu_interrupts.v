@@ -28,11 +28,11 @@ module osecpu_interrupts (
     output reg        m_guards_stores,
     input  wire       w_fault,
     output reg        w_interrupted,
+    output reg        fault_unread,    // an interrupt would overwrite it
     output reg        handling         // the second file is in use
 );
 
   reg [3:0] control;
-  reg       fault_unread;  // an interrupt would overwrite it
   reg       d_interrupted, d_recalled, d_guards_divider;
   reg       x_held, x_interrupted, m_interrupted, w_switched;
 

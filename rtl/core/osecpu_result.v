@@ -31,13 +31,14 @@ module osecpu_result (
     input  wire [31:0] quotient,
     input  wire [31:0] remainder,
     input  wire [31:0] fault,
+    input  wire [31:0] pointer,
 
     output reg         m_fault,
     output wire [31:0] m_early,
     output reg  [31:0] w_value
 );
 
-  reg m_high, m_quotient, m_remainder, m_tag, m_of_bounds, m_of_attributes, m_mask;
+  reg m_high, m_quotient, m_remainder, m_tag, m_of_bounds, m_of_attributes, m_pointer, m_mask;
 
   wire [31:0] computed, read, late;
   wire [31:0] computed_uncut = m_alu | {m_shift_fill, m_set};
@@ -49,7 +50,7 @@ module osecpu_result (
                            {32{m_remainder}} & remainder | {32{m_of_bounds}} & m_bounds |
                            {32{m_of_attributes}} & m_attributes | m_port |
                            {25'd0, {7{m_tag}} & m_a_tag} | {32{m_fault}} & fault |
-                           {32{m_mask && m_set}};
+                           {32{m_pointer}} & pointer | {32{m_mask && m_set}};
   wire [31:0] late_uncut = read | {m_load_fill, 8'd0} | m_answer;
   osecpu_cut #(32) cut_read (read_uncut, read);
   osecpu_cut #(32) cut_late (late_uncut, late);
@@ -66,7 +67,8 @@ module osecpu_result (
     m_of_bounds     <= x_gets_descriptor && x_argument[`OSE_GET_BOUNDS];
     m_of_attributes <= x_gets_descriptor && x_argument[`OSE_GET_ATTRIBUTES];
     m_tag           <= x_gets_tag;
-    m_fault         <= x_gets_fault && !x_argument[`OSE_GET_HIGH];
+    m_fault         <= x_gets_fault && !x_argument[`OSE_GET_HIGH] && !x_argument[`OSE_GET_POINTER];
+    m_pointer       <= x_gets_fault && x_argument[`OSE_GET_POINTER];
     m_mask          <= x_argument[`OSE_SET_MASK];
 
     w_value <= m_multiplies ? m_product : m_early | late;

@@ -179,9 +179,10 @@ static void try_privileged(Trial *t, Content a) {
     break;
   case OSE_MISC_GET_FAULT:
     give_integer(t, DOES_GET, OSE_LATENCY_READ, integer(FIELD(GET_HIGH) ? m->high : m->fault));
-    t->effect.reads_fault = !FIELD(GET_HIGH);
+    t->effect.reads_fault = !FIELD(GET_HIGH) && !FIELD(GET_POINTER);
     t->effect.is_unspecified =
-        FIELD(GET_HIGH) ? !m->knows_high || m->just_multiplied : !m->knows_fault;
+        FIELD(GET_POINTER) ||
+        (FIELD(GET_HIGH) ? !m->knows_high || m->just_multiplied : !m->knows_fault);
     break;
   case OSE_MISC_IN:
     give_integer(t, DOES_READ, OSE_LATENCY_READ, integer(m->ports[FIELD(ARGUMENT)]));

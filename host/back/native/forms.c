@@ -124,6 +124,7 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
   [N_SET_DESCRIPTOR]      = {"set_descriptor",      MISC(SET_DESCRIPTOR), OF(&a, &b)},
   [N_GET_FAULT]      = {"get_fault",      MISC(GET_FAULT), OF(&dest)},
   [N_GET_HIGH]       = {"get_high",       MISC(GET_FAULT) | PUT(OSE_GET_HIGH, 1), OF(&dest)},
+  [N_GET_POINTER]    = {"get_pointer",    MISC(GET_FAULT) | PUT(OSE_GET_POINTER, 1), OF(&dest)},
   [N_IN]             = {"in",             MISC(IN),        OF(&dest, &port)},
   [N_OUT]            = {"out",            MISC(OUT),       OF(&port, &a)},
   [N_SET_CODE]       = {"set_code",       MISC(SET_CODE),  OF(&a, &b)},

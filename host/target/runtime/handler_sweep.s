@@ -11,7 +11,8 @@ handler begin_sweep
         jump sweep_begun
 
 handler check_stored_pointer
-        in t2, OSE_PORT_ADDRESS
+        ADDRESS_OF(t2, t2)
+        srl t2, t2, 2
         add t2, t2, -DATA_BASE / 4
         index t2, root, t2, 2
         lw t0, t2, 0

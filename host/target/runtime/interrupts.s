@@ -7,6 +7,7 @@
 
 vector fault_in_either_file
         bne in_first_file, 0, fault, LIKELY
+        get_pointer t2
         get_fault t1
         SPLIT_FAULT(t0, t1)
         beq t0, OSE_STORED, pointer_stored
