@@ -35,13 +35,14 @@ static bool is_at_host_rate(const Cable *cable) {
   return cable->port.baud == cable->options.baud;
 }
 
-// A host at this rate can read what a board prints when it stands alone.
+// A host at this rate can talk to a program that stands alone.
 static bool is_terminal(const Cable *cable) {
   return cable->port.baud == OSE_TERMINAL_BAUD && !is_at_host_rate(cable);
 }
 
 // Returns how many times the byte arrives.
-static int carry(Cable *cable, uint8_t *byte, bool rates_agree) {
+static int carry(Cable *cable, uint8_t *byte) {
+  bool rates_agree = is_at_host_rate(cable) || is_terminal(cable);
   const CableOptions *options = &cable->options;
   if (!rates_agree || happens(cable, options->corrupt))
     *byte ^= g_rand_int_range(cable->random, 1, 256);
@@ -54,7 +55,7 @@ static bool cable_write(Port *port, const uint8_t *bytes, size_t size, GError **
   cable->figures.to_board += size;
   for (size_t i = 0; i < size; i++) {
     uint8_t byte = bytes[i];
-    for (int copies = carry(cable, &byte, is_at_host_rate(cable)); copies; copies--)
+    for (int copies = carry(cable, &byte); copies; copies--)
       simulator_send(cable->simulator, &byte, 1);
   }
   return true;
@@ -72,10 +73,9 @@ static void run_board(Cable *cable) {
   cable->figures.to_host += size;
   if (cable->tap)
     g_string_append_len(cable->tap, (char *)bytes, (gssize)size);
-  bool rates_agree = is_at_host_rate(cable) || is_terminal(cable);
   for (size_t i = 0; i < size; i++) {
     Parcel parcel = {cable_now(&cable->port) + (int64_t)(cable->options.latency * 1000), bytes[i]};
-    for (int copies = carry(cable, &parcel.byte, rates_agree); copies; copies--)
+    for (int copies = carry(cable, &parcel.byte); copies; copies--)
       g_array_append_val(cable->parcels, parcel);
   }
 }

@@ -47,8 +47,8 @@ size_t simulator_run(Simulator *simulator, uint64_t cycles, uint8_t *bytes, size
 bool simulator_is_idle(const Simulator *simulator);
 
 // Makes the board's clock `skew` times as fast as it should be, as its serial pins show it, and
-// sets the rate at which the host listens to them. These start as 1 and BAUD.
-void simulator_tune(Simulator *simulator, double skew, int heard_baud);
+// sets the rate of whoever is at their other end. These start as 1 and BAUD.
+void simulator_tune(Simulator *simulator, double skew, int baud);
 
 // Has the inputs read in the next cycle, though they were not due.
 void simulator_reread_inputs(Simulator *simulator);

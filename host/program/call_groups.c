@@ -11,6 +11,8 @@ const CallGroup call_groups[] = {
     {"random", {CALL_RAND}},
     {"arguments", {CALL_ARGUMENT}},
     {"files", {CALL_FILE, CALL_FILE_READ, CALL_FILE_WRITE, CALL_READ, CALL_WRITE}},
+    {"storage", {CALL_STORAGE}},
+    {"restarts", {CALL_RESTART}},
     {"exit", {CALL_EXIT}},
     {0},
 };

@@ -19,6 +19,36 @@
 #define CALL_ARGUMENT 0x7D1
 #define CALL_FILE 0x7D2
 #define CALL_READ 0x7D3
+#define CALL_STORAGE 0x7D4
+#define CALL_RESTART 0x7D5
+
+// R31 of CALL_INKEY, and what a poll may give
+#define INKEY_PEEK 1
+#define INKEY_CONSOLE 2
+#define INKEY_SHIFT_AND_LOCKS 4
+#define INKEY_BOTH_SIDES 8
+#define INKEY_POLL 16
+#define INKEY_NOTHING_YET (-2)
+
+// R31 of CALL_STORAGE. A byte of a part's device stands for 1 << STORAGE_SHIFT of the flash.
+#define STORAGE_READ 0
+#define STORAGE_WRITE 1
+#define STORAGE_ERASE 2
+#define STORAGE_OPERATIONS 3
+#define STORAGE_FAILED (-5) // EIO
+#define STORAGE_SECTOR_BITS 12
+#define STORAGE_SHIFT (STORAGE_SECTOR_BITS - 2)
+
+// R31 of CALL_RESTART, and the causes that it gives. Two of those are the restart port's reasons.
+#define RESTART_ASK 0
+#define RESTART_AFTER_TRAP 1
+#define RESTART_NEVER 2
+#define RESTART_OPERATIONS 3
+#define STARTED_BY_POWER 0
+#define STARTED_BY_TRAP 1
+#define STARTED_BY_WATCHDOG 2
+#define STARTED_BY_HOST 3
+#define TRAP_SHIFT 24 // of its number, above its address
 
 // Added to the stream of CALL_WRITE: R33 is a place from TRY, which a host describes instead.
 #define WRITE_PLACE 0x10000

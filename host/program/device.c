@@ -6,6 +6,8 @@
 enum { WINDOW_WORDS = DEVICE_WINDOW_WORDS, BUILT_IN = DEVICE_BUILT_IN };
 
 #define WISHBONE(n) "wishbone" #n, (n) * WINDOW_WORDS, WINDOW_WORDS, false
+#define STORAGE(n)                                                                                 \
+  "storage" #n, DEVICE_STORAGE + (n) * STORAGE_PART_SECTORS, STORAGE_PART_SECTORS, false
 
 static const Device devices[] = {
     {"leds", BUILT_IN + OSE_AT_LEDS, 1, false},
@@ -29,6 +31,14 @@ static const Device devices[] = {
     {WISHBONE(5)},
     {WISHBONE(6)},
     {WISHBONE(7)},
+    {STORAGE(0)},
+    {STORAGE(1)},
+    {STORAGE(2)},
+    {STORAGE(3)},
+    {STORAGE(4)},
+    {STORAGE(5)},
+    {STORAGE(6)},
+    {STORAGE(7)},
 };
 
 const Device *device_named(const char *name) {
@@ -59,7 +69,7 @@ int device_bytes(const Program *program, int index) {
 bool names_device(const Program *program, const char *name) {
   for (int i = 0; i < program_length(program); i++) {
     const Device *device = device_of_remark(program_at(program, i));
-    if (device && (!name || g_str_equal(device->name, name)))
+    if (device && (!name || g_str_has_prefix(device->name, name)))
       return true;
   }
   return false;

@@ -6,8 +6,10 @@
 
 enum { REMARK_DEVICE = 0x110 }; // numbers: the name's characters
 
-// Addresses count words. The Wishbone windows come first, and then the built-in devices.
+// Addresses count words. The Wishbone windows come first, then the built-in devices, and then
+// the parts of the flash, in which a word stands for a sector.
 enum { DEVICE_WINDOW_WORDS = 1024, DEVICE_BUILT_IN = 8 * DEVICE_WINDOW_WORDS };
+enum { DEVICE_STORAGE = DEVICE_BUILT_IN + DEVICE_WINDOW_WORDS, STORAGE_PART_SECTORS = 128 };
 
 typedef struct {
   const char *name;
@@ -17,7 +19,7 @@ typedef struct {
 
 #define DEVICE_NAMES                                                                               \
   "leds, buttons, pmod0, pmod1, timer, interrupts, edges, timer0, timer1, watchdog, uart, spi, "   \
-  "pwm and wishbone0 to wishbone7"
+  "pwm, storage0 to storage7 and wishbone0 to wishbone7"
 
 // Each of these gives NULL if there is no such device.
 const Device *device_named(const char *name);
@@ -27,7 +29,11 @@ const Device *device_of_remark(const Instruction *in);
 const Device *device_at(const Program *program, int index);
 int device_bytes(const Program *program, int index);
 
-// Whether the program is given that device; or, with no name, any.
+static inline bool is_storage(const Device *device) {
+  return device && device->address >= DEVICE_STORAGE;
+}
+
+// Whether the program is given a device whose name starts so; or, with no name, any.
 bool names_device(const Program *program, const char *name);
 
 // The caller owns its `items`.

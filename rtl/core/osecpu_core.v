@@ -46,6 +46,7 @@ module osecpu_core #(
     input  wire                  bus_timed_out,    // two cycles later: which
     input  wire [31:0]           bus_read,         // a cycle after bus_ready
 
+    input  wire                  recall,           // the program, into the kernel
     input  wire                  interrupt,
     input  wire [2:0]            interrupt_source,
     output wire                  interrupt_taken,  // of the source in this cycle
@@ -241,6 +242,7 @@ module osecpu_core #(
 
   osecpu_interrupts interrupts (
       .clk(clk), .restart(restart), .privileged(privileged), .interrupt(interrupt),
+      .recall(recall),
       .sets_control(port_write && port_write_number == `OSE_PORT_CONTROL),
       .control_value(w_value[7:0]), .f_interrupted(f_interrupted), .d_divides(d_starts),
       .d_held(d_held), .x_collects(x_collects), .m_live(m_live), .m_illegal(m_illegal),

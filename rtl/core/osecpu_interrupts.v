@@ -13,6 +13,7 @@ module osecpu_interrupts (
     input  wire       restart,
     input  wire       privileged,
     input  wire       interrupt,
+    input  wire       recall,          // as the control bit, from outside
     input  wire       sets_control,
     input  wire [7:0] control_value,   // bits to clear, above bits to set
 
@@ -52,7 +53,7 @@ module osecpu_interrupts (
     handling   <= !restart && (w_interrupted || handling != (w_fault ? w_switched : m_switches));
 
     d_interrupted    <= f_interrupted;
-    d_recalled       <= in_program && control[`OSE_CONTROL_RECALL];
+    d_recalled       <= in_program && (recall || control[`OSE_CONTROL_RECALL]);
     d_guards_divider <= in_handler && !control[`OSE_CONTROL_DIVIDER];
     m_guards_stores  <= in_handler && control[`OSE_CONTROL_SWEEPING];
 

@@ -112,7 +112,8 @@ module osecpu_system #(
       .bus_access(bus_access), .bus_faulted(bus_faulted), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .bus_read(wb_dat_o), .bus_refuses(own_absent), .interrupt(interrupt),
+      .bus_read(wb_dat_o), .bus_refuses(own_absent), .recall(console_recalls),
+      .interrupt(interrupt),
       .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken), .port_read(port_read),
       .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
@@ -152,8 +153,6 @@ module osecpu_system #(
       .stop(written[`OSE_PORT_CLOCK_HIGH] || reset),
       .running(running), .cycles(cycles)
   );
-
-  wire unused_console = console_recalls;
 
   osecpu_standalone standalone (
       .clk(clk), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),

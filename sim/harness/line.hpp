@@ -37,9 +37,8 @@ public:
     return take();
   }
 
-  void tune(double skew, int heard_baud) {
-    bit_time = static_cast<int>(CYCLES_PER_BIT * CYCLE * skew);
-    heard_bit_time = static_cast<int>(static_cast<int64_t>(bit_time) * BAUD / heard_baud);
+  void tune(double skew, int baud) {
+    bit_time = static_cast<int>(CYCLES_PER_BIT * CYCLE * skew * BAUD / baud);
   }
 
   // The level of the board's receive pin.
@@ -62,11 +61,11 @@ public:
       return -1;
     if (!bits_to_come) {
       bits_to_come = 10;
-      receive_phase = heard_bit_time / 2;
+      receive_phase = bit_time / 2;
     }
-    if ((receive_phase += CYCLE) < heard_bit_time)
+    if ((receive_phase += CYCLE) < bit_time)
       return -1;
-    receive_phase %= heard_bit_time;
+    receive_phase %= bit_time;
     receiving = receiving >> 1 | level << 9;
     return --bits_to_come || !level ? -1 : receiving >> 1 & 0xFF;
   }
@@ -84,6 +83,6 @@ private:
   std::deque<uint8_t> waiting;
   size_t taken = 0;
   int send_timer = 0;
-  int bit_time = CYCLES_PER_BIT * CYCLE, heard_bit_time = bit_time;
+  int bit_time = CYCLES_PER_BIT * CYCLE;
   int sending = 0, send_phase = 0, receiving = 0, receive_phase = 0, bits_to_come = 0;
 };

@@ -16,8 +16,8 @@ bool simulator_is_idle(const Simulator *simulator) {
   return simulator->is_idle();
 }
 
-void simulator_tune(Simulator *simulator, double skew, int heard_baud) {
-  simulator->serial_line().tune(skew, heard_baud);
+void simulator_tune(Simulator *simulator, double skew, int baud) {
+  simulator->serial_line().tune(skew, baud);
 }
 
 void simulator_reread_inputs(Simulator *simulator) {

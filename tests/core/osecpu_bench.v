@@ -83,6 +83,7 @@ module osecpu_bench #(
 `endif
 
   osecpu_core #(.TAGS(TAGS)) core (
+      .recall(1'b0),
       .clk(clk), .restart(restart), .filling(1'b0), .code_address(code_address),
       .code_read(code_read), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),

@@ -61,7 +61,7 @@ SHOW = "PRINT_DEC(R00); PRINT_DEC(R01); PRINT_DEC(R02);"
     array("P31", "UINT8", b"a") + call("putString", 2, 0),
     array("P31", "UINT8", b"\1\x7f\n") + call(0x7D0, 1, 3),
     array("P31", "UINT8", b"a") + call(0x7D0, 3, 1),
-    call("inkey", 0) + keep(0, 1, 2) + SHOW, call("inkey", 3) + keep(0) + SHOW, call("inkey", 6),
+    call("inkey", 0) + keep(0, 1, 2) + SHOW, call("inkey", 6),
     call(0x7D1, 0) + keep(0) + SHOW, call(0x7D1, 1),
     call("exit", (1, 8)), call("sleep", (0, 8), 1), call("sleep", 0, -2), call(0x77),
     "LIMM(32, R00, 0);\nDIV(32, R00, R00, R00);", "LIMM(8, R00, 127);\nADD(8, R00, R00, R00);",

@@ -55,6 +55,7 @@ module proofs #(
   always @(posedge clk) port_read_value <= port_read ? any_answer : 32'd0;
 
   osecpu_core #(.TAGS(TAGS)) core (
+      .recall(1'b0),
       .clk(clk), .restart(restart), .filling(filling), .code_address(code_address),
       .code_read(any_word), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),

@@ -137,7 +137,7 @@ def test_hex_and_c_hold_the_images_boot_stream(tmp_path):
     text = assemble(tmp_path, HELLO, "app.mem", "--format", "hex").read_text()
     words = re.sub("//.*", "", text).split()
     stream = b"".join(struct.pack("<I", int(word, 16)) for word in words)
-    assert stream.lstrip(b"\xff")[1:] in assemble(tmp_path, HELLO).read_bytes()
+    assert stream.lstrip(b"\xfe\xff")[1:] in assemble(tmp_path, HELLO).read_bytes()
     (tmp_path / "main.c").write_text(
         '#include <stdio.h>\n#include "app.c"\n'
         "int main(void) { return !fwrite(osecpu_image, osecpu_image_size, 1, stdout); }")

@@ -4,10 +4,13 @@
 #include "back/translate/types.h"
 #include "program/device.h"
 #include "program/word.h"
+#include "target/runtime/protocol.h"
 #include <string.h>
 
 // What C can count on for its stack when the heap is full, beyond its largest frame.
 enum { SPARE_STACK = 1024 };
+
+enum { INPUT_BYTES = 4096 };
 
 // Past the end of memory nothing is kept, but the size goes on counting for the message.
 static void put(Translator *t, size_t offset, uint32_t value, int bytes) {
@@ -106,11 +109,13 @@ static uint32_t place_device(Translator *t, int at) {
   const Device *device = device_at(t->program, at);
   uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(t->descriptors++, 0),
            type = program_at(t->program, at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW;
-  uint32_t start = device->address < DEVICE_BUILT_IN
+  uint32_t start = is_storage(device) ? STORAGE_BASE + 4 * (device->address - DEVICE_STORAGE)
+                   : device->address < DEVICE_BUILT_IN
                        ? WISHBONE_BASE + 4 * device->address
                        : BUILT_IN_BASE + 4 * (device->address - DEVICE_BUILT_IN);
+  uint32_t end = start + device_bytes(t->program, at);
   Descriptor entry = {name | type | PUT(OSE_DESCRIPTOR_READ_ONLY, device->read_only),
-                      BOUNDS(start, start + device_bytes(t->program, at))};
+                      is_storage(device) ? BOUNDS(end, start) : BOUNDS(start, end)};
   g_array_append_val(t->rom->descriptors, entry);
   return name | start;
 }
@@ -241,6 +246,21 @@ static void place_handlers(Translator *t) {
   t->descriptors += HANDLERS_DESCRIPTORS;
 }
 
+// With no host the ring holds a page of text, unless that would take over half of the memory that
+// is left.
+static void place_input(Translator *t) {
+  size_t left = DATA_BYTES - LOADER_BYTES - MIN(t->data_bytes, DATA_BYTES - LOADER_BYTES);
+  size_t size = t->rom->relays_input                      ? MOST_REPLY_WORDS * sizeof(uint32_t)
+                : t->stands_alone && t->facts.reads_input ? MIN(INPUT_BYTES, left / 8 * 4)
+                                                          : 0;
+  size_t start = size ? t->data_bytes : AT_SMALL_INPUT;
+  put(t, AT_INPUT_START, start, 4);
+  put(t, AT_INPUT_END, size ? start + size : AT_FREE_LISTS, 4);
+  put(t, AT_INPUT_OLDEST, start, 4);
+  put(t, AT_INPUT_FREE, start, 4);
+  t->data_bytes += size;
+}
+
 void finish_data(Translator *t) {
   for (guint i = 0; i < t->placed->len; i++) // a link may place another
     fill_object(t, placed_at(t, i));
@@ -253,6 +273,7 @@ void finish_data(Translator *t) {
   t->rom->floats = t->facts.floats_named;
   if (t->facts.has_handlers)
     place_handlers(t);
+  place_input(t);
   put(t, AT_SUPPORT, t->rom->support_start, 4);
   put(t, AT_PROGRAM, t->rom->program_start, 4);
   put(t, AT_COPIES_START, t->rom->copies_start, 2);

@@ -4,11 +4,21 @@
 #include "back/translate/data.h"
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
+#include "program/device.h"
 #include "target/runtime/wide.h"
 
 static void add_word(Rom *rom, uint32_t word, int origin) {
   g_array_append_val(rom->code, word);
   g_array_append_val(rom->origins, origin);
+}
+
+// The debugger has the host's standard input to itself.
+static bool relays_input(const Translator *t) {
+  for (unsigned i = 0; i < t->entries->len; i++)
+    if (g_str_equal(g_array_index(t->entries, RuntimeEntry, i).module, "debug"))
+      return false;
+  return !t->stands_alone &&
+         (t->facts.takes_input || (t->facts.reads_input && names_device(t->program, "interrupts")));
 }
 
 void link_runtime(Translator *t) {
@@ -22,6 +32,10 @@ void link_runtime(Translator *t) {
     g_ptr_array_add(modules, t->facts.has_locals ? "handler_locals" : "handler_sweep");
   if (t->has_devices)
     g_ptr_array_add(modules, "pause");
+  if (names_device(t->program, "storage"))
+    g_ptr_array_add(modules, "storage");
+  if ((t->rom->relays_input = relays_input(t)))
+    g_ptr_array_add(modules, "relay");
   g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
   g_ptr_array_add(modules, NULL);
   uint64_t spare = unused_registers(t);
@@ -44,6 +58,9 @@ void link_runtime(Translator *t) {
   t->rom->handler_ends = native_symbol_if_any(&runtime, "handler_ends");
   t->rom->thread_runs = native_symbol_if_any(&runtime, "thread_runs");
   t->rom->threads_rest = native_symbol_if_any(&runtime, "no_thread_ready");
+  t->rom->await_input = native_symbol_if_any(&runtime, "await_input");
+  t->rom->input_moved = native_symbol_if_any(&runtime, "input_moved");
+  t->rom->reads_input = t->facts.reads_input;
 }
 
 static void link_labels(Translator *t) {

@@ -35,6 +35,8 @@ typedef struct Rom {
   int handler_ends, thread_runs, threads_rest; // its words that a profile watches, or 0
   int copies_start, copies_length;             // the reordered copies of loops
   int *label_address;                          // in code or data; 0 for data that nothing names
+  int await_input, input_moved;                // words that the simulator watches; see serial.s
+  bool reads_input, relays_input;              // see relay.s
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs
 } Rom;

@@ -54,12 +54,13 @@ void channel_restart(Channel *channel) {
 
 // Credit is repeated while the line is quiet, in case it was lost.
 static void give_credit(Channel *channel) {
+  bool calls = channel->asks_pause || channel->offers_input;
   bool is_due = channel->units != channel->units_credited ||
                 channel->time - channel->credit_time >=
-                    (channel->asks_pause ? PAUSE_PERIOD : CREDIT_PERIOD) * INT64_C(1000);
+                    (calls ? PAUSE_PERIOD : CREDIT_PERIOD) * INT64_C(1000);
   if (!channel->gives_credit || !is_due)
     return;
-  write_bytes(channel, (uint8_t[]){CREDIT | channel->units, PAUSE}, 1 + channel->asks_pause);
+  write_bytes(channel, (uint8_t[]){CREDIT | channel->units, PAUSE}, 1 + calls);
   channel->units_credited = channel->units;
   channel->credit_time = channel->time;
 }

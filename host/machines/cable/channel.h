@@ -10,7 +10,9 @@ typedef struct {
   void (*attend)(void *context); // called whenever time passes; it may fail the channel
   void *context;
   GError *error;
-  bool is_garbled; // the failure is the line's, so a reset may cure it
+  bool offers_input;  // sends PAUSE too; see relay.s
+  bool was_restarted; // the board said so at the last handshake
+  bool is_garbled;    // the failure is the line's, so a reset may cure it
 
   // In microseconds. `time` stands still while the host is held up, which is not the board's fault.
   int64_t time, port_time;

@@ -54,6 +54,7 @@ static bool check_board(const Port *port, Hello board, GError **error) {
 // The answer repeats a random word. An answer to an earlier try shows that the board is just slow.
 static bool greet(Channel *channel, int milliseconds) {
   channel_restart(channel);
+  channel->was_restarted = false;
   Packet packet = {PACKET_HELLO, .count = 1, .words = {g_random_int()}};
   g_autoptr(GByteArray) bytes = g_byte_array_new();
   packet_append_reset(bytes);
@@ -63,6 +64,7 @@ static bool greet(Channel *channel, int milliseconds) {
   int64_t start = channel->time;
   for (int left = milliseconds; left > 0 && channel_wait(channel, left, true);
        left = milliseconds - (int)((channel->time - start) / 1000)) {
+    channel->was_restarted |= channel_peek(channel) == MESSAGE_RESTARTED;
     if (channel->payload_end >= HELLO_BYTES && channel_byte(channel) == MESSAGE_HELLO) {
       Hello hello = hello_read(channel);
       if (hello.echo == packet.words[0])

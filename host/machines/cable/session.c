@@ -4,6 +4,7 @@
 #include "machines/cable/session.h"
 
 #include "machines/cable/halt.h"
+#include "machines/cable/handshake.h"
 #include "machines/cable/journal.h"
 #include "machines/cable/monitor.h"
 #include "machines/cable/points.h"
@@ -11,6 +12,7 @@
 #include "machines/cable/trap.h"
 #include "machines/cable/upload.h"
 #include "program/device.h"
+#include "program/word.h"
 #include <string.h>
 
 enum { POLL_MILLISECONDS = 2, SECONDS_TO_STOP = 3, SECONDS_TO_RUN_AGAIN = 10 };
@@ -35,6 +37,8 @@ struct Session {
   bool host_ended;   // a system call has ended the run
   bool board_ran_on; // and the board was not waiting for it
   bool started, stop_asked, board_ended;
+  bool board_trapped; // by itself, and so has let go of its pins
+  bool stays_busy;    // the program has things to do while a read waits
 
   bool wants_stop; // because of the timeout, a signal or the window
   Outcome wanted;  // how the run ends then
@@ -90,6 +94,10 @@ static void send_file(Session *s, GBytes *file) {
 }
 
 static void serve_and_answer(Session *s) {
+  if (s->stays_busy && !s->host_ended && services_would_wait(s->services, &s->call)) {
+    channel_send(&s->channel, &(Packet){.kind = PACKET_AGAIN});
+    return;
+  }
   Reply reply;
   if (!serve(s, &reply)) {
     if (!s->host_ended)
@@ -103,6 +111,15 @@ static void serve_and_answer(Session *s) {
   g_autoptr(GBytes) file = reply.file;
   if (file)
     send_file(s, file);
+}
+
+static void relay_input(Session *s) {
+  Packet packet = {.kind = PACKET_FILE};
+  uint8_t *bytes = (uint8_t *)packet.words;
+  if (s->rom->relays_input && !s->host_ended && services_has_input(s->services))
+    *bytes = services_read_input(s->services, bytes + 1, MOST_REPLY_WORDS * sizeof(uint32_t) - 1);
+  packet.count = *bytes / 4 + 1;
+  channel_send(&s->channel, &packet);
 }
 
 static void read_change(Channel *channel, IntegerState *state) {
@@ -193,6 +210,8 @@ static void read_ending(Session *s) {
   Outcome *outcome = s->outcome;
   Ending ending = ending_read(&s->channel, s->program, s->rom, outcome);
   s->board_ended = true;
+  s->board_trapped = ending.kind == ENDING_TRAP;
+  s->site = s->host_ended ? s->site : ending.site;
   if (s->first && ending.kind == ENDING_PAUSED && !s->stop_asked) {
     monitor_resume(&s->channel, (SiteRange){0});
     s->board_ended = false;
@@ -220,6 +239,8 @@ static void read_message(Session *s) {
     read_call(s, header);
   else if (header == MESSAGE_TURN)
     s->points.go_down = !s->points.go_down;
+  else if (header == MESSAGE_INPUT)
+    relay_input(s);
   else if (header == MESSAGE_END)
     read_ending(s);
   else
@@ -247,6 +268,7 @@ static void attend(void *session) {
   Session *s = session;
   Channel *channel = &s->channel;
   channel->asks_pause = s->debugger && *s->debugger->wants_pause;
+  channel->offers_input = s->rom->relays_input && services_has_input(s->services);
   if (!s->wants_stop) {
     s->wants_stop = !services_poll(s->services, &s->wanted) ||
                     (s->first && g_get_monotonic_time() > s->deadline);
@@ -279,7 +301,7 @@ static void run_again(Session *first, Settings settings) {
   settings.stop_call = (uint16_t)first->refused.integers[0].value;
   settings.stop_count = journal_count(first->journal, &first->refused);
   if (!first->channel.port->may_run_again || !settings.stop_count ||
-      names_device(first->program, NULL))
+      names_device(first->program, NULL) || first->rom->relays_input)
     return;
   Outcome outcome = {.status = STATUS_STOPPED};
   Session s = {{first->channel.port, attend, .context = &s},
@@ -301,8 +323,23 @@ static void run_again(Session *first, Settings settings) {
   g_clear_error(&s.channel.error);
 }
 
-bool session_run(Port *port, const Program *program, const Rom *rom, Services *services,
-                 Outcome *outcome, GError **error) {
+// The watchdog resets the board in the middle of anything. The loader then says so when asked.
+static void look_for_watchdog(Session *s) {
+  Channel *channel = &s->channel;
+  g_autoptr(GError) damage = g_steal_pointer(&channel->error);
+  if (handshake(channel) && channel->was_restarted) {
+    *s->outcome = (Outcome){STATUS_TRAP, .trap = TRAP_WATCHDOG, .instruction = NO_INSTRUCTION};
+    s->board_ran_on = false;
+    s->board_trapped = true;
+    return;
+  }
+  g_clear_error(&channel->error);
+  channel->error = g_steal_pointer(&damage);
+}
+
+// `site` is 0 before the first run, and then the address after the last call or trap.
+static bool run_once(Port *port, const Program *program, const Rom *rom, Services *services,
+                     Outcome *outcome, int *site, GError **error) {
   const Outcome stopped = {.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
   g_auto(Journal) journal = journal_new();
   Session s = {{port, attend, .context = &s},
@@ -312,6 +349,9 @@ bool session_run(Port *port, const Program *program, const Rom *rom, Services *s
                outcome,
                services_options(services)->debugger,
                &journal,
+               .stays_busy = names_device(program, "interrupts") ||
+                             names_device(program, "watchdog") ||
+                             uses_service(program, SERVICE_SPAWN),
                .wanted = stopped};
   Settings settings = settings_of(services_options(services));
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
@@ -319,8 +359,14 @@ bool session_run(Port *port, const Program *program, const Rom *rom, Services *s
   if (s.started) {
     *outcome = s.wanted = stopped;
     s.wants_stop = false;
-    services_restart_timeout(services);
+    if (!*site)
+      services_restart_timeout(services);
     follow(&s);
+    if (s.channel.is_garbled && names_device(program, "watchdog"))
+      look_for_watchdog(&s);
+    if (outcome->status == STATUS_TRAP && !s.board_trapped && names_device(program, NULL))
+      handshake(&s.channel); // a reset lets go of the pins
+    *site = MAX((int)s.site, 1);
   } else if (is_interrupted(&s)) {
     *outcome = stopped;
     outcome_stop(outcome, "interrupted before the program started");
@@ -334,5 +380,14 @@ bool session_run(Port *port, const Program *program, const Rom *rom, Services *s
   if (!s.channel.error)
     return true;
   g_propagate_error(error, s.channel.error);
+  return false;
+}
+
+bool session_run(Port *port, const Program *program, const Rom *rom, Services *services,
+                 Outcome *outcome, GError **error) {
+  for (int site = 0; run_once(port, program, rom, services, outcome, &site, error);)
+    if (!services_wants_restart(services, outcome) ||
+        !services_restart(services, program, outcome, site - 1))
+      return true;
   return false;
 }

@@ -18,6 +18,8 @@ const CallKind call_kinds[] = {
     {"argument", CALL_ARGUMENT, 0, 0},
     {"file", CALL_FILE, R32, 0},
     {"read", CALL_READ, 0, 0},
+    {"storage", CALL_STORAGE, 0, 0},
+    {"restart", CALL_RESTART, 0, 0},
     {0},
 };
 

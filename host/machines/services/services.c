@@ -6,17 +6,18 @@
 #include "machines/services/drawing.h"
 #include "machines/services/files.h"
 #include "machines/services/random.h"
+#include "machines/services/restarts.h"
 #include "machines/services/text.h"
 #include "machines/services/window.h"
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 // In microseconds. A program that sleeps more often than UNASKED_REFRESH shows only whole frames.
 enum { TICK = 10 * 1000, UNASKED_REFRESH = 100 * 1000 };
 
 enum { SLEEP_UNTIL_KEY = 1, SLEEP_NO_REFRESH = 2 };
-enum { INKEY_PEEK = 1, INKEY_CONSOLE = 2, INKEY_SHIFT_AND_LOCKS = 4, INKEY_BOTH_SIDES = 8 };
 
 struct Services {
   ServicesOptions options;
@@ -25,6 +26,7 @@ struct Services {
   Canvas canvas;
   Window *window;
   Random random;
+  Restarts restarts;
   Panel *panel;
   uint64_t stop_calls_seen;
   bool drawn_since_refresh, leave_at_once, output_is_exact;
@@ -39,6 +41,7 @@ Services *services_new(const ServicesOptions *options) {
   services->console.interrupted = options->interrupted;
   services->descriptors = descriptors_new(options->arguments);
   services->random = random_seeded(options->seed);
+  services->restarts = (Restarts){.cause = STARTED_BY_HOST, .left = options->most_restarts};
   services_restart_timeout(services);
   services->panel = panel_new();
   return services;
@@ -135,11 +138,24 @@ static bool serve_sleep(Services *services, CallProgress *progress, Request *req
   return true;
 }
 
-static bool read_console(Services *services, bool peek, Reply *reply) {
+static bool read_console(Services *services, int flags, Reply *reply) {
   uint8_t byte;
-  int count = console_read(&services->console, &byte, 1, peek, TICK / 1000);
-  *reply = (Reply){.result_count = 1, .results = {count > 0 ? byte : CONSOLE_END}};
-  return count >= 0 || leave_unfinished(reply);
+  int count = console_read(&services->console, &byte, 1, flags & INKEY_PEEK,
+                           flags & INKEY_POLL ? 0 : TICK / 1000);
+  int32_t result = count > 0 ? byte : count ? INKEY_NOTHING_YET : CONSOLE_END;
+  *reply = (Reply){.result_count = 1, .results = {result}};
+  return count >= 0 || flags & INKEY_POLL || leave_unfinished(reply);
+}
+
+bool services_would_wait(Services *services, const Call *call) {
+  int number = (uint16_t)call->integers[0].value, which = (uint16_t)call->integers[1].value;
+  bool reads = number == CALL_READ ? which == STDIN_FILENO
+                                   : number == CALL_INKEY && (which & ~INKEY_PEEK) == INKEY_CONSOLE;
+  return reads && console_read(&services->console, (uint8_t[1]){0}, 1, true, 0) < 0;
+}
+
+int services_read_input(Services *services, uint8_t *bytes, int most) {
+  return console_read(&services->console, bytes, most, false, 0);
 }
 
 static int read_some(Services *services, int descriptor, uint8_t *bytes, int size) {
@@ -169,12 +185,12 @@ static bool serve_file(Services *services, Request *request, Reply *reply) {
 
 static bool serve_inkey(Services *services, Request *request, Reply *reply) {
   int flags = argument(request, R31, 16);
-  if (flags & INKEY_CONSOLE && flags & ~(INKEY_CONSOLE | INKEY_PEEK))
+  if (flags & INKEY_CONSOLE && flags & ~(INKEY_CONSOLE | INKEY_PEEK | INKEY_POLL))
     refuse(request, "the flags %d mix standard input with the window's keys", flags);
   if (request->refused)
     return false;
   if (flags & INKEY_CONSOLE)
-    return read_console(services, flags & INKEY_PEEK, reply);
+    return read_console(services, flags, reply);
   int32_t key = services->window ? window_key(services->window, flags & INKEY_PEEK) : -1;
   if (key != -1 && !(flags & INKEY_SHIFT_AND_LOCKS))
     key &= 0x3E3EFFFF;
@@ -232,6 +248,8 @@ static bool serve(Services *services, CallProgress *progress, Request *request, 
   case CALL_INKEY: return serve_inkey(services, request, reply);
   case CALL_READ: return serve_read(services, request, reply);
   case CALL_FILE: return serve_file(services, request, reply);
+  case CALL_STORAGE: refuse(request, "the program names no part of the flash"); break;
+  case CALL_RESTART: restarts_serve(&services->restarts, request, reply); break;
   case CALL_PUT_STRING: serve_put_string(services, request); break;
   case CALL_WRITE: serve_write(services, request); break;
   case CALL_ARGUMENT: files_describe(services->options.arguments, request, reply); break;
@@ -277,6 +295,22 @@ bool services_call(Services *services, const Call *call, Reply *reply, Outcome *
     if (!reply->is_unfinished)
       return true;
   return false;
+}
+
+bool services_wants_restart(const Services *services, const Outcome *outcome) {
+  return outcome->status == STATUS_TRAP && !services->options.debugger &&
+         (services->restarts.follows_trap || outcome->trap == TRAP_WATCHDOG);
+}
+
+bool services_restart(Services *services, const Program *program, const Outcome *outcome,
+                      int address) {
+  g_autofree char *message = restarts_take(&services->restarts, program, outcome, address);
+  if (!message)
+    return false;
+  console_write_error(&services->console, message, strlen(message));
+  descriptors_clear(&services->descriptors);
+  services->random = random_seeded(services->options.seed);
+  return true;
 }
 
 bool services_finish(Services *services, const Outcome *outcome, GError **error) {

@@ -14,6 +14,7 @@ typedef struct {
   uint32_t seed;
   const CallKind *stop_call; // stop on entering this call for the `stop_count`th time; or NULL
   uint64_t stop_count;
+  int most_restarts;
   double timeout;                           // in seconds; 0 for none
   const volatile sig_atomic_t *interrupted; // stop once this is not 0; or NULL
   struct HaltHandler *debugger;             // for the machine to call; or NULL
@@ -44,6 +45,20 @@ typedef struct {
 // the reply is unfinished, the same call must be made again.
 bool services_try(Services *services, const Call *call, CallProgress *progress, Reply *reply,
                   Outcome *outcome);
+
+// Whether the call would have to wait for standard input.
+bool services_would_wait(Services *services, const Call *call);
+
+// What has come on standard input, without waiting: a count, 0 at its end, or below 0 for nothing.
+int services_read_input(Services *services, uint8_t *bytes, int most);
+
+// Whether a run that ended so is to be followed by another.
+bool services_wants_restart(const Services *services, const Outcome *outcome);
+
+// Reports the trap, and gets ready for a fresh run; or gives false, if there have been too many.
+// `address` is the machine's own for the place of the trap.
+bool services_restart(Services *services, const Program *program, const Outcome *outcome,
+                      int address);
 
 // Keeps the window and the output alive. A machine calls it every few milliseconds or more often;
 // it costs a reading of the clock. It ends the run, as services_call() does, at the timeout, an

@@ -14,8 +14,8 @@ typedef struct {
 
 static bool reach(Machine *m, Access access, bool stores) {
   const Device *device = access.at ? devices_find(m, access.at) : NULL;
-  if (!device || m->outcome->trap != TRAP_PTR_RANGE_OVER || access.offset < 0 ||
-      access.offset + access.size > device_bytes(m->program, access.at))
+  if (!device || is_storage(device) || m->outcome->trap != TRAP_PTR_RANGE_OVER ||
+      access.offset < 0 || access.offset + access.size > device_bytes(m->program, access.at))
     return false;
   REQUIRE(access.offset % access.size == 0 && !(stores && (device->read_only || access.undefines)),
           BAD_ACCESS);

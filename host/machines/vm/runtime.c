@@ -2,6 +2,7 @@
 
 #include "machines/vm/compartments.h"
 #include "machines/vm/contexts.h"
+#include "machines/vm/flash.h"
 #include "machines/vm/interrupts.h"
 #include "machines/vm/system.h"
 #include "machines/vm/threads.h"
@@ -64,6 +65,8 @@ static bool fill_room(Object *object, int64_t offset, GBytes *bytes) {
 }
 
 static bool call_system(Machine *m) {
+  if (flash_is_called(m))
+    return flash_serve_objects(m);
   Call call = {.program = m->program, .place = (int)(m->integers[R33].value - 1U)};
   for (int i = 0; i < CALL_REGISTERS; i++)
     call.integers[i] =
@@ -86,6 +89,12 @@ static bool call_system(Machine *m) {
     m->integers[R30 + i] = word_integer(reply.results[i]);
   g_autoptr(GBytes) file = reply.file;
   return !file || (room ? fill_room(room, offset, file) : take_file(m, file));
+}
+
+static bool take_input(Machine *m) {
+  uint8_t byte;
+  bool has_byte = services_has_input(m->services) && services_read_input(m->services, &byte, 1) > 0;
+  return give(m, has_byte ? byte : INKEY_NOTHING_YET, 1);
 }
 
 static bool give_object(Machine *m, const Object *object) {
@@ -272,6 +281,7 @@ bool runtime_serve(Machine *m, Service service) {
   case SERVICE_USAGE: return compartments_usage(m);
   case SERVICE_ABORT: return trap(m, TRAP_ABORT);
   case SERVICE_CYCLES: return give(m, m->now, 2);
+  case SERVICE_INPUT: return compartments_allow_call(m, CALL_INKEY) && take_input(m);
   case SERVICE_KHZ: return give(m, NOMINAL_KHZ, 1);
   case SERVICE_ALLOCATE: return allocate(m, 1);
   case SERVICE_ALLOCATE_ALIGNED: return allocate(m, m->integers[R31].value);

@@ -3,6 +3,7 @@
 #include "machines/vm/access.h"
 #include "machines/vm/compartments.h"
 #include "machines/vm/contexts.h"
+#include "machines/vm/flash.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -66,6 +67,13 @@ bool system_serve(Machine *m, const Call *call, Reply *reply) {
   return true;
 }
 
+static bool go_back(Machine *m, const char *name) {
+  m->step = m->pointers[P30].step;
+  return m->pointers[P30].type == TYPE_CODE ||
+         outcome_trap(m->outcome, TRAP_TYP_MISMATCH, "%s: P30 must be the label to return to",
+                      name);
+}
+
 bool system_allow(Machine *m) {
   REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
   return compartments_allow_call(m, (uint16_t)m->integers[R30].value);
@@ -88,6 +96,8 @@ bool system_call(Machine *m) {
   }
   if (!system_allow(m))
     return false;
+  if (flash_is_called(m))
+    return flash_serve_arrays(m) && go_back(m, "storage");
   Call call = {0};
   memcpy(call.integers, &m->integers[R30], sizeof call.integers);
   for (int i = 0; m->program->has_wide && i < CALL_REGISTERS; i++)
@@ -112,13 +122,10 @@ bool system_call(Machine *m) {
     return false;
   if (reply.is_unfinished)
     return true;
-  m->step = m->pointers[P30].step;
   g_autoptr(GBytes) file = reply.file;
   if (file && !take_file(m, file))
     return false;
   for (int i = 0; i < reply.result_count; i++)
     m->integers[R30 + i] = (IntegerState){reply.results[i], 32};
-  return m->pointers[P30].type == TYPE_CODE ||
-         outcome_trap(m->outcome, TRAP_TYP_MISMATCH, "%s: P30 must be the label to return to",
-                      call_kind(call.integers[0])->name);
+  return go_back(m, call_kind(call.integers[0])->name);
 }

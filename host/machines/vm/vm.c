@@ -347,8 +347,8 @@ static void run(Machine *m, const VmObserver *observer) {
     outcome->instruction = -1;
 }
 
-void vm_run(const Program *program, Services *services, const VmObserver *observer,
-            Outcome *outcome) {
+static void run_once(const Program *program, Services *services, const VmObserver *observer,
+                     Outcome *outcome) {
   *outcome = (Outcome){.instruction = -1, .has_registers = true};
   g_autofree Machine *m = g_new0(Machine, 1);
   m->program = program;
@@ -362,4 +362,12 @@ void vm_run(const Program *program, Services *services, const VmObserver *observ
   else
     outcome_trap(outcome, TRAP_MALLOC_ERROR, "the program's objects do not fit the memory");
   clear(m);
+}
+
+void vm_run(const Program *program, Services *services, const VmObserver *observer,
+            Outcome *outcome) {
+  do
+    run_once(program, services, observer, outcome);
+  while (services_wants_restart(services, outcome) &&
+         services_restart(services, program, outcome, MAX(outcome->instruction, 0)));
 }

@@ -34,13 +34,26 @@ static int ask(int operation, int target, int first, int second) {
   return checked((int)SYSTEM(NULL, CALL_FILE, operation, 0, target, first, second));
 }
 
-static ssize_t read_host(int descriptor, void *bytes, size_t size) {
+bool __is_typed, __follows_return;
+
+static uint64_t read_call(int descriptor, void *bytes, size_t size) {
   size = size < LONGEST_READ ? size : LONGEST_READ;
-  return size ? checked((int)SYSTEM(bytes, CALL_READ, narrowed(descriptor), size)) : 0;
+  return size ? SYSTEM(bytes, CALL_READ, narrowed(descriptor), size) : 0;
+}
+
+static ssize_t read_host(int descriptor, void *bytes, size_t size) {
+  return checked((int)read_call(descriptor, bytes, size));
 }
 
 ssize_t _read(int descriptor, void *bytes, size_t size) {
-  return read_host(descriptor, bytes, size);
+  uint64_t result = read_call(descriptor, bytes, size);
+  __is_typed = result >> 32 != (unsigned)descriptor;
+  if (__follows_return && (int)result > 0) {
+    __follows_return = false;
+    if (*(char *)bytes == '\n')
+      result = read_call(descriptor, bytes, size);
+  }
+  return checked((int)result);
 }
 
 ssize_t _write(int descriptor, const void *bytes, size_t size) {

@@ -7,7 +7,8 @@ static bool has_stream(const Reader *reader) {
 }
 
 static int get(const Reader *reader) {
-  return __scans_wide_streams && reader->is_wide ? fgetwc(reader->file) : fgetc(reader->file);
+  return __scans_wide_streams && reader->is_wide ? fgetwc(reader->file)
+                                                 : __get_from_line(reader->file);
 }
 
 int __peek(Reader *reader) {

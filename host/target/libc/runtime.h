@@ -16,6 +16,7 @@ void __osecpu_free(void *), __osecpu_release(int), __osecpu_unwind(int);
 size_t __osecpu_size(void *);
 int __osecpu_mark(void), __osecpu_depth(void), __osecpu_khz(void);
 uint64_t __osecpu_cycles(void);
+int __osecpu_input(void);
 void __osecpu_handle(int source, void (*handler)(void)), __osecpu_wait(void);
 _Noreturn void __osecpu_abort(void);
 void __osecpu_check(_Bool is_inside);

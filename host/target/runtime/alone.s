@@ -2,13 +2,28 @@
 #include "calls.h"
 
         uses pause
+        uses serial
         uses text
 
 #define exit_code t12
 #define trap t12
+#define last_trap points_at // above its address. It draws nothing, and the loader spares this.
 
 #define NEW_LINE 10
 #define CARRIAGE_RETURN 13
+
+handler start_alone
+        in t0, OSE_PORT_RESTART
+        in t1, OSE_PORT_CONSOLE
+        bne t0, 0, 1f
+        li last_trap, 0
+        bne t1, 0, 1f
+        li t0, STARTED_BY_HOST
+1:      sw t0, root, AT_START_CAUSE
+        sw last_trap, root, AT_START_TRAP
+        li last_trap, 0
+        call back0, gather_input
+        jump calls_started
 
 // calls.s has checked the lengths and the arrays.
 handler serve_call
@@ -17,11 +32,23 @@ handler serve_call
         beq number, CALL_INKEY, no_key
         add t2, number, -CALL_WRITE
         beq t2, 0, write_text
-// With 0 in R31, the last three calls find no arguments, a terminal, and the end of the input.
-        bgeu t2, CALL_READ - CALL_WRITE + 1, refuse
+        bgeu t2, CALL_RESTART - CALL_WRITE + 1, refuse
         call back0, short_argument
+        beq t2, CALL_RESTART - CALL_WRITE, tell_start
+// With 0 in R31, the others find standard input, no arguments, and a terminal.
         bne t0, 0, refuse
+        beq t2, CALL_READ - CALL_WRITE, read_serial
         move R30, zero
+        jump call_done
+
+tell_start:
+        bgeu t0, RESTART_OPERATIONS, refuse
+        beq t0, RESTART_ASK, 1f
+        sw t0, root, AT_AFTER_TRAP
+1:      lw t0, root, AT_START_CAUSE
+        lw t1, root, AT_START_TRAP
+        move R30, t0
+        move R31, t1
         jump call_done
 
 // The support library formats it, and returns to the program.
@@ -61,6 +88,8 @@ write_text:
         add t1, t1, t4
         add byte_count, byte_count, -1
         call back0, send_character
+        call back0, gather_input
+        call back0, gather_input        // a line feed takes as long as two bytes
         bne byte_count, 0, 1b
         jump call_done
 
@@ -76,15 +105,16 @@ routine short_argument, back0 gives t0
         srl t0, t0, 16
         jump back0
 
-// Flag 2 asks for standard input, which has ended; it goes only with flag 1.
 no_key:
         call back0, short_argument
-        and t1, t0, 2
-        beq t1, 0, 1f
-        bgeu t0, 4, refuse
+        and t2, t0, INKEY_CONSOLE
+        beq t2, 0, 1f
+        move t1, t0
+        and t0, t0, ~(INKEY_CONSOLE | INKEY_PEEK | INKEY_POLL)
+        beq t0, 0, inkey_serial
+        jump refuse
 1:      li t0, -1
         move R30, t0
-        bne t1, 0, call_done
         move R31, zero
         move R32, zero
         jump call_done
@@ -93,15 +123,18 @@ handler serve_last_call
         move t0, R31
         beq number, CALL_SLEEP, sleep_for_ever
         bne number, CALL_EXIT, refuse
-        or exit_code, t0, t0, NEEDS(32)
-        jump print_exit
+        or t0, t0, t0, NEEDS(32)
+        sw t0, root, AT_EXIT_CODE
+exit_alone:
+        li t0, ENDING_END_OF_CODE
+        jump finish
 sleep_for_ever:
         call back0, short_argument
         move t0, R32
-        beq t0, -1, exit_with_0
+        beq t0, -1, exit_alone
 refuse:
-        li trap, OSE_TRAP_API_ERROR
-        jump print_trap
+        li busy, 0
+        RAISE(API_ERROR)
 
 // ENDING_CALL now comes only from an argument that is too narrow.
 handler report_ending
@@ -112,9 +145,7 @@ handler report_ending
         beq t0, ENDING_NO_TAGS, print_trap
         li trap, OSE_TRAP_BAD_BITS
         beq t0, ENDING_CALL, print_trap
-exit_with_0:
-        li exit_code, 0
-print_exit:
+        lw exit_code, root, AT_EXIT_CODE
         li t1, PHRASE_EXIT
         call back1, begin_line
         bge exit_code, 0, 1f
@@ -128,6 +159,7 @@ print_exit:
         jump idle
 
 print_trap:
+        out OSE_PORT_LAMP, zero
         li t1, PHRASE_TRAP
         call back1, begin_line
         move t1, trap
@@ -138,11 +170,16 @@ print_trap:
         add t4, t4, -1
         sll t4, t4, 16
         srl t4, t4, 16
+        sll last_trap, trap, TRAP_SHIFT
+        or last_trap, last_trap, t4
         li t5, 16
         li t3, 0x1000
         call back2, end_line
-        out OSE_PORT_LAMP, zero
-        jump idle
+        lw t0, root, AT_AFTER_TRAP
+        bne t0, RESTART_AFTER_TRAP, idle
+        li t0, PUT(OSE_RESTART_NOW, 1) | OSE_REASON_TRAP
+        out OSE_PORT_RESTART, t0
+1:      jump 1b
 
 // Prints t4 in the base t5, from the place t3 or any higher one, and waits until the line has left.
 routine end_line, back2 takes t3..t5 spoils t0..t4, w0

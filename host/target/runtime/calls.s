@@ -5,6 +5,7 @@
         uses points
         uses elements
         uses replies
+        uses again
 
 // The host starts from zeros too.
 handler start_calls
@@ -14,6 +15,8 @@ handler start_calls
         li colour_step, 0
         li points_header, 0
         lw stop_call, root, AT_STOP_CALL
+        hook start_alone
+        hook start_relay
         jump calls_started
 
 entry gate_word_call
@@ -57,7 +60,10 @@ any_call:
         beq t0, CALL_ARGUMENT - CALL_WRITE, send_call
         beq t0, CALL_FILE - CALL_WRITE, file_write
         beq t0, CALL_READ - CALL_WRITE, read
-        beq number, CALL_INKEY, send_call
+        beq t0, CALL_RESTART - CALL_WRITE, send_call
+        bne t0, CALL_STORAGE - CALL_WRITE, 1f
+        hook serve_storage
+1:      beq number, CALL_INKEY, send_call
         add t0, number, -CALL_FILE_READ
         beq t0, 0, send_call
         beq t0, CALL_FILE_WRITE - CALL_FILE_READ, file_write
@@ -138,6 +144,8 @@ check_arrays:
 
 send_call:
         hook serve_call
+        hook read_relayed
+ask_host:
         li points_kind, 0
         li changed, 0
         move header_at, frame_end

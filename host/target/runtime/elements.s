@@ -35,23 +35,7 @@ walk_numbers:
 routine walk_array, back2
         takes sending, at, left, type, step, taken, t8
         spoils element, at, left, t6..t8, w0..w2
-        ADDRESS_OF(t6, at)
-        add t7, left, taken
-        srl t0, taken, 1
-        add t7, t7, -1
-        srl t7, t7, t0
-        mul t7, t7, step
-        srl t0, t8, FIELD_LOW(OSE_DESCRIPTOR_MINUS_BASE)
-        sll t0, t0, FIELD_LOW(OSE_DESCRIPTOR_MINUS_BASE)
-        sub t0, zero, t0
-        srl t0, t0, NAME_BITS
-        bltu t6, t0, outside_array
-        sub t8, zero, t8
-        ADDRESS_OF(t8, t8)
-        add t7, t7, t6
-        bltu t8, t7, outside_array
-        li t7, DATA_BASE
-        sub t6, t6, t7
+        call back1, check_extent
         advance at, root, t6
 next_element:
         beq step, 4, word_element
@@ -69,6 +53,28 @@ element_done:
         advance at, at, step
         blt zero, left, next_element
         jump back2
+
+// Gives the first element's distance from DATA_BASE, in t6.
+routine check_extent, back1 takes at, left, step, taken, t8 gives t6 spoils t0, t7, t8
+        ADDRESS_OF(t6, at)
+        add t7, left, taken
+        srl t0, taken, 1
+        add t7, t7, -1
+        srl t7, t7, t0
+        mul t7, t7, step
+        srl t0, t8, FIELD_LOW(OSE_DESCRIPTOR_MINUS_BASE)
+        sll t0, t0, FIELD_LOW(OSE_DESCRIPTOR_MINUS_BASE)
+        sub t0, zero, t0
+        srl t0, t0, NAME_BITS
+        bltu t6, t0, outside_array
+        sub t8, zero, t8
+        ADDRESS_OF(t8, t8)
+        add t7, t7, t6
+        bltu t8, t7, outside_array
+        li t7, DATA_BASE
+        sub t6, t6, t7
+        lbu t0, root, t6, 0             // a device's registers are no array
+        jump back1
 outside_array:
         RAISE(PTR_RANGE_OVER)
 

@@ -31,7 +31,11 @@ trap_to_host:
 finish:
         hook end_handlers
 handlers_ended:
-        hook report_ending
+        and t1, t0, 255
+        bne t1, ENDING_TRAP, 1f
+        li t1, PUT(OSE_RESTART_FLOAT, 1)
+        out OSE_PORT_RESTART, t1
+1:      hook report_ending
         out OSE_PORT_CLOCK_HIGH, zero
 report:
         li busy, 1

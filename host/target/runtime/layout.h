@@ -58,11 +58,18 @@
 
 // System calls
 #define AT_FILE_SHIFT (AT_WANTS_SWEEP + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
-#define AT_LAST_VALUES (AT_FILE_SHIFT + 4) // of R35 to R38, as the host last saw them
+#define AT_FLASH_FITS (AT_FILE_SHIFT + 4)  // not 0 once it is known to hold the storage
+#define AT_LAST_VALUES (AT_FLASH_FITS + 4) // of R35 to R38, as the host last saw them
 #define AT_LAST_TAGS (AT_LAST_VALUES + 16) // a byte for each of R30 to R38
 
+// The ring of input: where it lies, its oldest byte, and where the next goes
+#define AT_INPUT_START (AT_LAST_TAGS + 12)
+#define AT_INPUT_END (AT_INPUT_START + 4)
+#define AT_INPUT_OLDEST (AT_INPUT_END + 4)
+#define AT_INPUT_FREE (AT_INPUT_OLDEST + 4)
+
 // From the host, for each run
-#define AT_SETTINGS (AT_LAST_TAGS + 12)
+#define AT_SETTINGS (AT_INPUT_FREE + 4)
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_STOP_CALL + 4)
 #define AT_RANDOM (AT_STOP_COUNT + 4)
@@ -79,6 +86,11 @@
 #define AT_TEXT_ROOM (AT_FRAME + TEXT_ROOM_BYTES) // the pointer to that room, which is at AT_FRAME
 #define AT_MID_LINE (AT_TEXT_ROOM + 4)
 #define AT_PHRASES (AT_MID_LINE + 4) // where the text of the endings is
+#define AT_EXIT_CODE (AT_PHRASES + 4)
+#define AT_START_CAUSE (AT_EXIT_CODE + 4)
+#define AT_START_TRAP (AT_START_CAUSE + 4) // the last run's trap, above its address
+#define AT_AFTER_TRAP (AT_START_TRAP + 4)  // what the program has chosen
+#define AT_SMALL_INPUT (AT_AFTER_TRAP + 4) // the ring of a program that seems not to read
 #define PHRASE_EXIT 32
 #define PHRASE_TRAP 33
 #define PHRASE_AT 34
@@ -99,6 +111,7 @@
 #define FLOAT_WORDS 8
 #define FLOAT_BYTES 12
 
+#define STORAGE_BASE (DATA_BASE / 4) // of the addresses that stand for the storage; see storage.s
 #define DEVICE_GENERATION LAST_GENERATION // no other live descriptor has it
 
 #define DEAD_POINTER (PUT(OSE_PTR_GENERATION, LAST_GENERATION) | POINTER(TEXT_ROOM_DESCRIPTOR, 0))

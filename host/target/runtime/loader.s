@@ -51,6 +51,12 @@ loader:
         in from_flash, OSE_PORT_CONSOLE
         li flash_tries, FLASH_TRIES
         bne from_flash, 0, open_flash
+        in t0, OSE_PORT_RESTART
+        beq t0, 0, restart_count
+        li t0, MESSAGE_RESTARTED
+        PUT_BYTE(t0)
+        call back0, send_frame
+        li units_sent, 0
 restart_count:
         li hash_in, HASH_SEED
         li good_packets, -1
@@ -163,8 +169,13 @@ open_flash:
         li t0, 750
 1:      add t0, t0, -1
         bne t0, 0, 1b
-        li w1, FLASH_READ << 24 | FLASH_OFFSET
+        li w1, FLASH_STATUS << 24
+        li flash_bits, 16
+        call back2, exchange_bits
+        bodd w1, open_flash             // a restart may have come in the middle of an erasure
+        out OSE_PORT_FLASH, zero
         li flash_bits, 64
+        li w1, FLASH_READ << 24 | FLASH_OFFSET
         call back2, exchange_bits
         li t0, FLASH_SIGNATURE
         xor t0, t0, w1
@@ -195,18 +206,8 @@ get_flash_byte:
         li w1, 0
         li flash_bits, 8
         point back2, got_byte
-// Shifts so many bits out of the top of w1, and as many in at its bottom.
 routine exchange_bits, back2 takes w1 gives w1 spoils w0
-        srl w0, w1, 31
-        sll w1, w1, 1
-        or w0, w0, PUT(OSE_FLASH_SELECT, 1)
-        out OSE_PORT_FLASH, w0
-        add flash_bits, flash_bits, -1
-        or w0, w0, PUT(OSE_FLASH_CLOCK, 1)
-        out OSE_PORT_FLASH, w0
-        in w0, OSE_PORT_FLASH
-        or w1, w1, w0
-        bne flash_bits, 0, exchange_bits
+        EXCHANGE_BITS(flash_bits)
         jump back2
 
 #include "rows.h"

@@ -28,6 +28,7 @@
 #define PACKET_RESULTS 8
 #define PACKET_FILE 9
 #define PACKET_FINISH 10
+#define PACKET_AGAIN 15 // in place of results: there is no input yet
 
 // For the debugger. The board answers each of these packets with READY, after any cells.
 #define PACKET_PEEK 11   // a count of cells from the address, which is in words
@@ -50,6 +51,8 @@
 #define MESSAGE_STARTED 3
 #define MESSAGE_READY 4
 #define MESSAGE_END 5
+#define MESSAGE_RESTARTED 6 // from the loader, at each reset between a restart and the next program
+#define MESSAGE_INPUT 7 // asks for standard input; a FILE packet brings a count and so many bytes
 
 // 0 1 waits changed:2 000, then changed:8, then each register that changed
 #define MESSAGE_CALL 0x40

@@ -7,6 +7,7 @@
 await_results:
         call back2, await_packet
         beq t3, PACKET_FINISH, finish_as_asked, UNLIKELY
+        beq t3, PACKET_AGAIN, ask_again, UNLIKELY
         bne t3, PACKET_RESULTS, bad_reply
         sub t1, t1, root
         lw t0, root, AT_REPLY
@@ -19,10 +20,19 @@ await_results:
         beq t1, 4, call_done, UNLIKELY
         lw t0, root, AT_REPLY + 4
         beq t2, CALL_ARGUMENT - CALL_FILE_READ, take_argument
-        lw t1, root, AT_REPLY + 8
         move R31, t0
+        beq t1, 8, call_done, UNLIKELY
+        lw t1, root, AT_REPLY + 8
         move R32, t1
         jump call_done
+
+// For --stop-after it is still the same call.
+ask_again:
+        bne number, stop_call, call_later
+        lw t0, root, AT_STOP_COUNT
+        add t0, t0, 1
+        sw t0, root, AT_STOP_COUNT
+        jump call_later
 
 take_bytes:
         bge zero, t0, call_done

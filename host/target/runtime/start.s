@@ -33,6 +33,9 @@ recall:
 no_handler_trapped:
         hook recalled_to_sweep
 no_sweep_wanted:
+        hook recalled_by_input
+        hook recalled_by_host
+input_gathered:
         hook recalled
         jump run_again
 

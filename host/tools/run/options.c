@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+enum { USUAL_RESTARTS = 10 };
+
 void run_options_clear(RunOptions *options) {
   g_free(options->program);
   g_free(options->report);
@@ -55,6 +57,12 @@ bool run_options_check_mode(const char *mode) {
   return false;
 }
 
+static bool check_restarts(const RunOptions *options) {
+  if (options->most_restarts < 0)
+    command_misused("--restarts takes a number from 0");
+  return options->most_restarts >= 0;
+}
+
 static bool check_frame(const RunOptions *options) {
   if (!options->frame || picture_knows_format(options->frame))
     return true;
@@ -95,6 +103,8 @@ bool run_options_parse(RunOptions *options, GOptionContext *command, int argc, c
       {"stop-after", 0, 0, G_OPTION_ARG_STRING, &stop_after,
        "Stop on entering the Nth such system call, as in sleep:100", "CALL:N"},
       {"timeout", 0, 0, G_OPTION_ARG_STRING, &timeout, "Stop a program that runs on", "SECONDS"},
+      {"restarts", 0, 0, G_OPTION_ARG_INT, &options->most_restarts,
+       "Restart a program after a trap or the watchdog so often at most (default 10)", "N"},
       {"mode", 0, 0, G_OPTION_ARG_STRING, &options->mode, "Check widths (the default) or not",
        "safe|fast"},
       {"debug", 0, 0, G_OPTION_ARG_NONE, &options->debug, "Start the debugger", NULL},
@@ -104,8 +114,9 @@ bool run_options_parse(RunOptions *options, GOptionContext *command, int argc, c
        "NAME[=VALUE]"},
       {0},
   };
+  options->most_restarts = USUAL_RESTARTS;
   g_option_context_add_main_entries(command, entries, NULL);
   return parse_words(options, command, argc, argv) && parse_seed(options, seed) &&
          parse_stop_after(options, stop_after) && parse_timeout(options, timeout) &&
-         run_options_check_mode(options->mode) && check_frame(options);
+         run_options_check_mode(options->mode) && check_frame(options) && check_restarts(options);
 }

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t seed;
   const CallKind *stop_call;
   uint64_t stop_count;
+  int most_restarts;
   double timeout;
 } RunOptions;
 

@@ -93,6 +93,7 @@ static Services *start_services(const RunOptions *options, const char *title, De
                                          .seed = options->seed,
                                          .stop_call = options->stop_call,
                                          .stop_count = options->stop_count,
+                                         .most_restarts = options->most_restarts,
                                          .timeout = options->timeout,
                                          .interrupted = &caught_signal,
                                          .debugger = debugger ? &debugger->handler : NULL});

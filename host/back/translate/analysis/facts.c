@@ -1,5 +1,6 @@
 #include "back/translate/analysis/facts.h"
 
+#include "program/calls.h"
 #include "program/opcode.h"
 #include "program/word.h"
 #include <string.h>
@@ -56,9 +57,23 @@ static void find_loops(const Program *program, Facts *facts) {
   }
 }
 
+static bool reads_input(const Program *program) {
+  for (int i = 0, number = 0; i < program_length(program); i++) {
+    const Instruction *in = program_at(program, i);
+    if (registers_written(in).integers >> R30 & 1)
+      number = in->op == OP_LIMM ? in->value : 0;
+    bool may_call = in->op == OP_PCP || (in->op == OP_WRUNTIME && in->mode == SERVICE_SYSTEM);
+    if ((may_call && number == CALL_INKEY) || (in->op == OP_LIMM && in->value == CALL_READ))
+      return true;
+  }
+  return false;
+}
+
 Facts facts_gather(const Program *program) {
   Facts facts = {.live = g_malloc0(program_length(program) + 1)};
   find_loops(program, &facts);
+  facts.takes_input = uses_service(program, SERVICE_INPUT);
+  facts.reads_input = facts.takes_input || reads_input(program);
   memset(facts.least_tag, 32, sizeof facts.least_tag);
   for (int i = 0; i < program_length(program); i++)
     note_writes(&facts, program_at(program, i));

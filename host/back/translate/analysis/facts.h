@@ -9,6 +9,8 @@ typedef struct {
   uint64_t integers_named, floats_named, floats_read;
   bool has_words; // word instructions
   bool has_handlers, has_locals;
+  bool takes_input;    // with the service
+  bool reads_input;    // as far as the numbers of its system calls can be seen
   bool *is_in_loop;    // for each instruction
   int *next_jump_back; // likewise: the index of the first from there on, or the length
   uint8_t *live;       // for each instruction and the end: LIVE_* as it begins

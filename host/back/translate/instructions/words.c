@@ -106,6 +106,7 @@ static void gen_service(Translator *t, Service service) {
   static const RuntimeEntry gates[SERVICE_COUNT] = {
       [SERVICE_SYSTEM] = {"calls", "word_call"},
       [SERVICE_CYCLES] = {"clock", "cycles"},
+      [SERVICE_INPUT] = {"input", "input"},
       [SERVICE_KHZ] = {"clock", "khz"},
       [SERVICE_ALLOCATE] = {"objects", "object"},
       [SERVICE_ALLOCATE_ALIGNED] = {"aligned", "aligned_object"},

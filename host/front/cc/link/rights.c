@@ -97,7 +97,7 @@ static bool read_grant(const Reading *r, const char *name, const char *value) {
   if (!device_named(name))
     return g_str_equal(name, "no-output") || give_calls(compartment, name) || refuse_grant(r, name);
   g_hash_table_add(compartment->devices, (char *)device_named(name)->name);
-  return true;
+  return !is_storage(device_named(name)) || give_calls(compartment, "storage");
 }
 
 static bool read_quota(const Reading *r, const char *name, const char *value) {

@@ -41,7 +41,7 @@ int ungetc(int c, FILE *file) {
 char *fgets(char *line, int size, FILE *file) {
   GUARD(&file->guard);
   int length = 0, c = 0;
-  while (length + 1 < size && c != '\n' && (c = fgetc(file)) != EOF)
+  while (length + 1 < size && c != '\n' && (c = __get_from_line(file)) != EOF)
     line[length++] = (char)c;
   if (size < 1 || (c == EOF && (!length || !file->has_ended)))
     return NULL;
@@ -77,7 +77,7 @@ static ssize_t read_until(char **line, size_t *size, int delimiter, FILE *file) 
         return file->has_failed = true, -1;
       *line = moved, *size = larger;
     }
-    if ((c = fgetc(file)) == EOF)
+    if ((c = __get_from_line(file)) == EOF)
       break;
   }
   (*line)[length] = '\0';

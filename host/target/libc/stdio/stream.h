@@ -62,6 +62,9 @@ size_t __send(FILE *file, const char *bytes, size_t size);
 size_t __receive(FILE *file, char *bytes, size_t size);
 bool __drain(FILE *file);
 
+// As fgetc(), for a function that reads lines or words.
+int __get_from_line(FILE *file);
+
 // Gives input back to a device that can seek. False if it cannot.
 bool __return_input(FILE *file);
 long __seek_device(FILE *file, long offset, int origin);

@@ -38,7 +38,7 @@ wint_t fgetwc(FILE *file) {
   fwide(file, 1);
   mbstate_t state = {0};
   int wide = DECODE_INCOMPLETE;
-  for (int byte; wide == DECODE_INCOMPLETE && (byte = fgetc(file)) != EOF;)
+  for (int byte; wide == DECODE_INCOMPLETE && (byte = __get_from_line(file)) != EOF;)
     wide = __decode(&state, byte);
   if (wide == DECODE_INVALID || !mbsinit(&state))
     errno = EILSEQ, file->has_failed = true;

@@ -1,0 +1,31 @@
+// A system call that has to wait does so outside the kernel, in a loop of the support library that
+// asks again and again. So the program can be recalled meanwhile. What the call has done so far is
+// in arg0 to arg2, which are trusted no more than any other argument.
+#include "calls.h"
+
+        uses waiting
+
+entry gate_call_again
+        move site, support_return
+        move t0, R30
+        or t0, t0, zero
+        sll number, t0, 16
+        srl number, number, 16
+        bne number, CALL_SLEEP, 1f
+        hook sleep_again
+1:      move t0, arg2
+        and t0, t0, 1
+        sw t0, root, AT_FILE_SHIFT
+        add t0, number, -CALL_STORAGE
+        bne t0, 0, start_call
+        hook storage_again
+        jump start_call
+
+call_later:
+        lw t0, root, AT_FILE_SHIFT
+        move arg2, t0
+        li busy, 0
+        move support_return, site
+        hook call_waits
+        point t0, keep_waiting
+        leave t0
