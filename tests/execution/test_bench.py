@@ -63,7 +63,7 @@ def test_a_trap_lets_go_of_the_pins(model, options, tmp_path):
 def test_registers_read_alike_on_both_models(tmp_path):
     """Stores of every size and place, to the registers whose value does not depend on time."""
     words = {"leds": [0], "pmod0": [1, 2], "pmod1": [1, 2], "interrupts": [0, 2], "edges": [0, 1],
-             "timer0": [0], "timer1": [0], "uart": [2], "spi": [1], "pwm": range(8)}
+             "uart": [2], "spi": [1], "pwm": range(8)}
     choose, lines = random.Random(1), []
 
     def place(device, word):
