@@ -54,7 +54,7 @@ differential: $(PARTS:%=$(BENCH)/%.counts) ## Compare the core with the vm, and 
 
 # Every size differs, and so does the width of a generation. Only the tests' own build is made.
 SECOND_GEOMETRY := CODE_BITS=13 DATA_BITS=15 DESCRIPTOR_BITS=9
-GEOMETRY_TESTS  := native differential guarantees gates sweep contexts
+GEOMETRY_TESTS  := native differential guarantees gates sweep
 
 .PHONY: second-geometry
 second-geometry: ## Run the differential and hostile tests on a smaller machine

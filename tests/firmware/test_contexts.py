@@ -5,7 +5,6 @@ import pytest
 from compiling import cc, firmware, linked
 from tools import MODELS, ROOT, simulate
 
-MODELS = ["vm"]
 HERE = ROOT / "tests/firmware/contexts"
 
 

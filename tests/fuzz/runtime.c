@@ -11,7 +11,9 @@ NativeCode __wrap_native_assemble_runtime(const char *const *modules, Lendable l
   static NativeCode last;
   g_autofree char *names = g_strjoinv(" ", (char **)modules);
   g_autofree char *key =
-      g_strdup_printf("%" PRIx64 " %" PRIx64 " %s", lendable.spare, lendable.used, names);
+      g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %d %s",
+                      lendable.spare, lendable.used, lendable.named.banks[0],
+                      lendable.named.banks[1], lendable.named.banks[2], lendable.has_tags, names);
   if (g_strcmp0(key, last_key)) {
     native_code_clear(&last);
     last = __real_native_assemble_runtime(modules, lendable);

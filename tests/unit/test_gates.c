@@ -217,33 +217,6 @@ static void allocate_many(Attack *a, int count, bool frees) {
   EMIT(a, N_BNEI, .a = OTHER, .imm = again);
 }
 
-// A context whose code follows, with a few steps between its suspensions and its trap. It may be
-// resumed or freed here, or by any later step that meets its handle.
-static void run_context(Attack *a) {
-  int slot = any_slot(a) | 1, over = attack_emit_jump(a), start = attack_here(a);
-  EMIT(a, N_ADVANCEI, SPARE, STACK);
-  for (int count = attack_between(a, 1, 6); count; count--) {
-    attack_constant(a, R30, attack_between(a, 0, 200));
-    attack_gate(a, one_in(a, 2) ? "local" : "object");
-    EMIT(a, N_SW, .a = STACK, .b = R30, .imm = -4);
-    (one_in(a, 2) ? scribble : one_in(a, 2) ? move_stack : random_word)(a);
-    if (one_in(a, 2))
-      attack_gate(a, "suspend");
-  }
-  attack_gate(a, "raise");
-  attack_land_here(a, over);
-  EMIT(a, N_POINT, R30, .imm = start);
-  attack_constant(a, R31, attack_between(a, 0, 300));
-  spoil(a, R32);
-  call_almost_rightly(a, "new_context");
-  EMIT(a, N_MOVE, slot, R30);
-  for (int count = attack_between(a, 1, 3); count; count--) {
-    EMIT(a, N_MOVE, R30, slot);
-    spoil(a, R31);
-    call_almost_rightly(a, count > 1 || one_in(a, 4) ? "resume" : "free_context");
-  }
-}
-
 static void step(Attack *a) {
   const char *gate = any_gate(a);
   switch (attack_between(a, 0, 18)) {
@@ -254,10 +227,6 @@ static void step(Attack *a) {
   case 10: random_word(a); break;
   case 11: spoil(a, ROW(ANY_OF(a, OSE_BANK_P, OSE_BANK_EXTRA), any_slot(a))); break;
   case 13 ... 14: resize_object(a); break;
-  case 15:
-    if (a->seed % 2 == 0 && one_in(a, 4))
-      run_context(a);
-    break;
   case 12:
     if (a->seed % 3 == 0 && one_in(a, 3))
       system_call(a);

@@ -7,6 +7,8 @@ typedef struct {
   NativeSource source;
   NativeCode code;
   int origin;
+  RowSet rows[2]; // PROGRAM_ROWS and SUPPORT_ROWS
+  bool has_tags;
   int *addresses;                // of the statements
   int lent[SUPPORT_TEMPORARIES]; // the register that stands for each
 } Assembler;
@@ -38,6 +40,22 @@ static void lend_registers(Assembler *as, Lendable lendable) {
       *row = as->lent[*row];
     }
   }
+}
+
+static void find_rows(Assembler *as, Lendable program) {
+  RowSet *support = &as->code.support_rows;
+  for (int i = 0; i < (int)as->source.statements->len; i++) {
+    const Statement *s = statement_at(&as->source, i);
+    if (s->kind == DOES_WORD && !s->is_privileged)
+      rows_add_word(support, s->word, false);
+  }
+  support->banks[OSE_BANK_EXTRA] |= as->code.saved | (uint64_t)!!as->code.saved
+                                                         << BORROWING_REGISTER;
+  as->has_tags = program.has_tags;
+  as->rows[PROGRAM_ROWS] = program.named;
+  as->rows[SUPPORT_ROWS] = rows_without(*support, program.named);
+  as->code.row_bytes =
+      rows_bytes(program.named, as->has_tags) + rows_bytes(as->rows[SUPPORT_ROWS], as->has_tags);
 }
 
 static int here(const Assembler *as) {
@@ -91,11 +109,23 @@ static void emit_handler_gates(Assembler *as) {
   }
 }
 
+static void emit_rows(Assembler *as, const Statement *s) {
+  RowSet rows = as->rows[s->word.imm];
+  int offset = s->word.imm == SUPPORT_ROWS ? rows_bytes(as->rows[PROGRAM_ROWS], as->has_tags) : 0;
+  g_autoptr(GArray) words = s->kind == DOES_WIPE_ROWS   ? rows_wipe(rows)
+                            : s->kind == DOES_SAVE_ROWS ? rows_save(rows, offset, as->has_tags)
+                                                        : rows_load(rows, offset, as->has_tags);
+  for (guint i = 0; i < words->len; i++)
+    emit(as, g_array_index(words, Native, i));
+}
+
 static void emit_statement(Assembler *as, const Statement *s) {
   const NativeLabel *target = s->target == NO_LABEL ? NULL : label_numbered(&as->source, s->target);
   Native word = s->word;
   if (s->kind == DOES_BORROW || s->kind == DOES_RESTORE) {
     emit_moves(as, s->kind == DOES_BORROW);
+  } else if (s->kind >= DOES_SAVE_ROWS && s->kind <= DOES_WIPE_ROWS) {
+    emit_rows(as, s);
   } else if (s->kind == DOES_PAD) {
     pad(as, word.imm);
   } else if (s->kind == DOES_HANDLER_GATES) {
@@ -104,7 +134,7 @@ static void emit_statement(Assembler *as, const Statement *s) {
     word.imm =
         word.op == N_GATE ? gate_of(&as->code, target->name) : as->addresses[target->statement];
     emit(as, word);
-  } else if (s->kind == DOES_WORD) {
+  } else if (s->kind == DOES_WORD && !s->is_optional) {
     emit(as, word);
   }
 }
@@ -140,6 +170,7 @@ static NativeCode assemble(const char *const *modules, int origin, Lendable lend
   if (!native_parse(&as.source, &error))
     g_error("%s", error->message);
   lend_registers(&as, lendable);
+  find_rows(&as, lendable);
   as.addresses = g_new0(int, as.source.statements->len);
   for (int pass = 0; pass < 2; pass++) {
     g_array_set_size(as.code.words, 0);

@@ -3,12 +3,14 @@
 // the tools, so a fault in one is fatal.
 #pragma once
 
-#include "back/native/word.h"
+#include "back/native/rows.h"
 
 // The R registers that the support library may take, a bit for each. It keeps the value of a `used`
 // one, meanwhile, in the X register of the same number.
 typedef struct {
   uint64_t spare, used;
+  RowSet named;  // by the program's words, if it has contexts
+  bool has_tags; // some may hold a narrow value
 } Lendable;
 
 typedef struct {
@@ -18,6 +20,8 @@ typedef struct {
   int support_start;   // the words from here on are unprivileged
   uint64_t borrowed;   // the spare registers that they change
   uint64_t saved;      // and the used ones
+  RowSet support_rows; // all that they name
+  int row_bytes;       // that a thread needs to keep its registers
 } NativeCode;
 
 void native_code_clear(NativeCode *code);

@@ -121,6 +121,8 @@ static bool step(Walk *w, State state) {
   w->is_reached[state.at.statement] = true;
   if (s->kind >= DOES_PAD)
     return complain(w, s, "the code runs off its end");
+  if (s->is_optional && target && target->statement == UNDEFINED)
+    return complain(w, s, "no module has this routine");
   if (s->kind == DOES_WORD)
     return step_word(w, s, state, target);
   if (target && target->statement != UNDEFINED) {

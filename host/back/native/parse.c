@@ -1,6 +1,8 @@
 // statement = name ":" | digit ":" | mnemonic operand ("," operand)* | ";"
 //           | ("routine" name "," register | "entry" name | "vector" name) clause*
 //           | "hook" name | "handler" name | "borrow" | "restore"
+//           | "hook" "call" register "," name
+//           | ("save_rows" | "load_rows" | "wipe_rows") expression
 //           | "at" expression | "handler_gates"
 //           | "uses" module | "unprivileged" | "temporaries" registers | "backs" registers
 // clause    = ("takes" | "gives" | "spoils") registers
@@ -93,7 +95,8 @@ static int back_in(const Reader *r, int row) {
 
 static void add(Reader *r, StatementKind kind, Native word, int target) {
   Token at = r->parser.scanner.taken;
-  Statement s = {kind, word, target, r->is_privileged, 0, 0, NO_BACK, NO_BACK, at.file, at.line};
+  Statement s = {kind,    word,    target,  r->is_privileged, 0,    0,
+                 NO_BACK, NO_BACK, at.file, at.line,          false};
   for (const Slot *const *slot = native_forms[word.op].slots; kind == DOES_WORD && *slot; slot++) {
     if ((*slot)->kind != SLOT_ROW)
       continue;
@@ -220,6 +223,17 @@ static void declaration(Reader *r, LabelKind kind) {
   label->spoils.backs |= (1U << (label->back + 1)) - 1;
 }
 
+static void hook(Reader *r) {
+  Token name = expect_name(r);
+  if (!token_is(name, "call")) {
+    add(r, DOES_HOOK, (Native){.op = N_JUMP}, label_named(r, name));
+    return;
+  }
+  instruction(r, name);
+  if (!r->parser.scanner.failed)
+    statement_at(r->source, (int)r->source->statements->len - 1)->is_optional = true;
+}
+
 static void statement(Reader *r) {
   Scanner *scanner = &r->parser.scanner;
   Token first = scanner_take(scanner);
@@ -235,7 +249,12 @@ static void statement(Reader *r) {
   else if (token_is(first, "handler"))
     define(r, expect_name(r), LABEL_HANDLER);
   else if (token_is(first, "hook"))
-    add(r, DOES_HOOK, (Native){.op = N_JUMP}, label_named(r, expect_name(r)));
+    hook(r);
+  else if (token_is(first, "save_rows") || token_is(first, "load_rows"))
+    add(r, *first.text == 's' ? DOES_SAVE_ROWS : DOES_LOAD_ROWS, (Native){.imm = operand(r).value},
+        NO_LABEL);
+  else if (token_is(first, "wipe_rows"))
+    add(r, DOES_WIPE_ROWS, (Native){.imm = operand(r).value}, NO_LABEL);
   else if (token_is(first, "borrow") || token_is(first, "restore"))
     add(r, token_is(first, "borrow") ? DOES_BORROW : DOES_RESTORE, (Native){0}, NO_LABEL);
   else if (token_is(first, "at"))
@@ -274,7 +293,7 @@ bool native_parse(NativeSource *source, GError **error) {
       return false;
   for (int i = 0; i < (int)source->statements->len; i++) {
     const Statement *s = statement_at(source, i);
-    if (s->kind == DOES_WORD && s->target != NO_LABEL &&
+    if (s->kind == DOES_WORD && s->target != NO_LABEL && !s->is_optional &&
         label_numbered(source, s->target)->statement == UNDEFINED)
       return statement_fail(s, error, "'%s' is not defined",
                             label_numbered(source, s->target)->name);

@@ -27,6 +27,9 @@ typedef enum {
   DOES_HOOK,
   DOES_BORROW,
   DOES_RESTORE,
+  DOES_SAVE_ROWS, // these three for the set in `word.imm`
+  DOES_LOAD_ROWS,
+  DOES_WIPE_ROWS,
   DOES_PAD, // up to the address in `word.imm`. No path may lead into this or the next two.
   DOES_HANDLER_GATES,
   DOES_END_MODULE,
@@ -41,6 +44,7 @@ typedef struct {
   int back_read, back_written;
   const char *file; // quoted, as in a line marker
   int line;
+  bool is_optional; // a call that is left out if no linked module has the routine
 } Statement;
 
 typedef struct {

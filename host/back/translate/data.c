@@ -1,52 +1,18 @@
 #include "back/translate/data.h"
 
 #include "back/translate/emit/emit.h"
+#include "back/translate/memory.h"
 #include "back/translate/types.h"
+#include "program/compartment.h"
 #include "program/device.h"
 #include "program/word.h"
+#include "target/runtime/context_layout.h"
 #include "target/runtime/protocol.h"
-#include <string.h>
 
 // What C can count on for its stack when the heap is full, beyond its largest frame.
 enum { SPARE_STACK = 1024 };
 
 enum { INPUT_BYTES = 4096 };
-
-// Past the end of memory nothing is kept, but the size goes on counting for the message.
-static void put(Translator *t, size_t offset, uint32_t value, int bytes) {
-  value = GUINT32_TO_LE(value);
-  if (offset + bytes <= DATA_BYTES)
-    memcpy(t->rom->data->data + offset, &value, bytes);
-}
-
-static void put_pointer(Translator *t, uint32_t offset, uint32_t pointer) {
-  put(t, offset, pointer, 4);
-  g_array_append_val(t->rom->pointers, offset);
-}
-
-static void set_descriptor(Translator *t, int descriptor, uint32_t attributes, size_t start,
-                           size_t end) {
-  Descriptor entry = {POINTER(descriptor, attributes), BOUNDS(DATA_BASE + start, DATA_BASE + end)};
-  g_array_append_val(t->rom->descriptors, entry);
-}
-
-// Returns the offset of new room.
-static size_t reserve(Translator *t, size_t bytes) {
-  size_t start = t->data_bytes;
-  t->data_bytes += (bytes + 3) / 4 * 4;
-  return start;
-}
-
-// Returns a pointer to a new object.
-static uint32_t new_object(Translator *t, uint32_t attributes, size_t bytes) {
-  size_t start = reserve(t, bytes);
-  set_descriptor(t, t->descriptors, attributes, start, start + bytes);
-  return POINTER(t->descriptors++, DATA_BASE + start);
-}
-
-static size_t offset_of(uint32_t pointer) {
-  return GET(OSE_PTR_ADDRESS, pointer - DATA_BASE);
-}
 
 #define PHRASE_OF_TRAP(name) [OSE_TRAP_##name] = #name,
 
@@ -76,7 +42,9 @@ static void place_text_room(Translator *t) {
 
 void start_data(Translator *t) {
   t->rom->data = g_byte_array_new_take(g_malloc0(DATA_BYTES), DATA_BYTES);
-  t->data_bytes = RUNTIME_BYTES;
+  t->data_bytes = t->facts.has_contexts
+                      ? AT_COMPARTMENTS + (t->program->compartment_count << COMPARTMENT_SHIFT)
+                      : RUNTIME_BYTES;
   for (int type = 0; type < AT_FILE_BYTES - AT_TYPE_CODES; type++) {
     put(t, AT_TYPE_CODES + type, code_of_type(type), 1);
     if (type_is_integer(type))
@@ -90,30 +58,29 @@ void start_data(Translator *t) {
   t->own_bytes = t->data_bytes;
 }
 
-static uint32_t place_array(Translator *t, const Instruction *data) {
-  int code = code_of_type(data->type), size = 1 << scale_of_code(code);
-  size_t start = t->data_bytes;
-  for (size_t i = 0; i < data->items->len; i++)
-    put(t, start + i * size, g_array_index(data->items, int32_t, i), size);
-  return new_object(t, code, (size_t)data->items->len * size);
+Shape shape_of(const Instruction *in) {
+  if (in->op == OP_WENTRY)
+    return (Shape){CODE_OF_ENTRY | PUT(OSE_DESCRIPTOR_READ_ONLY, 1), ENTRY_BYTES, 1};
+  if (in->op == OP_WOBJECT)
+    return (Shape){OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, in->mode == OBJECT_READ_ONLY),
+                   in->constant, 1U << in->opt};
+  int code = code_of_type(in->type);
+  return (Shape){code, (size_t)in->items->len << scale_of_code(code), 1};
 }
 
-static uint32_t place_object(Translator *t, const Instruction *object) {
-  t->data_bytes += -t->data_bytes % (1U << object->opt);
-  bool is_read_only = object->mode == OBJECT_READ_ONLY;
-  return new_object(t, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, is_read_only),
-                    object->constant);
+static uint32_t place_object(Translator *t, int at) {
+  Shape shape = shape_of(program_at(t->program, at));
+  t->data_bytes += -t->data_bytes % shape.alignment;
+  return new_object(t, shape.attributes, shape.bytes);
 }
 
-static uint32_t place_device(Translator *t, int at) {
-  const Device *device = device_at(t->program, at);
-  uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(t->descriptors++, 0),
-           type = program_at(t->program, at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW;
+uint32_t place_device(Translator *t, const Device *device, uint32_t type, int bytes) {
+  uint32_t name = PUT(OSE_PTR_GENERATION, DEVICE_GENERATION) | POINTER(t->descriptors++, 0);
   uint32_t start = is_storage(device) ? STORAGE_BASE + 4 * (device->address - DEVICE_STORAGE)
                    : device->address < DEVICE_BUILT_IN
                        ? WISHBONE_BASE + 4 * device->address
                        : BUILT_IN_BASE + 4 * (device->address - DEVICE_BUILT_IN);
-  uint32_t end = start + device_bytes(t->program, at);
+  uint32_t end = start + bytes;
   Descriptor entry = {name | type | PUT(OSE_DESCRIPTOR_READ_ONLY, device->read_only),
                       is_storage(device) ? BOUNDS(end, start) : BOUNDS(start, end)};
   g_array_append_val(t->rom->descriptors, entry);
@@ -124,56 +91,114 @@ static int instruction_named(const Translator *t, int label) {
   return MAX(t->program->data_at[label], t->program->object_at[label]);
 }
 
-static Placed placed_at(const Translator *t, guint index) {
-  return g_array_index(t->placed, Placed, index);
-}
-
 int data_address(const Translator *t, int label) {
   int index = t->placed_as[instruction_named(t, label)] - 1;
   return index < 0 ? 0 : (int)GET(OSE_PTR_ADDRESS, placed_at(t, index).pointer);
 }
 
-// Places what a label names, if that is still to do.
-static Placed place(Translator *t, int label) {
-  int at = instruction_named(t, label);
-  if (!t->placed_as[at]) {
-    const Instruction *in = program_at(t->program, at);
-    uint32_t pointer = device_at(t->program, at) ? place_device(t, at)
-                       : in->op == OP_DATA       ? place_array(t, in)
-                                                 : place_object(t, in);
-    bool is_own = in->op == OP_WOBJECT && in->mode == OBJECT_OWN && !device_at(t->program, at);
-    Placed placed = {at, pointer, is_own, is_own ? t->own_slots++ : t->slots++};
-    t->placed_as[at] = (int)g_array_append_val(t->placed, placed)->len;
-  }
-  return placed_at(t, t->placed_as[at] - 1);
+static bool links_to_data(const Program *program, int at) {
+  const Instruction *in = program_at(program, at);
+  return in->op == OP_WLINK && program->object_at[in->label] >= 0 &&
+         !names_entry(program, in->label);
 }
 
-static void put_link(Translator *t, uint32_t offset, const Instruction *link) {
+static bool is_constant_object(const Program *program, int at, bool may_link) {
+  const Instruction *in = program_at(program, at);
+  bool is_constant = in->op == OP_WENTRY || (in->op == OP_WOBJECT && in->mode == OBJECT_READ_ONLY);
+  while (is_constant && is_initialiser_at(program, ++at))
+    if (links_to_data(program, at))
+      is_constant =
+          may_link &&
+          is_constant_object(program, program->object_at[program_at(program, at)->label], false);
+  return is_constant;
+}
+
+bool is_restartable(const Translator *t, int compartment) {
+  return t->facts.services >> SERVICE_RESTART & 1 && compartment != MAIN_COMPARTMENT &&
+         compartment != t->facts.handlers_compartment;
+}
+
+// Gives 0 for what a recipe will make.
+static uint32_t place_new(Translator *t, Placed object) {
+  const Program *program = t->program;
+  const Device *device = device_at(program, object.at);
+  if (device)
+    return place_device(
+        t, device, program_at(program, object.at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW,
+        device_bytes(program, object.at));
+  bool is_built = object.is_own ? object.holder != MAIN_COMPARTMENT
+                                : is_restartable(t, object.holder) &&
+                                      !is_constant_object(program, object.at, true);
+  return is_built ? 0 : place_object(t, object.at);
+}
+
+// Places what a label names, if that is still to do. Only an entry has several holders.
+static Placed place(Translator *t, int label, int holder) {
+  int at = instruction_named(t, label), first = t->placed_as[at] - 1;
+  for (int i = first; i >= 0 && i < (int)t->placed->len; i++)
+    if (placed_at(t, i).at == at && placed_at(t, i).holder == holder)
+      return placed_at(t, i);
+  const Instruction *in = program_at(t->program, at);
+  Placed placed = {at, label, holder, .is_own = in->op == OP_WOBJECT && in->mode == OBJECT_OWN};
+  placed.slot = t->compartments[holder].slots[placed.is_own]++;
+  placed.pointer = first < 0 ? place_new(t, placed) : placed_at(t, first).pointer;
+  g_array_append_val(t->placed, placed);
+  t->placed_as[at] = first < 0 ? (int)t->placed->len : first + 1;
+  return placed;
+}
+
+static void put_link(Translator *t, uint32_t offset, const Instruction *link, Placed object,
+                     GArray *links) {
   if (t->program->object_at[link->label] < 0) {
     put_pointer(t, offset, address_of_mark(t, link->label));
     return;
   }
-  uint32_t start = place(t, link->label).pointer, pointer = start + link->constant;
-  if ((start ^ pointer) >> FIELD_LOW(OSE_PTR_DESCRIPTOR))
+  Placed target = place(t, link->label, object.holder);
+  uint32_t pointer = target.pointer + link->constant;
+  if (!target.pointer && !target.is_own)
+    g_array_append_vals(links, &(Link){object.slot, link->mode, target.slot, link->constant}, 1);
+  else if (!target.pointer || (target.pointer ^ pointer) >> FIELD_LOW(OSE_PTR_DESCRIPTOR))
     put(t, offset, pointer, 4);
   else
     put_pointer(t, offset, pointer);
 }
 
-static void fill_object(Translator *t, Placed object) {
-  size_t start = offset_of(object.pointer);
+void fill_object(Translator *t, Placed object, size_t start, GArray *links) {
+  const Instruction *in = program_at(t->program, object.at);
+  if (in->op == OP_WENTRY) {
+    put_pointer(t, start + ENTRY_STUB, address_of_mark(t, object.label));
+    put_pointer(t, start + ENTRY_FUNCTION, address_of_mark(t, in->label));
+    put(t, start + ENTRY_COMPARTMENT, compartment_of(t->program, object.at), 4);
+  }
+  int size = in->op == OP_DATA ? 1 << scale_of_code(code_of_type(in->type)) : 0;
+  for (size_t i = 0; size && i < in->items->len; i++)
+    put(t, start + i * size, g_array_index(in->items, int32_t, i), size);
   for (int at = object.at + 1; is_initialiser_at(t->program, at); at++) {
-    const Instruction *in = program_at(t->program, at);
+    in = program_at(t->program, at);
     if (in->op == OP_WLINK)
-      put_link(t, start + in->mode, in);
+      put_link(t, start + in->mode, in, object, links);
     else
       put(t, start + in->mode, in->constant, 4);
   }
 }
 
+// A link may place another object, which then has its turn.
+static void fill_objects(Translator *t) {
+  for (int i = 0; i < (int)t->placed->len; i++) {
+    Placed object = placed_at(t, i);
+    for (int at = object.at + 1; is_initialiser_at(t->program, at); at++) {
+      const Instruction *in = program_at(t->program, at);
+      if (in->op == OP_WLINK && t->program->object_at[in->label] >= 0)
+        place(t, in->label, object.holder);
+    }
+    if (object.pointer && t->placed_as[object.at] == i + 1 && !device_at(t->program, object.at))
+      fill_object(t, object, offset_of(object.pointer), NULL);
+  }
+}
+
 void gen_data_pointer(Translator *t, int dest, int label) {
   int loaded = dest < ROW(OSE_BANK_P, 0) ? dest : T0;
-  Placed object = place(t, label);
+  Placed object = place(t, label, compartment_of(t->program, t->at));
   Native load = {N_LW, loaded, object.is_own ? OWN_TABLE : TABLE, .imm = 4 * object.slot};
   if (!native_fits(load)) {
     gen_constant(t, loaded, load.imm, 32);
@@ -183,18 +208,23 @@ void gen_data_pointer(Translator *t, int dest, int label) {
   gen_move(t, dest, loaded);
 }
 
-enum { TABLE_ATTRIBUTES = OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, 1) };
-
-static void place_table(Translator *t) {
-  size_t bytes = 4 * (size_t)t->slots, start = reserve(t, bytes);
-  set_descriptor(t, TABLE_DESCRIPTOR, TABLE_ATTRIBUTES, start, start + bytes);
-  for (guint i = 0; i < t->placed->len; i++)
-    if (!placed_at(t, i).is_own)
-      put_pointer(t, start + 4 * (size_t)placed_at(t, i).slot, placed_at(t, i).pointer);
-  put_pointer(t, AT_TABLE, POINTER(TABLE_DESCRIPTOR, DATA_BASE + start));
+void fill_table(Translator *t, int compartment, size_t start) {
+  for (guint i = 0; i < t->placed->len; i++) {
+    Placed object = placed_at(t, i);
+    if (object.holder == compartment && !object.is_own && object.pointer)
+      put_pointer(t, start + 4 * (size_t)object.slot, object.pointer);
+  }
 }
 
-static size_t float_bytes(const Translator *t) {
+static uint32_t place_table(Translator *t, int compartment) {
+  size_t bytes = 4 * (size_t)t->compartments[compartment].slots[false], start = reserve(t, bytes);
+  int descriptor = compartment == MAIN_COMPARTMENT ? TABLE_DESCRIPTOR : t->descriptors++;
+  set_descriptor(t, descriptor, TABLE_ATTRIBUTES, start, start + bytes);
+  fill_table(t, compartment, start);
+  return POINTER(descriptor, DATA_BASE + start);
+}
+
+size_t float_bytes(const Translator *t) {
   return (size_t)FLOAT_BYTES * __builtin_popcountll(t->facts.floats_named);
 }
 
@@ -211,19 +241,23 @@ static uint32_t place_registers(Translator *t) {
 // its registers in memory stand before that. Returns where those registers start.
 static size_t place_own_table(Translator *t, size_t at, bool is_first_context) {
   bool has_registers = t->facts.floats_named || t->wide.words;
-  if (!has_registers && !t->own_slots)
+  int holder = is_first_context ? MAIN_COMPARTMENT : t->facts.handlers_compartment;
+  size_t slots = t->compartments[holder].slots[true];
+  if (!has_registers && !slots)
     return 0;
   size_t before = has_registers ? 8 : 0;
-  uint32_t table = new_object(t, TABLE_ATTRIBUTES, before + 4 * (size_t)t->own_slots) + before;
+  uint32_t table = new_object(t, TABLE_ATTRIBUTES, before + 4 * slots) + before;
   put_pointer(t, at, table);
+  t->compartments[holder].own_table = is_first_context ? table : t->compartments[holder].own_table;
   for (guint i = 0; i < t->placed->len; i++) {
     Placed object = placed_at(t, i);
-    if (object.is_own && !is_first_context) {
-      object.pointer = place_object(t, program_at(t->program, object.at));
-      fill_object(t, object);
+    if (!object.is_own || object.holder != holder)
+      continue;
+    if (!is_first_context) {
+      object.pointer = place_object(t, object.at);
+      fill_object(t, object, offset_of(object.pointer), NULL);
     }
-    if (object.is_own)
-      put_pointer(t, offset_of(table) + 4 * (size_t)object.slot, object.pointer);
+    put_pointer(t, offset_of(table) + 4 * (size_t)object.slot, object.pointer);
   }
   if (!has_registers)
     return 0;
@@ -235,6 +269,7 @@ static size_t place_own_table(Translator *t, size_t at, bool is_first_context) {
 
 // The descriptors for their locals must be the last.
 static void place_handlers(Translator *t) {
+  put_pointer(t, AT_HANDLERS_GLOBALS, t->compartments[t->facts.handlers_compartment].table);
   put(t, AT_HANDLERS_REGISTERS, place_own_table(t, AT_HANDLERS_TABLE, false), 4);
   size_t bytes = (size_t)(t->largest_frame + SPARE_STACK + 7) / 8 * 8;
   uint32_t stack = new_object(t, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1), bytes);
@@ -261,16 +296,20 @@ static void place_input(Translator *t) {
   t->data_bytes += size;
 }
 
-void finish_data(Translator *t) {
-  for (guint i = 0; i < t->placed->len; i++) // a link may place another
-    fill_object(t, placed_at(t, i));
-  put(t, AT_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK : 0, 4);
-  put(t, AT_HEAP_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK + KEPT_BYTES : 0, 4);
-  place_table(t);
+void place_data(Translator *t) {
+  fill_objects(t);
+  for (int i = 0; i < t->program->compartment_count; i++)
+    t->compartments[i].table = is_restartable(t, i) ? 0 : place_table(t, i);
+  put_pointer(t, AT_TABLE, t->compartments[MAIN_COMPARTMENT].table);
   size_t registers = place_own_table(t, AT_OWN_TABLE, true);
   put(t, AT_REGISTERS, registers, 4);
   put(t, AT_REGISTERS_END, registers + float_bytes(t) + t->wide.layout.end, 4);
   t->rom->floats = t->facts.floats_named;
+}
+
+void finish_data(Translator *t) {
+  put(t, AT_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK : 0, 4);
+  put(t, AT_HEAP_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK + KEPT_BYTES : 0, 4);
   if (t->facts.has_handlers)
     place_handlers(t);
   place_input(t);

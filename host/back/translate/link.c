@@ -1,10 +1,12 @@
 #include "back/translate/link.h"
 
 #include "back/native/assembler.h"
+#include "back/translate/contexts/stubs.h"
 #include "back/translate/data.h"
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
 #include "program/device.h"
+#include "program/word.h"
 #include "target/runtime/wide.h"
 
 static void add_word(Rom *rom, uint32_t word, int origin) {
@@ -21,16 +23,27 @@ static bool relays_input(const Translator *t) {
          (t->facts.takes_input || (t->facts.reads_input && names_device(t->program, "interrupts")));
 }
 
+// Those that no gate of the program's asks for
+static void add_context_modules(const Translator *t, GPtrArray *modules) {
+  g_ptr_array_add(modules, "contexts");
+  if (t->facts.has_scheduler)
+    g_ptr_array_add(modules, "threads");
+  if (t->facts.has_scheduler && !t->facts.has_handlers)
+    g_ptr_array_add(modules, "handler_sweep");
+}
+
 void link_runtime(Translator *t) {
   g_autoptr(GPtrArray) modules = g_ptr_array_new();
-  if (t->facts.has_handlers)
+  if (t->facts.has_handlers || t->facts.has_scheduler)
     g_ptr_array_add(modules, "interrupts");
   g_ptr_array_add(modules, "start");
   for (unsigned i = 0; i < t->entries->len; i++)
     g_ptr_array_add(modules, (char *)g_array_index(t->entries, RuntimeEntry, i).module);
   if (t->facts.has_handlers)
     g_ptr_array_add(modules, t->facts.has_locals ? "handler_locals" : "handler_sweep");
-  if (t->has_devices)
+  if (t->facts.has_contexts)
+    add_context_modules(t, modules);
+  if (t->has_devices || (t->facts.has_scheduler && t->facts.services >> SERVICE_SYSTEM & 1))
     g_ptr_array_add(modules, "pause");
   if (names_device(t->program, "storage"))
     g_ptr_array_add(modules, "storage");
@@ -39,7 +52,8 @@ void link_runtime(Translator *t) {
   g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
   g_ptr_array_add(modules, NULL);
   uint64_t spare = unused_registers(t);
-  Lendable lendable = {spare, first_registers(WIDE_PAIR_ROWS) & ~(spare | t->wide.layout.pairs)};
+  Lendable lendable = {spare, first_registers(WIDE_PAIR_ROWS) & ~(spare | t->wide.layout.pairs),
+                       named_rows(t), t->facts.has_other_code};
   g_auto(NativeCode) runtime = native_assemble_runtime((const char **)modules->pdata, lendable);
 
   for (unsigned i = 0; i < runtime.words->len; i++)
@@ -49,6 +63,9 @@ void link_runtime(Translator *t) {
     g_array_append_val(t->entry_words, call);
   }
   t->lent = runtime.borrowed;
+  t->support_rows = runtime.support_rows;
+  t->row_bytes = runtime.row_bytes;
+  t->rom->has_contexts = t->facts.has_contexts;
   t->rom->saved = runtime.saved;
   t->rom->support_start = runtime.support_start;
   t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
@@ -94,7 +111,7 @@ static bool check_room(const Translator *t, GError **error) {
   } limits[] = {
       {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
       {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
-       t->data_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
+       t->data_bytes + t->built_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
       {"descriptors for its data", t->descriptors - FIRST_DATA_DESCRIPTOR,
        DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR},
   };

@@ -37,6 +37,7 @@ typedef struct Rom {
   int *label_address;                          // in code or data; 0 for data that nothing names
   int await_input, input_moved;                // words that the simulator watches; see serial.s
   bool reads_input, relays_input;              // see relay.s
+  bool has_contexts;
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs
 } Rom;

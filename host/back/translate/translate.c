@@ -2,6 +2,8 @@
 // those words need are assembled in front of them, and the marks become addresses.
 #include "back/translate/translate.h"
 
+#include "back/translate/contexts/records.h"
+#include "back/translate/contexts/stubs.h"
 #include "back/translate/data.h"
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
@@ -16,11 +18,11 @@
 
 static void translate_code(Translator *t) {
   const Program *program = t->program;
-  Mark entry = new_mark(t);
+  t->system_entry = new_mark(t);
   bool has_entry = t->facts.pointers_read >> P2F & 1;
   t->at = NO_INSTRUCTION;
   if (has_entry)
-    GEN(t, N_POINT, row_of_p(P2F), .imm = entry);
+    GEN(t, N_POINT, row_of_p(P2F), .imm = t->system_entry);
   for (int i = 0; i < (int)G_N_ELEMENTS(program->start_label); i++)
     if (program->start_label[i] >= 0 && t->facts.pointers_read >> (1 + i) & 1)
       gen_data_pointer(t, row_of_p(1 + i), program->start_label[i]);
@@ -31,11 +33,12 @@ static void translate_code(Translator *t) {
 
   t->at = NO_INSTRUCTION;
   gen_gate(t, "ending", "end");
-  place_mark(t, entry);
+  place_mark(t, t->system_entry);
   if (has_entry)
     gen_gate(t, "calls", "call_through");
   gen_frame_routines(t);
   prepend_kept_constants(t);
+  want_stubs_gates(t);
 }
 
 static GArray *array_of(size_t size) {
@@ -58,6 +61,7 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .placed = array_of(sizeof(Placed)),
       .placed_as = g_new0(int, program_length(program)),
+      .claims = array_of(sizeof(Mark)),
       .descriptors = FIRST_DATA_DESCRIPTOR,
       .has_devices = names_device(program, NULL),
       .stands_alone = stands_alone,
@@ -67,8 +71,8 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
 }
 
 static void translator_clear(Translator *t) {
-  GArray *arrays[] = {t->words,       t->origins, t->marks, t->entries,
-                      t->entry_words, t->frames,  t->placed};
+  GArray *arrays[] = {t->words,       t->origins, t->marks,  t->entries,
+                      t->entry_words, t->frames,  t->placed, t->claims};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_hash_table_unref(t->frame_numbers);
@@ -94,10 +98,14 @@ static Rom *translate_for(const Program *program, bool stands_alone, Footprint *
   translate_code(&t);
   link_runtime(&t);
   reorder_loops(&t);
+  gen_stubs(&t);
+  place_data(&t);
+  place_context_records(&t);
   finish_data(&t);
   if (footprint)
-    *footprint = (Footprint){rom->program_start + t.words->len, t.data_bytes + LOADER_BYTES,
-                             t.descriptors, g_array_copy(t.origins)};
+    *footprint =
+        (Footprint){rom->program_start + t.words->len, t.data_bytes + t.built_bytes + LOADER_BYTES,
+                    t.descriptors, g_array_copy(t.origins)};
   return link_program(&t, error) ? g_steal_pointer(&rom) : NULL;
 }
 

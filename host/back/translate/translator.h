@@ -7,11 +7,12 @@
 //   instructions/    the words for each instruction
 //   wide/            likewise, for those that meet a wide integer
 //   loops/           reordered copies of inner loops
+//   contexts/        the stubs and the data for recovery, threads and compartments
 //   link.c           the runtime, and addresses
 //   translate.c      the steps, in order
 #pragma once
 
-#include "back/native/word.h"
+#include "back/native/rows.h"
 #include "back/translate/analysis/extent.h"
 #include "back/translate/analysis/widths.h"
 #include "back/translate/rom.h"
@@ -38,13 +39,20 @@ typedef struct {
   const char *module, *name;
 } RuntimeEntry;
 
-// An array or object that has its place in memory.
+// An array, object or entry that has a slot in a table.
 typedef struct {
-  int at; // its DATA or WOBJECT
-  uint32_t pointer;
-  bool is_own; // each context has a copy, and finds it in its own table
+  int at, label;    // its DATA, WOBJECT or WENTRY, and a name of that
+  int holder;       // the compartment whose table it is
+  uint32_t pointer; // or 0 if the kernel makes it, from a recipe
+  bool is_own;      // each thread has a copy, and finds it in its own table
   int slot;
 } Placed;
+
+typedef struct {
+  int slots[2];                                  // of its table, and of a thread's own
+  uint32_t table, own_table;                     // those that exist at the start, or 0
+  Mark invocations[MOST_CROSSING_ARGUMENTS + 1]; // its stubs, by the count of arguments; or 0
+} CompartmentTranslation;
 
 typedef struct {
   uint64_t registers;
@@ -81,7 +89,6 @@ struct Translator {
   GArray *frames;               // the frame shapes met so far
   GArray *placed;               // Placed
   int *placed_as;               // for each DATA or WOBJECT, its index in `placed` plus 1, or 0
-  int slots, own_slots;         // of the two tables
   int descriptors;              // so far
   size_t data_bytes, own_bytes; // so far, and the runtime's part of them
   uint64_t lent;                // the spare registers that the support library changes
@@ -92,6 +99,14 @@ struct Translator {
   GHashTable *frame_numbers;
   IntegerState kept[REGISTER_COUNT]; // the constants in the borrowed registers
   WideTranslation wide;
+
+  CompartmentTranslation compartments[MOST_COMPARTMENTS];
+  GArray *claims;    // Mark: the load of each CLAIM
+  Mark system_entry; // where P2F points
+  int stubs_start;   // the index in `words` of the first that is part of no instruction
+  RowSet support_rows;
+  int row_bytes;      // of a thread's registers
+  size_t built_bytes; // that the recipes of globals take of the heap
 
   // What is known at this point. A constant for R3F is put there only if something needs it.
   uint8_t least_tag[REGISTER_COUNT + STAND_INS];

@@ -11,6 +11,7 @@ entry gate_call_again
         or t0, t0, zero
         sll number, t0, 16
         srl number, number, 16
+        hook call back0, require_call
         bne number, CALL_SLEEP, 1f
         hook sleep_again
 1:      move t0, arg2
@@ -26,6 +27,6 @@ call_later:
         move arg2, t0
         li busy, 0
         move support_return, site
+        point t1, keep_waiting
         hook call_waits
-        point t0, keep_waiting
-        leave t0
+        leave t1

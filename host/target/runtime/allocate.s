@@ -64,10 +64,12 @@ routine describe_block, back3 takes t2, t3, t5 gives t0 spoils t5..t8
         jump back3
 
 // Frees the object that find_block finds, or gives its trap.
-routine free, back1 takes t0..t3 gives t1 spoils t4..t8
+routine free, back1 takes t0..t3 gives t1 spoils t4..t9, w0..w2
         call back0, find_block
         bne t1, 0, 1f, UNLIKELY
+        hook call back0, check_owner
         RELEASE_DESCRIPTOR(t0)
+        hook call back0, object_released
         call back0, release_block
 1:      jump back1
 

@@ -9,8 +9,10 @@ entry gate_malloc
         call back0, array_arguments
         li t1, OWNER_HEAP
         beq t2, CODE_OF_NO_TYPE, no_such_type
+        hook call back0, admit_object
         call back3, allocate
         beq t0, 0, allocation_failed, UNLIKELY
+        hook call back0, own_object
         move arg0, t0
         leave site
 no_such_type:
@@ -20,8 +22,10 @@ entry gate_talloc
         call back0, array_arguments
         li t1, OWNER_STACK
         beq t2, CODE_OF_NO_TYPE, 1f
+        hook call back0, admit_object
         call back3, allocate
         beq t0, 0, 1f
+        hook call back0, own_object
         move arg0, t0
         leave site
 1:      RAISE(STACK_ALLOC_ERROR)

@@ -35,6 +35,7 @@ start_call:
         or t0, t0, t0, NEEDS(16)
         sll number, t0, 16
         srl number, number, 16
+        hook call back0, require_call
         bne number, stop_call, not_stopping, LIKELY
         lw t1, root, AT_STOP_COUNT
         li t0, ENDING_STOP_CALL
@@ -70,6 +71,7 @@ any_call:
 
 // Exit, or a call that the host is sure to refuse.
 last_call:
+        hook call back0, contain_last_call
         hook serve_last_call
         li t0, ENDING_CALL
         jump finish

@@ -1,196 +1,200 @@
-// More contexts than the first. One runs; its record is the register file and AT_CONTEXT. Each
-// other one is parked in a block of the heap. To resume a context is to change places with it, so
-// while it runs, its block holds its resumer; and there it returns, when it suspends itself or
-// traps.
-//
-// The program knows a context by a handle: an object of no bytes, at the start of that block.
-#include "heap.h"
+// Contexts: the calls that the kernel knows of. Each has a record on the stack, and can reach only
+// a window below that. The window starts empty, and a fault widens it with zeros. So nothing that
+// another context left can be read, and a call that needs no stack pays for no cleaning.
+#include "contexts.h"
 
         uses allocate
+        uses contained_calls
 
-// A block: the header, the fields, a word and a tag for each row, and the context's own stack. The
-// rows include `site`, `table` and `stack`.
-#define ROWS (LAST_ROW + 1 - FIRST_CONTEXT_ROW)
-#define FIELDS HEADER_BYTES
-#define VALUES (FIELDS + CONTEXT_FIELD_BYTES)
-#define TAGS (VALUES + 4 * ROWS)
-#define STACK (TAGS + ROWS)
-#define VALUE_OF(number) (VALUES + 4 * ((number) - FIRST_CONTEXT_ROW))
-#define TAG_OF(number) (TAGS + (number) - FIRST_CONTEXT_ROW)
+#define WIDENING 128 // bytes
 
-#define TRAPPED -1 // as the resumer of a context that cannot run again
+handler start_contexts
+        lw thread, root, AT_THREADS
+        li compartment, MAIN_COMPARTMENT
+        li stack_key, BOUNDS(DATA_BASE, DATA_BASE)
+        li stack_top, DATA_BYTES - RECORD_BYTES
+        advance t5, root, stack_top
+        li t0, KIND_FIRST | KIND_FULL
+        sw t0, t5, RECORD_KIND
+        sw zero, t5, RECORD_CYCLES
+        sw zero, t5, -4
+        sw zero, t5, -8                 // STACK_EMPTY
+        add stack_floor, stack_top, -8
+        advance stack, stack_base, stack_floor
+        call back0, fence_stack
+        hook call back0, start_ticks
+        hook start_compartments
+        jump contexts_started
 
-#define block t12
-#define record t11 // points to it
-#define PARK(number, value) \
-  get_tag t8, value; sw value, record, VALUE_OF(number); sb t8, record, TAG_OF(number)
+// Only the main thread's stack lies above the heap.
+handler fence_window
+        lw stack_limit, thread, THREAD_LIMIT
+        bltu stack_top, heap_end, 1f
+        bge stack_limit, heap_end, 1f, UNLIKELY
+        move stack_limit, heap_end
+        bge stack_floor, heap_end, 1f, LIKELY
+        move stack_floor, heap_end
+1:      FENCE_WINDOW(t6, t7)
+        jump back0
 
-// Takes the code to start at in R30, the bytes of its stack in R31, and its table of pointers in
-// R32. Gives the handle in R30, or 0. The other registers start as zeros.
-entry gate_new_context
-        move t3, R31
-        srl t4, t3, OSE_DATA_BITS
-        blt spare_descriptors, 1, no_context
-        bne t4, 0, no_context
-        bne free_descriptor, 0, 1f, LIKELY
-        call back2, find_descriptors
-1:      BLOCK_SIZE(t4, t3, STACK + 8)
-        li t1, OWNER_CONTEXT
-        call back1, take_block
-        beq t5, 0, no_context
-        move block, t5
-        li t2, OSE_TYPE_RAW
-        li t3, 0
-        call back3, fill_block
+// The core does not say which address it was, so the word is tried until the limit is reached.
+handler widen_stack
+        blt t4, 0, report_fault, UNLIKELY
+        bge stack_limit, stack_floor, stack_is_full, UNLIKELY
+        sub t0, stack, stack_base
+        bltu t0, stack_floor, 1f
+        move t0, stack_floor
+1:      add t0, t0, -WIDENING
+        and t0, t0, ~3
+        bge t0, stack_limit, 1f, LIKELY
+        move t0, stack_limit
+1:      call back0, widen_window
+        jump run_again
 
-        advance record, root, block
-        li t6, 32
-        li t7, ROWS
-1:      add t7, t7, -1
-        advance t8, record, t7
-        sb t6, t8, TAGS
-        bne t7, 0, 1b
-        sw block, record, FIELDS + CONTEXT_RESUMER
-        li t6, DATA_BASE
-        add t6, t6, block
-        add t4, t4, t6                  // the address of the stack's end
-        add t6, t6, STACK
-        sll t6, t6, NAME_BITS
-        li t7, BOUNDS(0, 0)
-        sub t7, t7, t4
-        sub t7, t7, t6
-        sw t7, record, FIELDS + CONTEXT_STACK_BOUNDS
-        li t7, POINTER(STACK_DESCRIPTOR, 0) - 8 // its top word says STACK_EMPTY
-        add t7, t7, t4
-        set_tag t7, t7, pointer_tag
-        PARK(STACK_REGISTER, t7)
-        move t7, R30
-        PARK(SITE_REGISTER, t7)
-        move t7, R32
-        PARK(TABLE_REGISTER, t7)
-        move R30, t0
-        leave site
-no_context:
-        move R30, zero
-        leave site
-
-// Runs the context R30, which gets R31 in its R30. Gives 0 in R30 and the value that it suspended
-// itself with in R31; or its trap, and the address after the word that trapped.
-entry gate_resume
-        call back1, find_context
-        bne t4, block, not_suspended
-        move t2, R31
-        call back2, change_places
-        move R30, t2
-        leave site
-not_suspended:
-        RAISE(API_ERROR)
-
-entry gate_suspend
-        lw block, root, AT_CONTEXT + CONTEXT_RESUMER
-        beq block, 0, not_suspended
-        li t2, 0
-        move t3, R30
-return_to_resumer:
-        call back2, change_places
-        move R30, t2
-        move R31, t3
-        leave site
-
-// The cable carries one conversation, so a trap in the middle of a system call ends the run.
-handler trap_in_context
-        lw block, root, AT_CONTEXT + CONTEXT_RESUMER
-        beq block, 0, trap_to_host
-        bne busy, 0, trap_to_host
-        move t2, t0
-        bne t2, 0, 1f                   // which a program may raise, but means "suspended"
-        li t2, OSE_TRAP_API_ERROR
-1:      or t3, site, zero
-        call back0, release_locals
-        li t0, TRAPPED
-        sw t0, root, AT_CONTEXT + CONTEXT_RESUMER
-        jump return_to_resumer
-
-// Frees the context R30 and its locals. The block is wiped, as it holds pointers to a stack.
-entry gate_free_context
-        call back1, find_context
-        beq t4, block, 1f
-        bne t4, TRAPPED, not_suspended
-1:      move t2, t0
-        call back0, exchange_fields
-        call back0, release_locals
-        call back0, exchange_fields
-        advance t7, root, block
-        lw t4, t7, 0
-        add t4, t4, -OWNER_CONTEXT
-        advance t6, t7, t4
-1:      advance t6, t6, -4
+// Lowers the floor to t0, a multiple of 4, if it is above that.
+routine widen_window, back0 takes t0 spoils t6, t7
+        advance t6, root, stack_floor
+        add t7, t0, 32
+        blt stack_floor, t7, 2f, UNLIKELY
+1:      sw zero, t6, -4; sw zero, t6, -8; sw zero, t6, -12; sw zero, t6, -16
+        sw zero, t6, -20; sw zero, t6, -24; sw zero, t6, -28; sw zero, t6, -32
+        add stack_floor, stack_floor, -32
+        advance t6, t6, -32
+        bge stack_floor, t7, 1b
+2:      blt t0, stack_floor, 1f, UNLIKELY
+        FENCE_WINDOW(t6, t7)
+        jump back0
+1:      add stack_floor, stack_floor, -4
+        advance t6, t6, -4
         sw zero, t6, 0
-        bne t6, t7, 1b
-        move t5, block
-        call back0, release_block
-        RELEASE_DESCRIPTOR(t2)
+        jump 2b
+
+// Starts a context of the kind t3 in the compartment t2, with the tables t8 and t9. Gives its
+// record. Within one compartment, the caller's count of cycles goes on.
+routine push_context, back1 takes t2, t3, t8, t9 gives t5 spoils t0, t3, t4, t6, t7, t10..t13
+        sub t0, stack, stack_base
+        and t4, t0, 3
+        bltu stack_top, t0, no_room_for_record, UNLIKELY
+        bne t4, 0, no_room_for_record, UNLIKELY
+        add t4, t0, -RECORD_BYTES
+        bge t4, stack_limit, 1f, LIKELY
+        call back0, merge
+        blt t4, stack_limit, no_room_for_record
+1:      call back0, widen_window
+        advance t5, root, t4
+        advance t6, root, stack_top
+        lbu t7, t6, RECORD_KIND
+        li t0, 0
+        bne t2, compartment, 1f
+        beq t7, 0, 1f
+        lw t0, t6, RECORD_CYCLES
+1:      lw t6, thread, THREAD_LIMIT
+        sw t0, t5, RECORD_CYCLES
+        sw t6, t5, RECORD_LIMIT
+        move t0, R39
+        sw t0, t5, RECORD_RETURN
+        move t0, R32
+        sw t0, t5, RECORD_FAULT
+        or t3, t3, KIND_FULL
+        PUSH_RECORD(t3)
+        move compartment, t2
+        move table, t8
+        move own_table, t9
+        jump back1
+no_room_for_record:
+        RAISE(STACK_ALLOC_ERROR)
+
+// Releases the context's locals, and ends it unless it is the thread's first. Gives its record,
+// which is still whole, and the kind with the doom above it.
+routine pop_context, back1 gives t3, t5 spoils t0, t4, t6..t9, w0..w2
+        beq live_locals, 0, 2f
+1:      RELEASE_LOCAL
+        bne live_locals, 0, 1b
+2:      advance t5, root, stack_top
+        lw t3, t5, RECORD_KIND
+        and t0, t3, KIND_FIRST
+        beq t0, 0, 1f, LIKELY
+        jump back1
+1:      beven t3, 1f
+        lw t0, t5, RECORD_LIMIT
+        sw t0, thread, THREAD_LIMIT
+1:      POP_RECORD
+        move back0, back1
+        jump fence_stack
+
+// Makes sure that t1 is a function of the running compartment, and gives its code.
+routine find_function, back0 takes t1 gives t1 spoils t0, t6
+        hook function_of_entry
+        get_tag t0, t1
+        NUMBER_OF(t6, t1)
+        bne t0, pointer_tag, 1f
+        bne t6, CODE_DESCRIPTOR, 1f
+        jump back0
+1:      RAISE(TYP_MISMATCH)
+not_granted:
+        RAISE(NOT_GRANTED)
+
+// Ends the context with the result R30, wherever it has left its registers.
+entry gate_end_context
+        move t1, R30
+end_context:
+        hook call back0, wipe_registers
+        move R30, t1
+
+// A context's function returns here.
+entry gate_leave
+        advance t5, root, stack_top
+        lw t3, t5, RECORD_KIND
+        bne live_locals, 0, leave_slowly, UNLIKELY
+        bne t3, 0, leave_slowly, UNLIKELY
+        POP_RECORD
+        FENCE_WINDOW(t6, t7)
+        leave site
+leave_slowly:
+        call back1, pop_context
+        and t0, t3, KIND_FIRST
+        bne t0, 0, last_context_ended, UNLIKELY
+        and t0, t3, KIND_CATCHES
+        beq t0, 0, 1f
+        lw t0, t5, RECORD_RETURN
+        move R30, zero
+        move R39, t0
+1:      srl t0, t3, 8
+        bne t0, 0, trap_at_site, UNLIKELY
+        leave site
+last_context_ended:
+        hook end_thread
+        jump end_of_code
+
+// longjmp cannot leave a context, whose top is already its caller's frame base.
+entry gate_unwind
+        move t0, R30
+        advance t1, stack, t0
+        sub t2, t1, stack_base
+        blt t0, 1, 1f
+        li t0, OSE_TRAP_STACK_FREE_ERROR
+        bge t2, stack_top, trap_at_site, UNLIKELY
+1:      move stack, t1
+        leave site
+vector gate_unwind_in_handler
+        move t0, R30
+        advance stack, stack, t0
         leave site
 
-// Gives the handle R30 in t0, and in t4 the resumer of the context that is parked in its block.
-routine find_context, back1 gives t0, t4, block spoils t1..t3, t5..t8
-        move t0, R30
-        li t1, OWNER_CONTEXT
-        li t2, OSE_TYPE_RAW
-        li t3, 0
-        call back0, find_block
-        bne t1, 0, not_freed
-        move block, t5
-        advance t5, root, t5
-        lw t4, t5, FIELDS + CONTEXT_RESUMER
-        jump back1
-
-routine release_locals, back0 spoils t0, t4..t9, t13
-        lw t13, root, AT_CONTEXT + CONTEXT_LOCALS
-1:      bne t13, 0, 2f
-        jump back0
-2:      RELEASE_LOCAL
+// A thread that a restarted compartment began has nobody to tell.
+handler trap_in_context
+        hook catch_trap
+no_catcher:
+        advance t5, root, stack_top
+1:      lbu t2, t5, RECORD_DOOM
+        STEP_OUTWARD(t5, t3, 1f)
         jump 1b
+1:      beq t2, 0, trap_to_host
+        li busy, 0
+        hook abandon_thread
+        jump trap_to_host
 
-routine exchange_fields, back0 takes block spoils t4..t7
-        li t4, CONTEXT_FIELD_BYTES
-1:      add t4, t4, -4
-        advance t5, root, t4
-        lw t6, t5, AT_CONTEXT
-        advance t5, t5, block
-        lw t7, t5, FIELDS
-        sw t6, t5, FIELDS
-        advance t5, root, t4
-        sw t7, t5, AT_CONTEXT
-        bne t4, 0, 1b
-        jump back0
-
-// The heap must know the first context's stack pointer, wherever that context is parked.
-routine change_places, back2 takes block spoils t0, t1, t4..t9, record, w0..w2
-        lw t0, root, AT_CONTEXT + CONTEXT_STACK_BOUNDS
-        or t1, stack, zero
-        bne t0, 0, 1f
-        sw t1, root, AT_FIRST_STACK
-1:      call back0, exchange_fields
-        lw t0, root, AT_CONTEXT + CONTEXT_STACK_BOUNDS
-        bne t0, 0, 1f
-        sw zero, root, AT_FIRST_STACK
-1:      call back0, fence_stack
-        advance record, root, block
-        move t9, record
-        li t1, FIRST_CONTEXT_ROW
-exchange_row:
-        call back1, read_row
-        lw t4, record, VALUES
-        lbu t5, t9, TAGS
-        get_tag t6, t0
-        sw t0, record, VALUES
-        set_tag t0, t4, t5
-        sb t6, t9, TAGS
-        call back1, write_row
-        add t1, t1, 1
-        srl t4, t1, ROW_BITS
-        advance record, record, 4
-        advance t9, t9, 1
-        beq t4, 0, exchange_row
-        jump back2
+        unprivileged
+vector context_returns
+        gate site, gate_leave
+        jump context_returns

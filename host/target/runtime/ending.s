@@ -4,6 +4,8 @@
         uses channel
 
 entry gate_end
+        hook may_end
+end_of_code:
         li t0, ENDING_END_OF_CODE
         jump finish
 

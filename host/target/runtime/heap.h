@@ -19,7 +19,7 @@
 #define OWNER_HEAP 1
 #define OWNER_STACK 2
 #define OWNER_FILE 3
-#define OWNER_CONTEXT 4
+#define OWNER_CONTEXT 4 // a thread, or what a recipe has made
 
 #define NEXT_FREE 4                 // in a free block: the next of its list
 #define AT_MIXED_LIST AT_FREE_LISTS // no block has size 0
@@ -32,11 +32,12 @@
 #define NUMBER_OF(into, pointer) srl into, pointer, OSE_ADDRESS_BITS
 #define NAME_OF(into, number) sll into, number, OSE_ADDRESS_BITS
 
-// The first context's stack pointer, in bytes from DATA_BASE. A program can move it anywhere.
-// Spoils t6.
+// The main thread's stack pointer, in bytes from DATA_BASE. A program can move it anywhere, so it
+// counts only within the running context's part.
 #define FIRST_STACK(into) \
-  lw into, root, AT_FIRST_STACK; li t6, POINTER(STACK_DESCRIPTOR, DATA_BASE); bne into, 0, 9f; \
-  move into, stack; 9: sub into, into, t6
+  lw into, root, AT_FIRST_STACK; bne into, 0, 9f, LIKELY; sub into, stack, stack_base; \
+  bgeu stack_top, into, 8f, LIKELY; move into, stack_top; 8: bge into, stack_floor, 9f, LIKELY; \
+  move into, stack_floor; 9:
 
 // Kills every pointer with the name of this one. That must come before the kernel writes in the
 // object, which a handler could write too. Spoils t6.
@@ -45,14 +46,14 @@
   add spare_descriptors, spare_descriptors, 1; bgeu t6, last_generation, 9f, UNLIKELY; \
   NUMBER_OF(free_descriptor, t6); 9:
 
-// Frees the newest local, and counts it in t13. Only this frees one, so it needs no checks. Spoils
-// t0 and t4 to t9.
+// Frees the newest local. Only this frees one, so it needs no checks. Spoils t0, t4 to t9 and w0 to
+// w2.
 #define RELEASE_LOCAL \
-  lhu t5, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; lw t0, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; \
-  advance t7, root, t5; lw t4, t7, 0; RELEASE_DESCRIPTOR(t0); \
-  add t13, t13, -1; add t4, t4, -OWNER_STACK; \
+  lhu t5, root, AT_LAST_LOCAL; lw t0, root, AT_LAST_LOCAL; advance t7, root, t5; lw t4, t7, 0; \
+  RELEASE_DESCRIPTOR(t0); add live_locals, live_locals, -1; add t4, t4, -OWNER_STACK; \
+  hook call back0, local_released; \
   advance t8, t7, t4; lw t8, t8, -4; advance t9, root, t4; bltu t4, small_limit, 8f, LIKELY; \
   and t6, t4, ~LARGEST_SMALL_BLOCK; beq t6, 0, 8f; \
   advance t9, root, AT_MIXED_LIST - AT_LOCAL_LISTS; \
   8: lw t6, t9, AT_LOCAL_LISTS; sw t4, t7, 0; sw t6, t7, NEXT_FREE; sw t5, t9, AT_LOCAL_LISTS; \
-  sw t8, root, AT_CONTEXT + CONTEXT_LAST_LOCAL; sw t13, root, AT_CONTEXT + CONTEXT_LOCALS
+  sw t8, root, AT_LAST_LOCAL

@@ -14,6 +14,11 @@ handler start_heap
         li small_limit, SMALL_LIMIT
         li first_object, DATA_BASE + HEADER_BYTES
         li bounds_key, HEADER_BYTES + BLOCK_ALIGNMENT - 1 - (DATA_BASE << NAME_BITS)
+        li t0, POINTER(STACK_DESCRIPTOR, DATA_BASE)
+        set_tag stack_base, t0, pointer_tag
+        li stack_top, DATA_BYTES
+        li stack_floor, 0
+        li live_locals, 0
         jump heap_started
 
 // Gives a block of the size t4 for the owner t1, or 0.
@@ -72,11 +77,8 @@ routine find_ceiling, back0 takes t1 gives t8 spoils t6, t7
         bne t1, OWNER_STACK, 1f, LIKELY
         lw t7, root, AT_RESERVE
 1:      FIRST_STACK(t8)
-        srl t6, t8, OSE_DATA_BITS
         sub t8, t8, t7
-        beq t6, 0, 1f, LIKELY
-        li t8, 0
-1:      jump back0
+        jump back0
 
 // Frees the block t5 of the size t4, unless that is 0.
 routine release_rest, back0 takes t4, t5 spoils t4, t6, t7
@@ -135,12 +137,11 @@ last_run:
 
 // Gives the stack's descriptor the running context's bounds.
 routine fence_stack, back0 spoils t6, t7
-        lw t6, root, AT_CONTEXT + CONTEXT_STACK_BOUNDS
+        hook fence_window
         sll t7, heap_end, NAME_BITS
-        bne t6, 0, 1f
         li t6, BOUNDS(DATA_BASE, DATA_END)
         sub t6, t6, t7
-1:      li t7, POINTER(STACK_DESCRIPTOR, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1))
+        li t7, POINTER(STACK_DESCRIPTOR, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1))
         set_descriptor t7, t6
         jump back0
 

@@ -5,6 +5,8 @@
         uses calls
 
 entry gate_input
+        li number, CALL_INKEY
+        hook call back0, require_call
 vector gate_input_in_handler
         call back0, take_input
         move R30, t0

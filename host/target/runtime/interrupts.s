@@ -33,7 +33,7 @@ pointer_stored:                         // only in a sweep
         ENTER(3, leave handler_of(3))
         ENTER(4, leave handler_of(4))
         ENTER(5, leave handler_of(5))
-        ENTER(6, leave handler_of(6))
+        ENTER(6, hook tick; leave handler_of(6))
         ENTER(7, jump go_back)           // the cause has gone
 
         at OSE_FIRST_HANDLER_GATE
@@ -73,6 +73,7 @@ restore_divider:
 
 // Makes R31 the handler of the source R30; 0 stands for one that does nothing.
 entry gate_handle
+        hook call back0, may_handle
         call back1, store_handler
         SWITCH_FILES
         call back0, load_handlers
@@ -90,8 +91,10 @@ routine store_handler, back1 spoils t0..t3
         or t3, t2, t2, NEEDS(32)
         li t0, OSE_TRAP_API_ERROR
         bgeu t1, HANDLER_COUNT, trap_at_site
-        bne t3, 0, 1f
-        point t2, handler_returns
+        beq t3, 0, 2f
+        hook call back0, handler_of_entry
+        jump 1f
+2:      point t2, handler_returns
 1:      get_tag t3, t2
         li t0, OSE_TRAP_TYP_MISMATCH
         bne t3, pointer_tag, trap_at_site
@@ -122,7 +125,7 @@ handler start_handlers
         point way_back, handler_returns
         EACH_SOURCE(NO_HANDLER)
         call back0, load_handlers
-        lw table, root, AT_TABLE
+        lw table, root, AT_HANDLERS_GLOBALS
         lw own_table, root, AT_HANDLERS_TABLE
         lw empty_stack, root, AT_HANDLERS_STACK
         move stack, empty_stack
@@ -138,6 +141,10 @@ handler_locals_started:
 handler allow_interrupts
         ALLOW_INTERRUPTS(t0)
         leave site
+
+routine resume_interrupts, back0 spoils t1, w0
+        ALLOW_INTERRUPTS(t1)
+        jump back0
 
 #define WIPE(bank, n) \
   move bank##n##0, zero; move bank##n##1, zero; move bank##n##2, zero; move bank##n##3, zero; \

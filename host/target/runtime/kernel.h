@@ -1,4 +1,4 @@
-// The kernel's registers. K15 and K32 to K3B are free.
+// The kernel's registers. contexts.h has K36 to K3B, and K15 is free.
 #pragma once
 
 #include "layout.h"
@@ -54,6 +54,12 @@
 #define heap_end K1F
 #define free_descriptor K2C   // the first of the list, or 0; see heap.h
 #define spare_descriptors K2D // how many are free, less KEPT_DESCRIPTORS
+
+// The part of the stack that the running context can reach, in bytes from DATA_BASE; its locals
+#define stack_top K32
+#define stack_floor K33 // or the heap's end, if that is higher
+#define stack_base K34  // points to DATA_BASE, under the stack's descriptor
+#define live_locals K35
 
 // Constants of the heap's quick paths
 #define last_generation K2E // as a pointer holds it

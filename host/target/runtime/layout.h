@@ -7,13 +7,6 @@
 #define LOADER_WORDS OSE_FIRST_GATE
 #define RUNTIME_START (OSE_FIRST_GATE + OSE_GATES) // the loader sends faults here
 
-// A context's record, in bytes; contexts.s has the rest.
-#define CONTEXT_LOCALS 0       // how many of its local objects are alive
-#define CONTEXT_LAST_LOCAL 4   // the newest: its pointer's name, above its block
-#define CONTEXT_STACK_BOUNDS 8 // or 0 in the first context, whose stack starts at the heap's end
-#define CONTEXT_RESUMER 12     // where a trap goes: that context's block, or 0 for the host
-#define CONTEXT_FIELD_BYTES 16
-
 // The kernel's own data, in bytes from DATA_BASE. The program's data follows, then the heap; the
 // stack grows down from the end. Each place is that before it, plus the size of that.
 #define AT_FRAME 0                          // the frame that is being filled for the host
@@ -22,9 +15,8 @@
 #define AT_LOCAL_LISTS (AT_FREE_LISTS + 4)  // between those: of the blocks that locals have left
 #define AT_TYPE_CODES (AT_FREE_LISTS + 128) // a byte for each bytecode type
 #define AT_FILE_BYTES (AT_TYPE_CODES + 24)  // for each type code: what fileWrite takes of one
-#define AT_CONTEXT (AT_FILE_BYTES + 32)     // the fields of the running context
-// The first context's stack pointer, or 0 while it runs
-#define AT_FIRST_STACK (AT_CONTEXT + CONTEXT_FIELD_BYTES)
+#define AT_LAST_LOCAL (AT_FILE_BYTES + 32)  // the newest: its pointer's name, above its block
+#define AT_FIRST_STACK (AT_LAST_LOCAL + 4)  // the main thread's FIRST_STACK, or 0 while it runs
 
 // From the translator
 #define AT_SUPPORT (AT_FIRST_STACK + 4)          // the address of the support library's first word,
@@ -48,7 +40,8 @@
 #define HANDLERS_DESCRIPTORS 32 // for those; they lie just below AT_FIRST_DESCRIPTOR
 #define AT_HANDLERS (AT_NEEDS_TAGS + 4)                      // a code pointer for each source
 #define AT_HANDLERS_TABLE (AT_HANDLERS + 4 * HANDLER_COUNT)  // from the translator: their own table,
-#define AT_HANDLERS_STACK (AT_HANDLERS_TABLE + 4)            // their stack's top,
+#define AT_HANDLERS_GLOBALS (AT_HANDLERS_TABLE + 4)          // their compartment's table,
+#define AT_HANDLERS_STACK (AT_HANDLERS_GLOBALS + 4)           // their stack's top,
 #define AT_HANDLERS_LOCALS (AT_HANDLERS_STACK + 4)           // the room for their locals,
 #define AT_HANDLERS_REGISTERS (AT_HANDLERS_LOCALS + 4)       // and their AT_REGISTERS
 #define AT_HANDLERS_ENDING (AT_HANDLERS_REGISTERS + 4)       // not 0 once one has trapped
@@ -140,6 +133,10 @@
 #define SUPPORT_TEMPORARIES 20
 #define FLOAT_TEMPORARIES 15
 #define BORROWING_REGISTER 0x3A // in the X bank: not 0 while that bank holds the program's values
+
+// The sets of registers that the kernel saves for a thread
+#define PROGRAM_ROWS 0
+#define SUPPORT_ROWS 1 // those that only the support library names
 
 // The word on top of the stack says what lies there. A frame's shape has a higher number.
 #define STACK_EMPTY 0

@@ -1,21 +1,21 @@
 // C's local objects. Each gate takes and gives R30. A context's locals form a stack: the last word
-// of each block, outside its bounds, is the CONTEXT_LAST_LOCAL before.
+// of each block, outside its bounds, is the AT_LAST_LOCAL before.
 #include "objects.h"
 
         uses allocate
 
 entry gate_local
         move t3, R30
+        hook call back0, admit_local
         TAKE_SMALL_BLOCK(LOCAL_OVERHEAD, AT_LOCAL_LISTS, any_local)
 make_local:
-        lw t8, root, AT_CONTEXT + CONTEXT_LAST_LOCAL
-        lw t10, root, AT_CONTEXT + CONTEXT_LOCALS
+        hook call back0, charge_block
+        lw t8, root, AT_LAST_LOCAL
         NAME_OF(t1, free_descriptor)
         sll t6, t7, NAME_BITS
-        add t10, t10, 1
+        add live_locals, live_locals, 1
         or t0, t5, t1
-        sw t10, root, AT_CONTEXT + CONTEXT_LOCALS
-        sw t0, root, AT_CONTEXT + CONTEXT_LAST_LOCAL
+        sw t0, root, AT_LAST_LOCAL
         or t0, t4, OWNER_STACK
         move t10, t7
         blt t4, 24, zero_last, UNLIKELY
@@ -57,23 +57,21 @@ no_room_for_local:
         RAISE(STACK_ALLOC_ERROR)
 
 entry gate_mark
-        lw t0, root, AT_CONTEXT + CONTEXT_LOCALS
-        move R30, t0
+        move R30, live_locals
         leave site
 
 // Frees locals until so many are left or, if R30 is negative, frees so many.
 entry gate_release
-        lw t13, root, AT_CONTEXT + CONTEXT_LOCALS
         move t12, R30
         bge t12, 0, more_locals, UNLIKELY
-        add t12, t12, t13
+        add t12, t12, live_locals
         bge t12, 0, release_local, LIKELY
         li t12, 0
 more_locals:
-        bge t12, t13, released, UNLIKELY
+        bge t12, live_locals, released, UNLIKELY
 release_local:
         RELEASE_LOCAL
-        blt t12, t13, release_local, UNLIKELY
+        blt t12, live_locals, release_local, UNLIKELY
 released:
         leave site
 

@@ -31,6 +31,7 @@ other_object:
 
 entry gate_object
         move t3, R30
+        hook call back0, admit_object
         blt spare_descriptors, 1, no_object
         add t4, t3, -LEAST_USUAL_SIZE
         bgeu t4, 2 * BLOCK_ALIGNMENT, other_object, UNLIKELY
@@ -50,6 +51,7 @@ describe_object:
         set_descriptor t1, t5
         add spare_descriptors, spare_descriptors, -1
         move R30, t2
+        hook call back0, own_object
         leave site
 
 any_object:
@@ -62,6 +64,7 @@ any_object:
 
 // Takes what `allocate` gives. A small block is marked, so that it is freed quickly.
 give_object:
+        hook call back0, own_object
         move R30, t0
         and t4, t4, ~LARGEST_SMALL_BLOCK
         bne t4, 0, 1f, UNLIKELY
@@ -93,8 +96,10 @@ entry gate_free_object
         sub t4, t6, t0
         bne t8, t0, free_any_object, UNLIKELY
 
+        hook call back0, check_owner
         RELEASE_DESCRIPTOR(t0)
         and t4, t4, LARGEST_SMALL_BLOCK
+        hook call back0, object_released
         advance t6, root, t4
         lw t8, t6, AT_FREE_LISTS
         sw t4, t7, 0

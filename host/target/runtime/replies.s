@@ -52,8 +52,10 @@ take_file:
         li t2, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_READ_ONLY, 1)
 1:      sll t3, t0, file_shift
         li t1, OWNER_FILE
+        hook call back0, admit_object
         call back3, allocate
         beq t0, 0, allocation_failed
+        hook call back0, own_object
         lw t1, root, AT_FILE_SHIFT
         move P31, t0
         bne t1, 0, 1f

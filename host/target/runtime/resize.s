@@ -17,6 +17,7 @@ entry gate_resize
         li t3, -1
         call back0, find_block
         bne t1, 0, not_freed, UNLIKELY
+        hook call back0, check_owner
         move new_size, R31
         srl t1, new_size, OSE_DATA_BITS
         move old_size, t6
@@ -25,6 +26,7 @@ entry gate_resize
         bne t1, 0, no_object, UNLIKELY
         BLOCK_SIZE(wanted, new_size, HEADER_BYTES)
         bge room, wanted, fit_block
+        hook call back0, admit_growth
         li t1, OWNER_HEAP
         call back0, find_ceiling
         add t10, block, wanted
@@ -54,6 +56,8 @@ move_heap_end:
 
 fit_block:
         RELEASE_DESCRIPTOR(t0)
+        BLOCK_SIZE(t4, old_size, HEADER_BYTES)
+        hook call back0, object_released
         add t5, block, wanted
         sub t4, room, wanted
         call back0, release_rest

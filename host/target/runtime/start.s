@@ -7,9 +7,12 @@
 // At RUNTIME_START. A fault in the kernel belongs to the instruction that entered it.
 vector fault
         get_fault t1
+        move t4, t1
         SPLIT_FAULT(t0, t1)
         beq t0, OSE_HELD, recall
         bne t0, OSE_TRAP_STACK_ALLOC_ERROR, report_fault
+        hook widen_stack
+stack_is_full:
         hook stack_overflow
 report_fault:
         lhu t2, root, AT_COPIES_START
@@ -23,6 +26,8 @@ report_fault:
 fault_in_kernel:
         beq busy, 0, trap_at_site
         bne t0, OSE_TRAP_BAD_BITS, trap_at_site
+        hook contain_narrow_argument
+report_narrow_argument:
         li t0, ENDING_CALL              // an argument is too narrow, and the host will say which
         jump finish
 
@@ -71,6 +76,8 @@ heap_started:
         bne t1, 0, finish
         hook start_handlers
 handlers_started:
+        hook start_contexts
+contexts_started:
         out OSE_PORT_CLOCK_LOW, zero
         leave site
 

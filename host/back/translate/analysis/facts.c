@@ -1,6 +1,7 @@
 #include "back/translate/analysis/facts.h"
 
 #include "program/calls.h"
+#include "program/compartment.h"
 #include "program/opcode.h"
 #include "program/word.h"
 #include <string.h>
@@ -16,7 +17,7 @@ static int trace_liveness(const Program *program, uint8_t *live, int after_jumps
     const Instruction *in = program_at(program, i);
     Registers read = registers_read(in), written = registers_written(in);
     int after = is_jump(in) ? after_jumps : live[i + 1] & ~scratch_of(written);
-    after |= in->op >= OP_WBRANCH && in->op <= OP_WJUMP ? after_jumps : 0;
+    after |= (in->op >= OP_WBRANCH && in->op <= OP_WJUMP) || in->op == OP_WINVOKE ? after_jumps : 0;
     live[i] = after | scratch_of(read) | (in->op == OP_CND ? live[i + 2] : 0);
     at_labels |= in->op == OP_LB ? live[i] : 0;
   }
@@ -69,11 +70,36 @@ static bool reads_input(const Program *program) {
   return false;
 }
 
+bool is_word_code(const Instruction *in) {
+  return is_word_instruction(in->op) || !is_executable(in) || is_direct_jump(in) ||
+         (in->op == OP_LIMM && in->bit == 32);
+}
+
+#define SERVICE(name) (UINT64_C(1) << SERVICE_##name)
+
+static void find_contexts(const Program *program, Facts *facts) {
+  for (int i = 0; i < program_length(program); i++) {
+    const Instruction *in = program_at(program, i);
+    facts->services |= in->op == OP_WRUNTIME ? UINT64_C(1) << in->mode : 0;
+    facts->has_entries |= in->op == OP_WENTRY || in->op == OP_WINVOKE || in->op == OP_WCOMPARTMENT;
+    facts->has_scheduler |= in->op == OP_WGRANT && in->mode == GRANT_CYCLES;
+    facts->has_other_code |= !is_word_code(in);
+  }
+  facts->has_scheduler |=
+      !!(facts->services & (SERVICE(SPAWN) | SERVICE(FINISH) | SERVICE(AWAIT) | SERVICE(YIELD) |
+                            SERVICE(PRIORITY) | SERVICE(TICKS)));
+  facts->has_owners = facts->has_entries || facts->services & SERVICE(LEND);
+  facts->has_contexts = facts->has_owners || facts->has_scheduler ||
+                        facts->services & (SERVICE(TRY) | SERVICE(RETURN));
+  facts->handlers_compartment = handlers_compartment(program);
+}
+
 Facts facts_gather(const Program *program) {
   Facts facts = {.live = g_malloc0(program_length(program) + 1)};
   find_loops(program, &facts);
   facts.takes_input = uses_service(program, SERVICE_INPUT);
   facts.reads_input = facts.takes_input || reads_input(program);
+  find_contexts(program, &facts);
   memset(facts.least_tag, 32, sizeof facts.least_tag);
   for (int i = 0; i < program_length(program); i++)
     note_writes(&facts, program_at(program, i));

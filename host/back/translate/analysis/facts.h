@@ -11,12 +11,22 @@ typedef struct {
   bool has_handlers, has_locals;
   bool takes_input;    // with the service
   bool reads_input;    // as far as the numbers of its system calls can be seen
+  uint64_t services;   // a bit for each that it asks for
+  bool has_contexts;   // any of what follows, or a TRY
+  bool has_entries;    // its functions are those
+  bool has_owners;     // the kernel knows whose each object is
+  bool has_scheduler;  // for threads, or for limits of cycles
+  bool has_other_code; // than the compiler's, which may leave narrow values in registers
+  int handlers_compartment;
   bool *is_in_loop;    // for each instruction
   int *next_jump_back; // likewise: the index of the first from there on, or the length
   uint8_t *live;       // for each instruction and the end: LIVE_* as it begins
 } Facts;
 
 enum { LIVE_R3F = 1, LIVE_P3F = 2 };
+
+// Whether the compiler could have written it.
+bool is_word_code(const Instruction *in);
 
 Facts facts_gather(const Program *program);
 void facts_clear(Facts *facts);

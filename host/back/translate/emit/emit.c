@@ -29,7 +29,7 @@ void place_mark(Translator *t, Mark mark) {
   g_array_index(t->marks, int, mark) = (int)t->words->len;
 }
 
-void gen_runtime_call(Translator *t, const char *module, const char *entry) {
+int runtime_entry(Translator *t, const char *module, const char *entry) {
   RuntimeEntry wanted = {module, g_intern_string(entry)};
   unsigned number = 0;
   while (number < t->entries->len &&
@@ -37,7 +37,11 @@ void gen_runtime_call(Translator *t, const char *module, const char *entry) {
     number++;
   if (number == t->entries->len)
     g_array_append_val(t->entries, wanted);
-  GEN(t, N_GATE, .imm = (int)number);
+  return (int)number;
+}
+
+void gen_runtime_call(Translator *t, const char *module, const char *entry) {
+  GEN(t, N_GATE, .imm = runtime_entry(t, module, entry));
 }
 
 void gen_gate(Translator *t, const char *module, const char *name) {

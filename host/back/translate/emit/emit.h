@@ -25,5 +25,8 @@ static inline int address_of_mark(const Translator *t, Mark mark) {
 void gen_runtime_call(Translator *t, const char *module, const char *entry);
 void gen_gate(Translator *t, const char *module, const char *name);
 
+// Its number in t->entries. Every entry must have one before the runtime is linked.
+int runtime_entry(Translator *t, const char *module, const char *entry);
+
 // Raises an OSE_TRAP_*.
 void gen_trap(Translator *t, int trap);

@@ -55,10 +55,12 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_WJUMP: translate_word(t, in); break;
   case OP_WCALL:
   case OP_WCALLR:
+  case OP_WINVOKE:
   case OP_WRUNTIME:
     translate_word(t, in);
     forget_what_is_known(t);
     break;
+  case OP_WCOMPARTMENT: gen_trap(t, OSE_TRAP_ABORT); break;
   default: break;
   }
   return t->at;

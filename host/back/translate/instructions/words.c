@@ -4,6 +4,7 @@
 #include "back/translate/emit/branches.h"
 #include "back/translate/emit/emit.h"
 #include "back/translate/emit/operands.h"
+#include "back/translate/instructions/contexts.h"
 #include "back/translate/instructions/floats.h"
 #include "machines/services/call.h"
 #include "program/word.h"
@@ -90,6 +91,8 @@ static void gen_word_call(Translator *t, const Instruction *in) {
   gen_advance(t, STACK, STACK, -in->constant);
   if (in->op == OP_WCALL) {
     GEN(t, N_CALL, row_of_r(in->dest), .imm = in->label);
+  } else if (in->op == OP_WINVOKE) {
+    gen_invocation(t, in);
   } else {
     int target = in->a == in->dest ? T0 : source(t, in->a, T0);
     Mark back = new_mark(t);
@@ -121,6 +124,8 @@ static void gen_service(Translator *t, Service service) {
       [SERVICE_WAIT] = {"wait", "wait"},
       [SERVICE_DEPTH] = {"locals", "depth"},
   };
+  if (gen_context_service(t, service))
+    return;
   if (service == SERVICE_SYSTEM) {
     gen_move(t, row_of_p(P30 + 1), SYSTEM_BYTES);
     gen_move(t, row_of_p(P30 + 2), SYSTEM_NUMBERS);
@@ -139,6 +144,8 @@ static void gen_service(Translator *t, Service service) {
     gen_gate(t, gates[service].module, gates[service].name);
   else
     gen_float_service(t, service);
+  if (service == SERVICE_SYSTEM && t->facts.has_entries)
+    gen_forget_arrays(t);
 }
 
 static void gen_result(Translator *t, const Instruction *in, int dest) {
@@ -172,6 +179,7 @@ void translate_word(Translator *t, const Instruction *in) {
   case OP_WBRANCH:
   case OP_WBRANCHI: gen_word_branch(t, in); break;
   case OP_WCALL:
+  case OP_WINVOKE:
   case OP_WCALLR: gen_word_call(t, in); break;
   case OP_WJUMP: GEN(t, N_JUMP_TO, .a = source(t, in->a, T0)); break;
   case OP_WRUNTIME: gen_service(t, in->mode); break;

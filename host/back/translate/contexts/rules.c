@@ -1,0 +1,41 @@
+// A rule holds until the next, and a frame's size matters only at a call. So most functions need
+// just one or two.
+#include "back/translate/contexts/rules.h"
+
+#include "back/translate/memory.h"
+#include "machines/outcome/functions.h"
+#include "program/word.h"
+#include "target/runtime/context_layout.h"
+
+static bool moves_base(Native word) {
+  return word.dest == STACK && (word.op == N_ADVANCEI || word.op == N_ADVANCE);
+}
+
+static uint32_t rule_for(const Translator *t, const FunctionMap *functions, int index,
+                         uint32_t last) {
+  int at = g_array_index(t->origins, int, index);
+  if (at == NO_INSTRUCTION)
+    return last;
+  const Instruction *in = program_at(t->program, at);
+  const FunctionInfo *function = function_numbered(functions, functions->at[at].function);
+  bool is_call = is_word_call(in->op) && !moves_base(g_array_index(t->words, Native, index));
+  uint32_t words = is_call ? (uint32_t)in->constant / 4 : GET(RULE_FRAME_WORDS, last);
+  if (!function->is_c || words > FIELD_ONES(RULE_FRAME_WORDS))
+    return PUT(RULE_RETURN_REGISTER, FIELD_ONES(RULE_RETURN_REGISTER));
+  return PUT(RULE_RETURN_REGISTER, function->return_register) |
+         PUT(RULE_HAS_MOVED, is_call && in->op != OP_WCALL) | PUT(RULE_FRAME_WORDS, words);
+}
+
+void place_rules(Translator *t) {
+  g_auto(FunctionMap) functions = function_map_find(t->program);
+  put(t, AT_STUBS, t->rom->program_start + t->stubs_start, 4);
+  put(t, AT_RULES, t->data_bytes, 4);
+  uint32_t last = 0;
+  for (int i = 0; i < t->stubs_start; i++) {
+    uint32_t rule = rule_for(t, &functions, i, last);
+    if (!i || rule != last)
+      put(t, reserve(t, 4), PUT(RULE_ADDRESS, t->rom->program_start + i) | rule, 4);
+    last = rule;
+  }
+  put(t, AT_RULES_END, t->data_bytes, 4);
+}

@@ -1,0 +1,74 @@
+// RESTART. The compartment's contexts cannot be taken out of the middle of their threads, so each
+// is doomed: it traps when it would next run.
+#include "contexts.h"
+
+        uses compartments
+
+#define victim pending
+#define each t12
+
+entry gate_restart
+        move t2, R30
+        call back0, find_controlled
+        lw t0, t7, FIELD(GLOBALS)
+        beq t0, 0, not_granted
+        move victim, t2
+        sw stack_top, thread, THREAD_TOP
+        sw compartment, thread, THREAD_COMPARTMENT
+        lw each, root, AT_THREADS
+doom_thread:
+        lw t5, each, THREAD_TOP
+        lw t2, each, THREAD_COMPARTMENT
+        advance t5, root, t5
+        advance t6, each, THREAD_DOOM
+        li t0, OSE_TRAP_RESTARTED
+        bne t2, victim, doom_context
+        sw zero, each, THREAD_WORD
+doom_context:                           // of the compartment t2, with the record t5, at t6
+        move t4, t2
+        bne t2, victim, 1f
+        sb t0, t6, 0
+1:      advance t6, t5, RECORD_DOOM
+        lw t2, t5, RECORD_COMPARTMENT
+        STEP_OUTWARD(t5, t3, 1f)
+        jump doom_context
+1:      bne t4, victim, 1f
+        sb t0, t6, 0
+1:      index t6, each, victim, 2
+        lw t0, t6, THREAD_OWN_TABLES
+        sw zero, t6, THREAD_TABLES
+        sw zero, t6, THREAD_OWN_TABLES
+        call back2, demolish
+        lw each, each, THREAD_NEXT
+        bne each, 0, doom_thread
+
+        lw each, root, AT_FRESH_DESCRIPTOR
+        lw t11, root, AT_OWNERS
+        NUMBER_OF(each, each)
+        advance t11, root, t11
+        add t10, victim, 1
+next_object:
+        add each, each, -1
+        lbu t0, t11, each, 0
+        beq each, 0, all_freed, UNLIKELY
+        bne t0, t10, next_object
+        NAME_OF(t0, each)
+        get_attributes t1, t0
+        and t1, t1, last_generation
+        or t0, t0, t1
+        call back1, discard_object
+        jump next_object
+
+all_freed:
+        FIND_COMPARTMENT(each, victim)
+        lw t0, each, FIELD(TABLE)
+        call back2, demolish
+        lw t0, each, FIELD(GLOBALS)
+        li t1, 0
+        call back3, build
+        FIND_COMPARTMENT(t7, victim)
+        sw t0, t7, FIELD(TABLE)
+        seq t0, t0, zero, 1
+        move R30, t0
+        SET_CONTROL(RECALL)             // a thread may have been waiting for one of its words
+        leave site

@@ -1,0 +1,113 @@
+// From one thread to another. Only the registers that the program's words name are kept: whoever
+// uses others can expect nothing of them.
+#include "contexts.h"
+
+        uses scheduler
+
+// Keeps what the kernel knows of the running thread.
+routine park, back0 spoils t0
+        lw t0, root, AT_LAST_LOCAL
+        sw site, thread, THREAD_SITE
+        sw table, thread, THREAD_TABLE
+        sw own_table, thread, THREAD_OWN_TABLE
+        sw stack, thread, THREAD_STACK
+        sw stack_top, thread, THREAD_TOP
+        sw stack_floor, thread, THREAD_FLOOR
+        sw compartment, thread, THREAD_COMPARTMENT
+        sw live_locals, thread, THREAD_LOCALS
+        sw t0, thread, THREAD_LAST_LOCAL
+        FIRST_STACK(t0)
+        sw t0, root, AT_FIRST_STACK
+        jump back0
+
+// The same with its registers, when it would go on at t1.
+routine preempt, back1 takes t1 spoils t0..t6
+        get_high t2
+        quotient t3
+        remainder t4
+        move t0, arg1                   // a CLAIM points it to its load
+        sw t2, thread, THREAD_HIGH
+        sub t2, t1, t0
+        sw t3, thread, THREAD_QUOTIENT
+        add t2, t2, -1
+        sw t4, thread, THREAD_REMAINDER
+        bltu t2, 2, may_be_in_claim, UNLIKELY
+keep_registers:
+        sw t1, thread, THREAD_RESUME
+        lw t2, root, AT_PROGRAM
+        advance t5, thread, THREAD_ROWS
+        li t6, PARKED_IN_PROGRAM
+        bgeu t1, t2, 1f, LIKELY
+        li t6, PARKED_IN_SUPPORT
+        save_rows SUPPORT_ROWS
+1:      sw t6, thread, THREAD_PARKED
+        save_rows PROGRAM_ROWS
+        move back0, back1
+        jump park
+
+// Between a CLAIM's load and its store, the thread goes back to the load.
+may_be_in_claim:
+        lw t2, root, AT_CLAIMS
+        or t0, t0, zero
+1:      lhu t3, root, t2, 0
+        add t2, t2, 2
+        beq t3, 0, keep_registers, UNLIKELY
+        bne t3, t0, 1b
+        move t1, t3
+        jump keep_registers
+
+resume:
+thread_runs:                            // the profiler watches this word
+        move thread, chosen
+        lw t0, thread, THREAD_LAST_LOCAL
+        lw stack_top, thread, THREAD_TOP
+        lw site, thread, THREAD_SITE
+        lw table, thread, THREAD_TABLE
+        lw own_table, thread, THREAD_OWN_TABLE
+        lw stack, thread, THREAD_STACK
+        lw stack_floor, thread, THREAD_FLOOR
+        lw compartment, thread, THREAD_COMPARTMENT
+        lw live_locals, thread, THREAD_LOCALS
+        lw t8, thread, THREAD_PARKED
+        sw t0, root, AT_LAST_LOCAL
+        bltu stack_top, heap_end, 1f, LIKELY
+        sw zero, root, AT_FIRST_STACK
+1:      call back0, fence_stack
+        bne t8, PARKED_AT_GATE, restore_registers
+        hook call back0, wipe_registers
+        lw t1, thread, THREAD_RETURN
+        lw t2, thread, THREAD_RESULT
+        lw t0, thread, THREAD_DOOM
+        move R39, t1
+        move R30, t2
+        sw zero, thread, THREAD_WORD
+        bne t0, 0, meet_doom, UNLIKELY
+        leave site
+
+restore_registers:
+        lw t2, thread, THREAD_QUOTIENT
+        lw t3, thread, THREAD_REMAINDER
+        lw t4, thread, THREAD_HIGH
+        RESTORE_DIVIDER(t2, t3, t0, t1)
+        RESTORE_HIGH(t4, t0, t1)
+        advance t5, thread, THREAD_ROWS
+        beq t8, PARKED_IN_SUPPORT, restore_support, UNLIKELY
+        hook call back0, wipe_support
+restore_program:
+        load_rows PROGRAM_ROWS
+        lw t1, thread, THREAD_RESUME
+
+// The running thread goes on at t1.
+go_on:
+        lw t0, thread, THREAD_DOOM
+        set_tag t1, t1, pointer_tag
+        sw zero, thread, THREAD_WORD
+        bne t0, 0, 1f, UNLIKELY
+        leave t1
+1:      add site, t1, 1
+meet_doom:
+        sw zero, thread, THREAD_DOOM
+        jump trap_at_site
+restore_support:
+        load_rows SUPPORT_ROWS
+        jump restore_program
