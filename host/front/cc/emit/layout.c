@@ -61,14 +61,16 @@ static void make_chains(Layout *layout, const Graph *graph, const bool *is_neede
       g_array_append_val(edges, edge);
     }
   g_array_sort(edges, by_saving);
+  g_autofree Block **other_end =
+      g_memdup2(graph->blocks->pdata, graph->blocks->len * sizeof(Block *)); // of a chain
   for (guint i = 0; i < edges->len; i++) {
     Edge edge = g_array_index(edges, Edge, i);
     if (layout->next[edge.from->order] || layout->previous[edge.to->order])
       continue;
-    const Block *head = edge.from;
-    while (layout->previous[head->order])
-      head = layout->previous[head->order];
+    Block *head = other_end[edge.from->order], *tail = other_end[edge.to->order];
     if (head != edge.to) {
+      other_end[head->order] = tail;
+      other_end[tail->order] = head;
       layout->next[edge.from->order] = edge.to;
       layout->previous[edge.to->order] = edge.from;
     }
@@ -143,18 +145,21 @@ void lay_out(Listing *listing, Graph *graph, Body *bodies) {
   bool *is_needed = graph_allocate(graph, count);
   find_needed(&layout, graph->blocks->pdata[0], is_needed);
   make_chains(&layout, graph, is_needed);
-  GPtrArray *order = graph_list(graph), *cases = graph_list(graph);
+  GPtrArray *order = graph_list(graph);
+  GPtrArray **skipped = graph_allocate(graph, count * sizeof *skipped); // the cases that land there
   EACH (Block, head, graph->blocks) {
-    if (head->is_dispatched_to && !is_needed[head->order])
-      g_ptr_array_add(cases, head);
+    if (head->is_dispatched_to && !is_needed[head->order]) {
+      GPtrArray **cases = &skipped[landing(&layout, head)->order];
+      g_ptr_array_add(*cases = *cases ? *cases : graph_list(graph), head);
+    }
     if (is_needed[head->order] && !layout.previous[head->order])
       for (Block *block = head; block; block = layout.next[block->order])
         g_ptr_array_add(order, block);
   }
   EACH (Block, block, order) {
-    EACH (Block, skipped, cases)
-      if (landing(&layout, skipped) == block)
-        append_label(&layout, skipped);
+    if (skipped[block->order])
+      EACH (Block, each, skipped[block->order])
+        append_label(&layout, each);
     append_label(&layout, block);
     append_block(&layout, block,
                  block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL, true,

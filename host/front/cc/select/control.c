@@ -25,17 +25,34 @@ static Block *block_for(Selector *s, LLVMBasicBlockRef block) {
   return g_hash_table_lookup(s->blocks, block);
 }
 
-static bool phi_is_signed(const Selector *s, Value phi) {
-  return bits_in(s, LLVMTypeOf(phi)) > 1 && prefers_signed(phi);
+// What a phi takes from one block.
+typedef struct {
+  Value phi, value;
+  bool is_signed;
+} Incoming;
+
+static Incoming *incomings_of(Selector *s, LLVMBasicBlockRef from, LLVMBasicBlockRef to,
+                              int count) {
+  g_autoptr(GBytes) edge = g_bytes_new((void *[]){from, to}, 2 * sizeof(void *));
+  Incoming *all = g_hash_table_lookup(s->edges, edge);
+  if (!all)
+    g_hash_table_insert(s->edges, g_steal_pointer(&edge),
+                        all = graph_allocate(s->graph, (count + 1) * sizeof *all));
+  return all;
 }
 
 // A narrow phi is always extended, so that its users need not do it again.
-static void make_phi(Selector *s, Value phi) {
+static void make_phi(Selector *s, Value phi, int index, int count) {
+  bool is_signed =
+      bits_in(s, LLVMTypeOf(phi)) > 1 && bits_in(s, LLVMTypeOf(phi)) % 32 && prefers_signed(phi);
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    incomings_of(s, LLVMGetIncomingBlock(phi, i), LLVMGetInstructionParent(phi), count)[index] =
+        (Incoming){phi, LLVMGetIncomingValue(phi, i), is_signed};
   Words words = {.count = words_in(s, LLVMTypeOf(phi))};
   for (int i = 0; i < MIN(words.count, MOST_WORDS); i++) {
     words.word[i] = node_add(s->graph, N_PHI, (int)LLVMCountIncoming(phi), NULL);
     words.word[i]->count = 0;
-    known_extended(words.word[i], bits_in(s, LLVMTypeOf(phi)) - 32 * i, phi_is_signed(s, phi));
+    known_extended(words.word[i], bits_in(s, LLVMTypeOf(phi)) - 32 * i, is_signed);
   }
   if (words.count <= MOST_WORDS)
     remember(s, phi, words);
@@ -43,14 +60,9 @@ static void make_phi(Selector *s, Value phi) {
 
 static void jump(Selector *s, LLVMBasicBlockRef to) {
   LLVMBasicBlockRef from = LLVMGetInstructionParent(s->instruction);
-  for (Value phi = LLVMGetFirstInstruction(to); LLVMIsAPHINode(phi);
-       phi = LLVMGetNextInstruction(phi)) {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != from)
-      index++;
-    Node **phis = g_hash_table_lookup(s->values, phi);
-    Words words =
-        phis ? extended(s, LLVMGetIncomingValue(phi, index), phi_is_signed(s, phi)) : (Words){0};
+  for (const Incoming *each = incomings_of(s, from, to, 0); each->phi; each++) {
+    Node **phis = g_hash_table_lookup(s->values, each->phi);
+    Words words = phis ? extended(s, each->value, each->is_signed) : (Words){0};
     for (int i = 0; phis && i < words.count; i++)
       phis[i]->in[phis[i]->count++] = words.word[i];
   }
@@ -116,9 +128,10 @@ static void dispatch(Selector *s, Node *value, const Case *cases, int count, Blo
   Block *inside = block_new(graph);
   branch(s, (Test){WORD_LTU, index, constant(s, span)}, inside, otherwise, 0.9);
   g_autofree int *labels = g_new(int, span);
+  g_autoptr(GHashTable) connected = g_hash_table_new(NULL, NULL);
   for (int i = 0, next = 0; i < span; i++) {
     Block *to = cases[next].value == cases[0].value + i ? cases[next++].to : otherwise;
-    if (!g_ptr_array_find(inside->successors, to, NULL))
+    if (g_hash_table_add(connected, to))
       block_connect(inside, to);
     to->is_dispatched_to = true;
     labels[i] = listing_block_label(s->unit->listing, to);
@@ -224,9 +237,12 @@ static void make_blocks(Selector *s, LLVMBasicBlockRef block, GPtrArray *postord
     return;
   s->graph->at = block == LLVMGetEntryBasicBlock(s->function) ? s->graph->at : block_new(s->graph);
   g_hash_table_insert(s->blocks, block, s->graph->at);
+  g_autoptr(GPtrArray) phis = g_ptr_array_new();
   for (Value phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
        phi = LLVMGetNextInstruction(phi))
-    make_phi(s, phi);
+    g_ptr_array_add(phis, phi);
+  for (int i = 0; i < (int)phis->len; i++)
+    make_phi(s, phis->pdata[i], i, (int)phis->len);
   Value last = LLVMGetBasicBlockTerminator(block);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
     make_blocks(s, LLVMGetSuccessor(last, i), postorder);
@@ -238,8 +254,19 @@ void select_function(Unit *unit, Value function, Graph *graph) {
   g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) scopes = g_hash_table_new(NULL, NULL);
-  Selector s = {unit,   graph,  function, function,         symbol_of(unit, function),
-                values, blocks, locals,   .scopes = scopes, .select_expression = select_operation};
+  g_autoptr(GHashTable) edges =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+  Selector s = {unit,
+                graph,
+                function,
+                function,
+                symbol_of(unit, function),
+                values,
+                blocks,
+                locals,
+                .scopes = scopes,
+                edges,
+                .select_expression = select_operation};
   origin_start(&s);
   select_parameters(&s);
   GPtrArray *postorder = graph_list(graph);

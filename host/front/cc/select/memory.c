@@ -109,7 +109,8 @@ static void load(Selector *s, Address address, Type type, bool is_signed, Words 
 
 Words select_load(Selector *s, Value in) {
   Words words = {0};
-  load(s, address_of(s, in, operand_of(in, 0)), LLVMTypeOf(in), prefers_signed(in), &words);
+  load(s, address_of(s, in, operand_of(in, 0)), LLVMTypeOf(in),
+       LLVMStoreSizeOfType(s->unit->layout, LLVMTypeOf(in)) % 4 && prefers_signed(in), &words);
   return words;
 }
 

@@ -23,6 +23,7 @@ struct Selector {
   GHashTable *blocks; // Block
   GHashTable *locals; // frame offsets
   GHashTable *scopes; // numbers, by the location that they were inlined at
+  GHashTable *edges;  // what the phis take, by the two blocks
   Node *variable_arguments;
   Bindings *bindings; // NULL without -g
   // A constant expression is selected where it is used, as if it were an instruction.

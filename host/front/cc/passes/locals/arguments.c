@@ -1,7 +1,7 @@
 #include "front/cc/passes/locals/arguments.h"
 
+#include "front/cc/ir/call_graph.h"
 #include "front/cc/passes/locals/objects.h"
-#include "front/cc/passes/loops/recursion.h"
 
 #define LIST "__osecpu_arguments"
 #define BRIEF "osecpu.brief"
@@ -134,13 +134,13 @@ static void pack_in_own_area(Editor *editor, Value call) {
   objects_release(editor, word_constant(editor, -1));
 }
 
-static void pack_variadic_calls(Editor *editor, Value function) {
+static void pack_variadic_calls(Editor *editor, const CallGraph *calls, Value function) {
   int64_t bytes = 0;
   bool is_brief = true;
   EACH_INSTRUCTION (in, function)
     if (is_variadic_call(in) && variable_bytes(editor, in) && !needs_own_area(editor, in)) {
       bytes = MAX(bytes, variable_bytes(editor, in));
-      is_brief = is_brief && !recursion_comes_back(in);
+      is_brief = is_brief && !call_graph_comes_back(calls, in);
     }
   Value area = bytes ? edit_local(editor, function, LLVMArrayType(editor->word, bytes / 4)) : NULL;
   if (area && is_brief)
@@ -153,8 +153,9 @@ static void pack_variadic_calls(Editor *editor, Value function) {
 }
 
 void arguments_pack(Editor *editor) {
+  g_autoptr(CallGraph) calls = call_graph_new(editor->module);
   EACH_FUNCTION (function, editor->module)
-    pack_variadic_calls(editor, function);
+    pack_variadic_calls(editor, calls, function);
 }
 
 bool arguments_are_brief(const Editor *editor, Value local) {

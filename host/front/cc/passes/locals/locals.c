@@ -1,5 +1,6 @@
 #include "front/cc/passes/locals/locals.h"
 
+#include "front/cc/ir/call_graph.h"
 #include "front/cc/passes/checks/guard.h"
 #include "front/cc/passes/checks/zeros.h"
 #include "front/cc/passes/locals/arena.h"
@@ -7,7 +8,6 @@
 #include "front/cc/passes/locals/blocks.h"
 #include "front/cc/passes/locals/escape.h"
 #include "front/cc/passes/locals/objects.h"
-#include "front/cc/passes/loops/recursion.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -169,13 +169,13 @@ void locals_place_escaping(Editor *editor) {
   }
 }
 
-static void make_static(Editor *editor, Value local, int64_t size) {
+static void make_static(Editor *editor, Value local, int64_t size, bool is_own) {
   Type type = LLVMArrayType(LLVMInt8TypeInContext(editor->context), size);
   Value global = LLVMAddGlobal(editor->module, type, *name_of(local) ? name_of(local) : "local");
   LLVMSetInitializer(global, LLVMConstNull(type));
   LLVMSetLinkage(global, LLVMInternalLinkage);
   LLVMSetAlignment(global, MAX(LLVMGetAlignment(local), 4));
-  LLVMSetThreadLocal(global, recursion_starts_from_pointer(function_of(local)));
+  LLVMSetThreadLocal(global, is_own);
   edit_replace(local, global);
 }
 
@@ -206,6 +206,7 @@ static void place_in_arena(Editor *editor, Value function, const GPtrArray *loca
 }
 
 void locals_place_rest(Editor *editor) {
+  g_autoptr(CallGraph) calls = call_graph_new(editor->module);
   Traits traits = editor->traits;
   int64_t bytes_left = traits.has_threads ? THREADS_STATIC_BYTES : STATIC_BYTES;
   int64_t objects_left = traits.has_threads ? THREADS_STATIC_OBJECTS : STATIC_OBJECTS;
@@ -213,7 +214,6 @@ void locals_place_rest(Editor *editor) {
   bool has_arena = !traits.recovers && !traits.has_threads;
   EACH_FUNCTION (function, editor->module) {
     int64_t frame_bytes = 0;
-    int reenters = -1; // until it matters
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
     g_autoptr(GPtrArray) proved = g_ptr_array_new();
     EACH_INSTRUCTION (in, function) {
@@ -223,11 +223,10 @@ void locals_place_rest(Editor *editor) {
       if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size)) {
         frame_bytes += size;
       } else if (MAX(size, LLVMGetAlignment(in)) <= LARGEST_STATIC &&
-                 (arguments_are_brief(editor, in) ||
-                  !(reenters = reenters < 0 ? recursion_reenters(function) : reenters)) &&
+                 (arguments_are_brief(editor, in) || !call_graph_reenters(calls, function)) &&
                  size <= bytes_left && objects_left-- > 0) {
         bytes_left -= size;
-        make_static(editor, in, size);
+        make_static(editor, in, size, call_graph_starts_anywhere(calls, function));
       } else if (has_arena && size && size <= LARGEST_STATIC && LLVMGetAlignment(in) <= 4 &&
                  reach_of(editor, in) == REACH_PROVED) {
         g_ptr_array_add(proved, in);

@@ -1,7 +1,6 @@
 #include "front/cc/passes/loops/recursion.h"
 
 #include "front/cc/ir/notes.h"
-#include "front/cc/ir/services.h"
 
 #include <string.h>
 
@@ -120,44 +119,4 @@ void recursion_keep_endless(Editor *editor) {
   EACH_FUNCTION (function, editor->module)
     if (g_hash_table_contains(endless, function))
       LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
-}
-
-static bool reaches(Value from, Value goal, GHashTable *seen);
-
-static bool call_reaches(Value callee, Value goal, GHashTable *seen) {
-  if (LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee))
-    return callee == goal || reaches(callee, goal, seen);
-  if (LLVMIsAFunction(callee) && service_of(callee) != SERVICE_TRY) // assembly may call anything
-    return is_foreign(callee);
-  if (!g_hash_table_add(seen, NULL))
-    return false;
-  EACH_FUNCTION (function, LLVMGetGlobalParent(goal))
-    if (has_unknown_callers(function) && !g_str_has_prefix(name_of(function), "__start") &&
-        call_reaches(function, goal, seen))
-      return true;
-  return false;
-}
-
-static bool reaches(Value from, Value goal, GHashTable *seen) {
-  if (!g_hash_table_add(seen, from))
-    return false;
-  EACH_INSTRUCTION (in, from)
-    if (LLVMIsACallInst(in) && call_reaches(LLVMGetCalledValue(in), goal, seen))
-      return true;
-  return false;
-}
-
-bool recursion_reenters(Value function) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  return reaches(function, function, seen);
-}
-
-bool recursion_comes_back(Value call) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  return call_reaches(LLVMGetCalledValue(call), function_of(call), seen);
-}
-
-bool recursion_starts_from_pointer(Value function) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  return call_reaches(NULL, function, seen);
 }
