@@ -4,9 +4,8 @@ import re
 
 import pytest
 from compiling import LEVELS, cc, write
-from tools import ROOT, simulate, tool
+from tools import MODELS, ROOT, simulate, tool
 
-MODELS, PROGRAM = ["vm"], "app.ose"
 SOURCES = ROOT / "tests/compiler/compartments"
 HEADERS = "".join(f"#include <{name}.h>\n" for name in
                   "assert errno osecpu osecpu_board stdarg stdio stdlib string".split())
@@ -17,13 +16,13 @@ def link(folder, main, *options, **others):
     words = write(folder, {"main.c": HEADERS + main})
     for name, text in others.items():
         words += [f"-fcompartment={name}", *write(folder, {f"{name}.c": HEADERS + text})]
-    return cc(folder, *words, *([] if {"-o", "-c"} & set(options) else ["-o", PROGRAM]), *options)
+    return cc(folder, *words, *options)
 
 
 def ran(folder, done):
     """The exit status, trap and output, on which the machines must agree."""
     assert (done.returncode, done.stderr.decode()) == (0, "")
-    runs = [simulate(folder / PROGRAM, model, cwd=folder) for model in MODELS]
+    runs = [simulate(folder / "app.bin", model, cwd=folder) for model in MODELS]
     results = {(run.report.get("trap", run.returncode), run.stdout.decode()) for run in runs}
     assert len(results) == 1, results
     return results.pop()
@@ -34,8 +33,8 @@ def refusal(done):
     return done.stderr.decode()
 
 
-def audit(folder, program=PROGRAM):
-    found = json.loads(tool("osecpu-objdump", "--audit", "--json", folder / program).stdout)
+def audit(folder):
+    found = json.loads(tool("osecpu-objdump", "--audit", "--json", folder / "app.bin").stdout)
     return {each["name"]: each for each in found["compartments"]} | {"devices": found["devices"]}
 
 
@@ -44,7 +43,7 @@ def test_calls_and_callbacks_are_ordinary(tmp_path, options):
     for name in "caller", "callee":
         done = cc(tmp_path, *options, "-c", SOURCES / f"{name}.c", f"-fcompartment={name}")
         assert done.returncode == 0, done.stderr.decode()
-    assert ran(tmp_path, cc(tmp_path, "caller.o", "callee.o", "-o", PROGRAM)) == (0, "callee 2.50 seven 7\n")
+    assert ran(tmp_path, cc(tmp_path, "caller.o", "callee.o")) == (0, "callee 2.50 seven 7\n")
     assert list(audit(tmp_path)) == ["caller", "callee", "devices"]
 
 
@@ -129,7 +128,7 @@ def test_a_key_stays_out_of_the_code(tmp_path):
 ])
 def test_what_cannot_be_named(tmp_path, main, others, message):
     assert re.search(message, refusal(link(tmp_path, main, **others)))
-    assert not (tmp_path / PROGRAM).exists()
+    assert not (tmp_path / "app.bin").exists()
 
 
 @pytest.mark.parametrize("options, message", [
@@ -202,8 +201,8 @@ def test_archives_and_assembly(tmp_path):
     assert cc(tmp_path, "-c", "api.c", "helper.c").returncode == 0
     assert cc(tmp_path, "-c", "-fcompartment=fast", "twice.oas").returncode == 0
     assert tool("osecpu-ar", "rc", "libx.a", "api.o", "helper.o", "twice.o", cwd=tmp_path).returncode == 0
-    assert ran(tmp_path, cc(tmp_path, "main.c", "-L.", "-fcompartment=x", "-lx", "-o", PROGRAM)) == (110, "")
-    assert sorted(audit(tmp_path)["main"]["calls"]) == ["fast", "x"]
+    assert ran(tmp_path, cc(tmp_path, "main.c", "-L.", "-fcompartment=x", "-lx")) == (110, "")
+    assert audit(tmp_path)["main"]["calls"] == {"fast": ["twice_next"], "x": ["api"]}
 
 
 def test_a_program_in_one_compartment_is_an_ordinary_one(tmp_path):
@@ -223,11 +222,11 @@ def test_the_audit(tmp_path):
         static void done(void) {}
         int main(void) { ose_leds = 1; return parse(done) + sign(); }""",
         "--grant", "parser:leds,input,restart=vault,threads=3", "--quota", "parser:heap=2K,cycles=9000",
-        "--grant", "vault:no-output,uart", "-o", "app.bin",
+        "--grant", "vault:no-output,uart",
         parser="int sign(void); int parse(void (*f)(void)) { f(); return ose_leds = sign(); }",
         vault="int sign(void) { return 0; } int unused(void) { return 1; }")
     assert done.returncode == 0, done.stderr.decode()
-    found = audit(tmp_path, "app.bin")
+    found = audit(tmp_path)
     assert found["parser"] == {
         "name": "parser", "has_main": False, "is_guest": False, "files": ["parser.c"],
         "entries": {"parse": ["main"]}, "calls": {"vault": ["sign"]}, "callbacks": [],
@@ -289,4 +288,4 @@ def test_a_loan_cannot_be_stored(tmp_path):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_atomics_hold_against_threads_and_handlers(tmp_path, level):
-    assert ran(tmp_path, cc(tmp_path, level, SOURCES / "atomics.c", "-o", PROGRAM)) == (0, "")
+    assert ran(tmp_path, cc(tmp_path, level, SOURCES / "atomics.c")) == (0, "")
