@@ -26,10 +26,10 @@ static void become_compiler(const char *path, const char *what, GError **error) 
   fail(error, path, "cannot run osecpu-cc, which reads C and its objects: %s", g_strerror(errno));
 }
 
-static bool dump(const char *path, bool as_assembly, bool with_runtime, GError **error) {
+static bool dump(const char *path, bool as_assembly, ListingView view, GError **error) {
   g_autoptr(GBytes) bytes = file_read(path, LARGEST_PROGRAM_FILE, error);
-  if (bytes && is_for_compiler(path, bytes))
-    become_compiler(path, as_assembly ? "assembly" : with_runtime ? "runtime" : "code", error);
+  if (bytes && is_for_compiler(path, bytes) && !view.stands_alone)
+    become_compiler(path, as_assembly ? "assembly" : view.with_runtime ? "runtime" : "code", error);
   if (*error)
     return false;
   LoadedFile file = load_bytes(path, bytes, &(AssembleOptions){0}, error);
@@ -38,7 +38,7 @@ static bool dump(const char *path, bool as_assembly, bool with_runtime, GError *
   if (program && as_assembly)
     program_print(out, program);
   else if (program)
-    listing_append_all(out, program, file.format, with_runtime);
+    listing_append_all(out, program, file.format, view);
   return program && file_print(out->str, out->len, error);
 }
 
@@ -56,12 +56,15 @@ static bool audit(const char *path, bool as_json, GError **error) {
 }
 
 int main(int argc, char **argv) {
-  gboolean as_assembly = false, with_runtime = false, audits = false, as_json = false;
+  gboolean as_assembly = false, with_runtime = false, stands_alone = false, audits = false,
+           as_json = false;
   g_auto(GStrv) inputs = NULL;
   const GOptionEntry options[] = {
       {"assembly", 'S', 0, G_OPTION_ARG_NONE, &as_assembly,
        "Show only the bytecode, as text that assembles again", NULL},
       {"runtime", 0, 0, G_OPTION_ARG_NONE, &with_runtime, "Show the runtime's words too", NULL},
+      {"alone", 0, 0, G_OPTION_ARG_NONE, &stands_alone,
+       "Show the addresses that the program has when it is stored in the flash", NULL},
       {"audit", 0, 0, G_OPTION_ARG_NONE, &audits,
        "Show only who can call what, and who holds each device and quota", NULL},
       {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Write the audit as JSON", NULL},
@@ -78,13 +81,13 @@ int main(int argc, char **argv) {
     command_misused("give one file");
     return EXIT_BAD_USAGE;
   }
-  if (audits ? as_assembly || with_runtime : as_json) {
+  if (audits ? as_assembly || with_runtime || stands_alone : as_json) {
     command_misused("--json goes only with --audit, and that with no other view");
     return EXIT_BAD_USAGE;
   }
   g_autoptr(GError) error = NULL;
   if (audits ? audit(inputs[0], as_json, &error)
-             : dump(inputs[0], as_assembly, with_runtime, &error))
+             : dump(inputs[0], as_assembly, (ListingView){with_runtime, stands_alone}, &error))
     return 0;
   command_report(error);
   return EXIT_BAD_INPUT;

@@ -48,7 +48,7 @@ def test_edges_and_timers_interrupt(model, tmp_path):
     assert [round((cycle - ticks[0]) / 4800, 1) for cycle in ticks] == list(range(8))
 
 
-@pytest.mark.parametrize("model, options", [("vm", []), ("rtl", ["--alone"])])
+@pytest.mark.parametrize("model, options", [("vm", []), ("rtl", []), ("rtl", ["--alone"])])
 def test_a_trap_lets_go_of_the_pins(model, options, tmp_path):
     done = run_main("""ose_pin_write(0, 1);
         ose_uart_open(1, 9600);

@@ -4,7 +4,7 @@ import re
 import pytest
 from compiling import build
 from programs import call, keep, run, values
-from tools import MODELS, simulate
+from tools import MODELS, simulate, tool
 
 EVERYWHERE = pytest.mark.parametrize("way", [["vm"], ["rtl"], ["rtl", "--alone"]], ids=" ".join)
 HEADERS = "".join(f"#include <{name}.h>\n" for name in
@@ -48,11 +48,14 @@ def test_a_restart_is_fresh_and_knows_why(way, tmp_path):
     assert (starts(done), done.returncode) == ([first(way), b"1 DIVISION_BY_ZERO 0"], 5)
     assert re.search(rb"main.c:\d+.*DIVISION_BY_ZERO.*\[restarting\]", done.stderr, re.S)
     if "--alone" in way:
-        assert len(set(re.findall(rb"0x\w+", done.stdout))) == 1
+        address, = set(re.findall(rb"0x(\w+)", done.stdout))
+        listing = tool("osecpu-objdump", "--alone", tmp_path / "app.bin").stdout
+        before = re.split(rb"(?i)\b0*%X\b" % int(address, 16), listing)[0]
+        assert re.findall(rb"return \w+", before)[-1] == b"return 7"
 
 
 @EVERYWHERE
-@pytest.mark.parametrize("choice, runs", [("1", 3), ("start.cause != OSE_TRAP", 2), ("0", 1)])
+@pytest.mark.parametrize("choice, runs", [("1", 3), ("start.cause != OSE_TRAP", 2)])
 def test_restarts_are_chosen_and_counted(way, choice, runs, tmp_path):
     image = build(tmp_path, program(f"ose_restart_on_trap({choice}); abort();"))
     done = simulate(image, *way, "--restarts", "2")

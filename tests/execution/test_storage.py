@@ -2,7 +2,7 @@
 import pytest
 from compiling import build
 from programs import array, call, keep, run, values
-from tools import MODELS, simulate
+from tools import MODELS, ROOT, simulate
 
 EVERYWHERE = pytest.mark.parametrize("way", [["vm"], ["rtl"], ["rtl", "--alone"]], ids=" ".join)
 QUICK = ["--flash-speedup", "100"]
@@ -40,7 +40,6 @@ def test_bytes_are_kept_from_run_to_run(way, tmp_path):
     assert after[:1 << 20] == before[:1 << 20]
 
 
-@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("statement, trap", [
     ('ose_storage_write(part, 8191, "ab", 2)', "PTR_RANGE_OVER"),
     ('ose_storage_write(part, -1, "ab", 2)', "PTR_RANGE_OVER"),
@@ -58,14 +57,48 @@ def test_bytes_are_kept_from_run_to_run(way, tmp_path):
     ("block = part; *(volatile char *)&block += 0; ose_storage_erase(block, 0, 4096)", "TYP_MISMATCH"),
     ("less = ((volatile int *)part)[0]", "PTR_RANGE_OVER"),
 ])
-def test_a_mistake_traps_and_changes_nothing(model, statement, trap, tmp_path):
+def test_a_mistake_traps_and_changes_nothing(statement, trap, tmp_path):
     image = build(tmp_path, program(f"""
         volatile int less = -1;
         void *volatile block = malloc(300);
         ose_storage_read(part, 0, block, 0);
         {statement};"""), "-w")
-    done = simulate(image, model, "--flash-file", tmp_path / "flash", *QUICK)
-    assert done.report["trap"] == trap and not (tmp_path / "flash").read_bytes().strip(b"\xff")
+    for model in MODELS:
+        done = simulate(image, model, "--flash-file", tmp_path / "flash", *QUICK)
+        assert done.report["trap"] == trap and not (tmp_path / "flash").read_bytes().strip(b"\xff")
+
+
+def test_the_example_counts_its_starts(tmp_path):
+    image = build(tmp_path, ROOT / "docs/examples/starts.c")
+    for count, model in enumerate(MODELS * 2, 1):
+        done = simulate(image, model, "--flash-file", tmp_path / "flash")
+        assert (done.returncode, done.stdout) == (0, b"start %d\n" % count)
+
+
+@EVERYWHERE
+def test_aska_keeps_a_byte_of_input_over_a_restart(way, tmp_path):
+    (tmp_path / "a.ask").write_text("""
+        #include "osecpu_ask.h"
+        #include <osecpu_board.h>
+        DEVICE(storage2, 1);
+        room: DATA(UINT8, 0);
+        Int32s cause, c;
+        VPtr p = room;
+        WHY_STARTED(cause);
+        if (cause != STARTED_BY_TRAP) {
+          RESTART_ON_TRAP();
+          do { CONSOLE_POLL(c); } while (c == NOTHING_YET);
+          CONSOLE_GET(c);
+          SMEM0(32, c, T_UINT8, p);
+          STORAGE_WRITE(storage2, 7, p, 1);
+          STORAGE_ERASE(storage2, 4096, 4096);
+        }
+        STORAGE_READ(storage2, 7, p, 1);
+        LMEM0(32, c, T_UINT8, p);
+        api_exit(c);""")
+    done = simulate(tmp_path / "a.ask", *way, stdin=b"AB")
+    assert done.returncode == ord("B") and b"PTR_RANGE_OVER" in done.stderr
+    assert "--alone" in way or b"P32 = element 0 of SINT32[1]" in done.stderr
 
 
 def storage(operation, size, offset):

@@ -18,6 +18,10 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
     return (PointerState){.kind = POINTER_CODE, .index = GET(OSE_PTR_ADDRESS, pointer)};
   int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_DESCRIPTOR_MINUS_BASE, bounds) * 4);
   int64_t bytes = GET(OSE_PTR_ADDRESS, -bounds - base), address = GET(OSE_PTR_ADDRESS, pointer);
+  if (base + bytes > ADDRESS_SPACE) { // a part of the flash has its base and its end exchanged
+    base += bytes - ADDRESS_SPACE;
+    bytes = ADDRESS_SPACE - bytes;
+  }
   return (PointerState){POINTER_DATA, type_of_code(code), (address - base) / size, bytes / size};
 }
 

@@ -62,6 +62,26 @@
 #define SOURCE_UART     4
 #define SOURCE_WISHBONE 5
 
+// These need no device but the part of the flash. They may change R30 to R33, P31, P32 and P3B. See
+// docs/guide/alone.md and docs/guide/storage.md.
+#define CONSOLE_GET(to)  R31 = 2; SYSTEM_CALL(0x0D); to = R30
+#define CONSOLE_POLL(to) R31 = 2 | 16; SYSTEM_CALL(0x0D); to = R30
+#define CONSOLE_TAKE(to) WRUNTIME(SERVICE_INPUT); to = R30
+#define NOTHING_YET      (-2)
+
+#define STORAGE_READ(part, offset, bytes, size)  PCP(P31, bytes); STORAGE_(0, part, offset, size)
+#define STORAGE_WRITE(part, offset, bytes, size) PCP(P31, bytes); STORAGE_(1, part, offset, size)
+#define STORAGE_ERASE(part, offset, size)        STORAGE_(2, part, offset, size)
+#define STORAGE_(operation, part, offset, size) \
+  R33 = offset; R32 = size; R31 = operation; PLIMM(P32, part); SYSTEM_CALL(0x7D4)
+
+#define RESTART_ON_TRAP() R31 = 1; SYSTEM_CALL(0x7D5)
+#define WHY_STARTED(to)   R31 = 0; SYSTEM_CALL(0x7D5); to = R30
+#define STARTED_BY_POWER    0
+#define STARTED_BY_TRAP     1
+#define STARTED_BY_WATCHDOG 2
+#define STARTED_BY_HOST     3
+
 // The rest need DEVICE(interrupts). They may also change R30, R31, R39 and R3A.
 #define CLOCK_KHZ(to)        WRUNTIME(SERVICE_KHZ); to = R30
 #define WAIT_FOR_INTERRUPT() WRUNTIME(SERVICE_WAIT)

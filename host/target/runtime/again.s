@@ -17,9 +17,12 @@ entry gate_call_again
 1:      move t0, arg2
         and t0, t0, 1
         sw t0, root, AT_FILE_SHIFT
-        add t0, number, -CALL_STORAGE
-        bne t0, 0, start_call
+        add t0, number, -CALL_WRITE
+        bne t0, CALL_STORAGE - CALL_WRITE, 1f
         hook storage_again
+1:      bne t0, 0, start_call
+        move t0, arg0
+        sh t0, root, AT_WRITTEN
         jump start_call
 
 call_later:

@@ -7,6 +7,7 @@
 
 #define exit_code t12
 #define trap t12
+#define written t12
 #define last_trap points_at // above its address. It draws nothing, and the loader spares this.
 
 #define NEW_LINE 10
@@ -81,17 +82,28 @@ write_text:
         beq byte_count, 0, call_done
         move t1, P31
         call back1, open_array
+        lhu written, root, AT_WRITTEN
         ADDRESS_OF(t1, t1)
         li t0, DATA_BASE
         sub t1, t1, t0
-1:      lbu t0, root, t1, 0
+        mul t0, written, t4
+        add t1, t1, t0
+write_character:
+        bgeu written, byte_count, call_done, UNLIKELY
+        in t0, OSE_PORT_SEND
+        bne t0, 0, line_is_busy, UNLIKELY
+        lbu t0, root, t1, 0
         add t1, t1, t4
-        add byte_count, byte_count, -1
+        add written, written, 1
         call back0, send_character
+        jump write_character
+
+// A typed array would be checked again, element by element, so for that the kernel itself waits.
+line_is_busy:
+        move arg0, written
+        beq t3, OSE_TYPE_RAW, call_later
         call back0, gather_input
-        call back0, gather_input        // a line feed takes as long as two bytes
-        bne byte_count, 0, 1b
-        jump call_done
+        jump write_character
 
 sleep_alone:
         call back0, short_argument

@@ -36,7 +36,10 @@ routine walk_array, back2
         takes sending, at, left, type, step, taken, t8
         spoils element, at, left, t6..t8, w0..w2
         call back1, check_extent
-        advance at, root, t6
+        bne sending, 0, 1f
+        bne type, OSE_TYPE_RAW, 1f
+        jump back2                      // raw bytes are always defined
+1:      advance at, root, t6
 next_element:
         beq step, 4, word_element
         beq step, 2, half_element, LIKELY
@@ -107,7 +110,6 @@ wrong_array:
 
 check_element:
         sub left, left, taken
-        beq type, OSE_TYPE_RAW, element_done, UNLIKELY
         li t7, -HALF_MARK
         beq step, 2, compare_mark, LIKELY
         li t7, -BYTE_MARK

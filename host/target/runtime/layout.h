@@ -51,6 +51,7 @@
 
 // System calls
 #define AT_FILE_SHIFT (AT_WANTS_SWEEP + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
+#define AT_WRITTEN (AT_FILE_SHIFT + 2)     // for a write, its upper half: the bytes that have gone
 #define AT_FLASH_FITS (AT_FILE_SHIFT + 4)  // not 0 once it is known to hold the storage
 #define AT_LAST_VALUES (AT_FLASH_FITS + 4) // of R35 to R38, as the host last saw them
 #define AT_LAST_TAGS (AT_LAST_VALUES + 16) // a byte for each of R30 to R38

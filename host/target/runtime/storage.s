@@ -94,7 +94,6 @@ check_part:
         bne t7, 0, bad_access, UNLIKELY
         move t2, size
         or t7, done, polls
-        beq t3, OSE_TYPE_RAW, 1f, LIKELY
         bne t7, 0, 1f
         beq operation, STORAGE_READ, 1f
         call back2, walk_array          // `polls` is 0, and so it only checks
@@ -237,8 +236,7 @@ routine exchange_with_flash, back0 takes w1, w2 gives w1 spoils w0, w2
         EXCHANGE_BITS(w2)
         jump back0
 
-// The same for a byte that only comes in, at twice the speed. A bit is read three cycles after the
-// falling edge that brings it out.
+// The same, and quicker, for a byte that only comes in. The falling edge brings each bit out.
 #define READ_BIT \
   out OSE_PORT_FLASH, w2; add w1, w1, w1; add w1, w1, w0; out OSE_PORT_FLASH, t3; \
   in w0, OSE_PORT_FLASH

@@ -164,18 +164,18 @@ static void append_runtime(GString *out, const Rom *rom) {
     append_word(out, rom, address);
 }
 
-void listing_append_all(GString *out, Program *program, const char *format, bool with_runtime) {
+void listing_append_all(GString *out, Program *program, const char *format, ListingView view) {
   g_autoptr(GError) error = NULL;
   if (program->wants_fast)
     program_make_fast(program);
-  g_autoptr(Rom) rom = translate(program, &error);
+  g_autoptr(Rom) rom = (view.stands_alone ? translate_alone : translate)(program, &error);
   g_string_append_printf(out, "format    %s\ncore      revision %d\n", format, OSE_REVISION);
   if (program->is_fast)
     g_string_append(out, "mode      fast\n");
   if (!rom)
     g_string_append_printf(out, "%s\n", error->message);
   listing_append_map(out, program, rom);
-  if (rom && with_runtime)
+  if (rom && view.with_runtime)
     append_runtime(g_string_append_c(out, '\n'), rom);
   listing_append_code(g_string_append_c(out, '\n'), program, rom);
 }

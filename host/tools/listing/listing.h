@@ -3,8 +3,13 @@
 
 #include "back/translate/translate.h"
 
+typedef struct {
+  bool with_runtime;
+  bool stands_alone; // the words of the program as it is stored in the flash
+} ListingView;
+
 // All that osecpu-objdump shows. It puts the program into its mode.
-void listing_append_all(GString *out, Program *program, const char *format, bool with_runtime);
+void listing_append_all(GString *out, Program *program, const char *format, ListingView view);
 
 // How much of the core it takes, and a table of its labels.
 void listing_append_map(GString *out, const Program *program, const Rom *rom);

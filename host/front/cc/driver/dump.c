@@ -22,7 +22,7 @@ static bool dump_bitcode(const Request *request, const char *path, GBytes *bitco
                        !is_source ? "object, compiled alone"
                        : is_part  ? "C source, compiled alone"
                                   : "C source",
-                       g_str_equal(request->dump, "runtime"));
+                       (ListingView){.with_runtime = g_str_equal(request->dump, "runtime")});
   return program;
 }
 

@@ -115,7 +115,7 @@ static bool write_reports(Job *job, const char *source, GBytes *bitcode, const c
   stack_usage_append(usage, linker_compiled(linker), part);
   stack_usage_append_graph(graph, linker_compiled(linker), part);
   if (request->listing)
-    listing_append_all(listing, part, "C source", false);
+    listing_append_all(listing, part, "C source", (ListingView){0});
   return (!request->writes_stack_usage || write_report(job, source, output, ".su", usage, error)) &&
          (!request->writes_call_graph || write_report(job, source, output, ".ci", graph, error)) &&
          (!request->listing || job_write_text(job, request->listing, listing, error));
