@@ -28,6 +28,8 @@ static void add_context_modules(const Translator *t, GPtrArray *modules) {
   g_ptr_array_add(modules, "contexts");
   if (t->facts.has_scheduler)
     g_ptr_array_add(modules, "threads");
+  if (t->facts.limits_cycles)
+    g_ptr_array_add(modules, "cycle_limits");
   if (t->facts.has_scheduler && !t->facts.has_handlers)
     g_ptr_array_add(modules, "handler_sweep");
 }

@@ -33,15 +33,15 @@ entry gate_invoke
         index t6, thread, t2, 2
         bltu stack_top, t0, invoke_slowly, UNLIKELY
         lw t8, t6, THREAD_TABLES
-        lw t9, t6, THREAD_OWN_TABLES
         blt t0, stack_floor, invoke_slowly, UNLIKELY
         blt t4, stack_limit, invoke_slowly, UNLIKELY
         beq t8, 0, invoke_slowly, UNLIKELY
         advance t5, root, t4
-        PUSH_RECORD(zero)
+        FILL_RECORD(zero)
+        NARROW_STACK
         move compartment, t2
         move table, t8
-        move own_table, t9
+        lw own_table, t6, THREAD_OWN_TABLES
         leave t1
 vector gate_invoke_in_handler
         move site, R39
@@ -142,11 +142,16 @@ handler may_end
         beq compartment, MAIN_COMPARTMENT, end_of_code
         jump not_granted
 
-// For when no stub has done it: after a trap, and between threads.
+// For when no stub has done it: after a trap, and between threads. The support library has left
+// nothing unless it has left its return address.
 routine wipe_registers, back0 spoils t0
-        wipe_rows PROGRAM_ROWS
-        mul t0, zero, zero
+        move t0, support_return
         divide zero, root
+        wipe_rows PROGRAM_ROWS
+        or t0, t0, zero
+        mul zero, zero, zero
+        bne t0, 0, wipe_support, UNLIKELY
+        jump back0
 routine wipe_support, back0
         wipe_rows SUPPORT_ROWS
         jump back0

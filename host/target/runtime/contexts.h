@@ -4,6 +4,7 @@
 #include "context_layout.h"
 #include "heap.h"
 
+#define stack_attributes K15
 #define stack_limit K36 // the floor can sink so far
 #define stack_key K37   // the bounds of an empty stack at DATA_BASE
 #define thread K38      // points to the running one, or is 0
@@ -17,17 +18,22 @@
 #define FIND_COMPARTMENT(into, number) sll into, number, COMPARTMENT_SHIFT; advance into, root, into
 #define FIELD(name) (AT_COMPARTMENTS + COMPARTMENT_##name)
 
-#define FENCE(bounds, scratch) \
-  or scratch, stack_base, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1); set_descriptor scratch, bounds
 #define FENCE_WINDOW(a, b) \
-  sll a, stack_floor, NAME_BITS; sub b, stack_key, stack_top; sub b, b, a; FENCE(b, a)
+  sll a, stack_floor, NAME_BITS; sub b, stack_key, stack_top; sub b, b, a; \
+  set_descriptor stack_attributes, b
 
-// Takes the new record in t5, and its offset in t4. The new context can reach no stack yet.
-#define PUSH_RECORD(kind) \
+#define STAY_ABOVE_HEAP \
+  bge stack_limit, heap_end, 9f, UNLIKELY; move stack_limit, heap_end; \
+  bge stack_floor, heap_end, 9f, LIKELY; move stack_floor, heap_end; 9:
+
+// These two take the new record in t5, and its offset in t4. The new context can reach no stack yet.
+#define FILL_RECORD(kind) \
   sw site, t5, RECORD_SITE; sw stack_top, t5, RECORD_OUTER; sw live_locals, t5, RECORD_LOCALS; \
   sw table, t5, RECORD_TABLE; sw own_table, t5, RECORD_OWN_TABLE; \
-  sw compartment, t5, RECORD_COMPARTMENT; sw kind, t5, RECORD_KIND; li live_locals, 0; \
-  move stack_top, t4; move stack_floor, t4; advance stack, stack_base, t4; FENCE(stack_key, t4)
+  sw compartment, t5, RECORD_COMPARTMENT; sw kind, t5, RECORD_KIND
+#define NARROW_STACK \
+  li live_locals, 0; move stack_top, t4; move stack_floor, t4; advance stack, stack_base, t4; \
+  set_descriptor stack_attributes, stack_key
 
 // Takes the record in t5. What the callee has left on the stack lies below the new floor.
 #define POP_RECORD \
@@ -35,6 +41,15 @@
   lw site, t5, RECORD_SITE; lw live_locals, t5, RECORD_LOCALS; lw table, t5, RECORD_TABLE; \
   lw own_table, t5, RECORD_OWN_TABLE; lw compartment, t5, RECORD_COMPARTMENT; \
   advance stack, stack_base, stack_floor
+
+// Keeps what the kernel knows of the running thread. Spoils t0.
+#define PARK \
+  lw t0, root, AT_LAST_LOCAL; sw site, thread, THREAD_SITE; sw table, thread, THREAD_TABLE; \
+  sw own_table, thread, THREAD_OWN_TABLE; sw stack, thread, THREAD_STACK; \
+  sw stack_top, thread, THREAD_TOP; sw stack_floor, thread, THREAD_FLOOR; \
+  sw compartment, thread, THREAD_COMPARTMENT; sw live_locals, thread, THREAD_LOCALS; \
+  sw t0, thread, THREAD_LAST_LOCAL; bltu stack_top, heap_end, 7f, UNLIKELY; \
+  FIRST_STACK(t0); sw t0, root, AT_FIRST_STACK; 7:
 
 // Goes from a record to its caller's, or else to `done`.
 #define STEP_OUTWARD(record, scratch, done) \

@@ -11,6 +11,7 @@
 handler start_contexts
         lw thread, root, AT_THREADS
         li compartment, MAIN_COMPARTMENT
+        or stack_attributes, stack_base, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1)
         li stack_key, BOUNDS(DATA_BASE, DATA_BASE)
         li stack_top, DATA_BYTES - RECORD_BYTES
         advance t5, root, stack_top
@@ -30,10 +31,7 @@ handler start_contexts
 handler fence_window
         lw stack_limit, thread, THREAD_LIMIT
         bltu stack_top, heap_end, 1f
-        bge stack_limit, heap_end, 1f, UNLIKELY
-        move stack_limit, heap_end
-        bge stack_floor, heap_end, 1f, LIKELY
-        move stack_floor, heap_end
+        STAY_ABOVE_HEAP
 1:      FENCE_WINDOW(t6, t7)
         jump back0
 
@@ -96,7 +94,8 @@ routine push_context, back1 takes t2, t3, t8, t9 gives t5 spoils t0, t3, t4, t6,
         move t0, R32
         sw t0, t5, RECORD_FAULT
         or t3, t3, KIND_FULL
-        PUSH_RECORD(t3)
+        FILL_RECORD(t3)
+        NARROW_STACK
         move compartment, t2
         move table, t8
         move own_table, t9

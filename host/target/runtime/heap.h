@@ -35,7 +35,7 @@
 // The main thread's stack pointer, in bytes from DATA_BASE. A program can move it anywhere, so it
 // counts only within the running context's part.
 #define FIRST_STACK(into) \
-  lw into, root, AT_FIRST_STACK; bne into, 0, 9f, LIKELY; sub into, stack, stack_base; \
+  lw into, root, AT_FIRST_STACK; bne into, 0, 9f, UNLIKELY; sub into, stack, stack_base; \
   bgeu stack_top, into, 8f, LIKELY; move into, stack_top; 8: bge into, stack_floor, 9f, LIKELY; \
   move into, stack_floor; 9:
 

@@ -1,4 +1,4 @@
-// The kernel's registers. contexts.h has K36 to K3B, and K15 is free.
+// The kernel's registers. contexts.h has K15, and K36 to K3B.
 #pragma once
 
 #include "layout.h"

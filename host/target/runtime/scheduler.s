@@ -9,6 +9,23 @@
 
 #define INTERRUPTS_WORD(name) (4 * OSE_INTERRUPTS_##name)
 
+// Goes to `found` with the first thread that is ready, or that a waiting one's owners lead to; they
+// may form a ring. A word that has died counts as changed. Otherwise gives 0. Spoils t0, t2 to t6
+// and t8.
+#define CHOOSE(found) \
+  lw t6, root, AT_THREADS; li t8, ONE_GENERATION; \
+  7: lw t2, t6, THREAD_WORD; lw t4, root, AT_THREAD_COUNT; move chosen, t6; \
+  8: beq t2, 0, found, UNLIKELY; get_attributes t0, t2; lw t3, chosen, THREAD_VALUE; \
+  lw t5, chosen, THREAD_OWNER; xor t0, t0, t2; bgeu t0, t8, found, UNLIKELY; lw t0, t2, 0; \
+  add t4, t4, -1; bne t0, t3, found, UNLIKELY; beq t5, 0, 9f, LIKELY; \
+  lw t2, t5, THREAD_WORD; move chosen, t5; bne t4, 0, 8b; \
+  9: lw t6, t6, THREAD_NEXT; li chosen, 0; bne t6, 0, 7b
+
+// Puts the running thread behind its equals, if it has any.
+#define REQUEUE \
+  lw t3, thread, THREAD_NEXT; lw t2, thread, THREAD_PRIORITY; beq t3, 0, 9f, UNLIKELY; \
+  lw t0, t3, THREAD_PRIORITY; bne t0, t2, 9f, LIKELY; call back0, relist; 9:
+
 routine start_ticks, back0 spoils t0, t1
         lw t1, root, AT_INTERRUPTS
         li t0, 1 << TICK_SOURCE
@@ -67,11 +84,10 @@ entry gate_yield
         sw t0, thread, THREAD_RETURN
         sw zero, thread, THREAD_RESULT
         sw zero, thread, THREAD_PARKED
-        call back0, requeue
-        call back0, park
+        PARK
+        REQUEUE
 run_any_thread:
-        call back0, choose
-        bne chosen, 0, resume, LIKELY
+        CHOOSE(resume)
         lw t1, root, AT_INTERRUPTS
         lw t0, t1, INTERRUPTS_WORD(MASKED)
         bne t0, 0, deadlock, UNLIKELY
@@ -120,23 +136,20 @@ handler recalled
         beq t8, t0, look_again
         sw stack_top, thread, THREAD_TOP
         call back1, pass_time
-        call back0, requeue
+        REQUEUE
 
 // The running thread would go on at t1.
 look_again:
-        call back0, choose
-        beq chosen, thread, go_on
-        call back1, preempt
-        bne chosen, 0, resume, LIKELY
-        jump threads_idle
+        CHOOSE(1f)
+1:      bne chosen, thread, preempt, LIKELY
+        jump go_on
 
 // Only a tick shows whether time will wake a thread.
 recalled_at_rest:
         li t9, 1
         beq t8, t0, 1f
         call back1, pass_time
-1:      call back0, choose
-        bne chosen, 0, resume, LIKELY
+1:      CHOOSE(resume)
         lw t1, root, AT_INTERRUPTS
         lw t0, t1, INTERRUPTS_WORD(ENABLED)
         and t0, t0, ~(1 << TICK_SOURCE)
@@ -172,44 +185,7 @@ routine pass_time, back1 takes t8 gives t9 spoils t0, t2..t7, w0
         bne t7, 0, 1b
         jump back1
 
-// Gives the first thread that is ready or waits for one that is; or 0. Owners may form a ring.
-routine choose, back0 gives chosen spoils t0, t2..t6, t8
-        lw t6, root, AT_THREADS
-        li t8, ONE_GENERATION
-next_candidate_thread:
-        lw t2, t6, THREAD_WORD
-        lw t4, root, AT_THREAD_COUNT
-        move chosen, t6
-follow_owner:
-        beq t2, 0, is_ready
-        get_attributes t0, t2
-        lw t3, chosen, THREAD_VALUE
-        lw t5, chosen, THREAD_OWNER
-        xor t0, t0, t2
-        bgeu t0, t8, is_ready, UNLIKELY // the word has died
-        lw t0, t2, 0
-        add t4, t4, -1
-        bne t0, t3, is_ready
-        beq t5, 0, 1f, LIKELY
-        lw t2, t5, THREAD_WORD
-        move chosen, t5
-        bne t4, 0, follow_owner
-1:      lw t6, t6, THREAD_NEXT
-        li chosen, 0
-        bne t6, 0, next_candidate_thread
-is_ready:
-        jump back0
-
-// Puts the running thread behind its equals.
-routine requeue, back0 spoils t0, t2..t5
-        lw t3, thread, THREAD_NEXT
-        lw t2, thread, THREAD_PRIORITY
-        beq t3, 0, 1f
-        lw t0, t3, THREAD_PRIORITY
-        beq t0, t2, relist
-1:      jump back0
-
-// The same, whatever its priority was.
+// Moves the running thread behind its equals.
 routine relist, back0 spoils t0, t2..t5
         advance t4, root, AT_THREADS - THREAD_NEXT
 1:      move t5, t4

@@ -4,24 +4,8 @@
 
         uses scheduler
 
-// Keeps what the kernel knows of the running thread.
-routine park, back0 spoils t0
-        lw t0, root, AT_LAST_LOCAL
-        sw site, thread, THREAD_SITE
-        sw table, thread, THREAD_TABLE
-        sw own_table, thread, THREAD_OWN_TABLE
-        sw stack, thread, THREAD_STACK
-        sw stack_top, thread, THREAD_TOP
-        sw stack_floor, thread, THREAD_FLOOR
-        sw compartment, thread, THREAD_COMPARTMENT
-        sw live_locals, thread, THREAD_LOCALS
-        sw t0, thread, THREAD_LAST_LOCAL
-        FIRST_STACK(t0)
-        sw t0, root, AT_FIRST_STACK
-        jump back0
-
-// The same with its registers, when it would go on at t1.
-routine preempt, back1 takes t1 spoils t0..t6
+// The running thread would go on at t1, but another is chosen, or none.
+preempt:
         get_high t2
         quotient t3
         remainder t4
@@ -42,8 +26,9 @@ keep_registers:
         save_rows SUPPORT_ROWS
 1:      sw t6, thread, THREAD_PARKED
         save_rows PROGRAM_ROWS
-        move back0, back1
-        jump park
+        PARK
+        bne chosen, 0, resume, LIKELY
+        jump threads_idle
 
 // Between a CLAIM's load and its store, the thread goes back to the load.
 may_be_in_claim:
@@ -66,16 +51,20 @@ thread_runs:                            // the profiler watches this word
         lw own_table, thread, THREAD_OWN_TABLE
         lw stack, thread, THREAD_STACK
         lw stack_floor, thread, THREAD_FLOOR
-        lw compartment, thread, THREAD_COMPARTMENT
+        lw t9, thread, THREAD_COMPARTMENT
         lw live_locals, thread, THREAD_LOCALS
         lw t8, thread, THREAD_PARKED
         sw t0, root, AT_LAST_LOCAL
+        lw stack_limit, thread, THREAD_LIMIT
         bltu stack_top, heap_end, 1f, LIKELY
         sw zero, root, AT_FIRST_STACK
-1:      call back0, fence_stack
+        STAY_ABOVE_HEAP
+1:      FENCE_WINDOW(t0, t1)
         bne t8, PARKED_AT_GATE, restore_registers
+        beq t9, compartment, 1f, LIKELY
+        move compartment, t9
         hook call back0, wipe_registers
-        lw t1, thread, THREAD_RETURN
+1:      lw t1, thread, THREAD_RETURN
         lw t2, thread, THREAD_RESULT
         lw t0, thread, THREAD_DOOM
         move R39, t1
@@ -92,8 +81,12 @@ restore_registers:
         RESTORE_HIGH(t4, t0, t1)
         advance t5, thread, THREAD_ROWS
         beq t8, PARKED_IN_SUPPORT, restore_support, UNLIKELY
+        move t0, support_return         // what shows that it has run is about to be lost
+        or t0, t0, zero
+        beq t0, 0, restore_program, LIKELY
         hook call back0, wipe_support
 restore_program:
+        move compartment, t9
         load_rows PROGRAM_ROWS
         lw t1, thread, THREAD_RESUME
 

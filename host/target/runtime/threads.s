@@ -131,7 +131,7 @@ handler end_thread
         add t0, t0, -1
         beq t0, 0, end_of_code
         sw t0, root, AT_THREAD_COUNT
-        call back0, park
+        PARK
         advance t5, root, AT_THREADS - THREAD_NEXT
 forget_thread:
         lw t4, t5, THREAD_NEXT

@@ -82,12 +82,12 @@ static void find_contexts(const Program *program, Facts *facts) {
     const Instruction *in = program_at(program, i);
     facts->services |= in->op == OP_WRUNTIME ? UINT64_C(1) << in->mode : 0;
     facts->has_entries |= in->op == OP_WENTRY || in->op == OP_WINVOKE || in->op == OP_WCOMPARTMENT;
-    facts->has_scheduler |= in->op == OP_WGRANT && in->mode == GRANT_CYCLES;
+    facts->limits_cycles |= in->op == OP_WGRANT && in->mode == GRANT_CYCLES;
     facts->has_other_code |= !is_word_code(in);
   }
-  facts->has_scheduler |=
-      !!(facts->services & (SERVICE(SPAWN) | SERVICE(FINISH) | SERVICE(AWAIT) | SERVICE(YIELD) |
-                            SERVICE(PRIORITY) | SERVICE(TICKS)));
+  facts->has_scheduler = facts->limits_cycles ||
+                         (facts->services & (SERVICE(SPAWN) | SERVICE(FINISH) | SERVICE(AWAIT) |
+                                             SERVICE(YIELD) | SERVICE(PRIORITY) | SERVICE(TICKS)));
   facts->has_owners = facts->has_entries || facts->services & SERVICE(LEND);
   facts->has_contexts = facts->has_owners || facts->has_scheduler ||
                         facts->services & (SERVICE(TRY) | SERVICE(RETURN));

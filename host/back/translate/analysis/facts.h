@@ -9,13 +9,14 @@ typedef struct {
   uint64_t integers_named, floats_named, floats_read;
   bool has_words; // word instructions
   bool has_handlers, has_locals;
-  bool takes_input;    // with the service
-  bool reads_input;    // as far as the numbers of its system calls can be seen
-  uint64_t services;   // a bit for each that it asks for
-  bool has_contexts;   // any of what follows, or a TRY
-  bool has_entries;    // its functions are those
-  bool has_owners;     // the kernel knows whose each object is
-  bool has_scheduler;  // for threads, or for limits of cycles
+  bool takes_input;   // with the service
+  bool reads_input;   // as far as the numbers of its system calls can be seen
+  uint64_t services;  // a bit for each that it asks for
+  bool has_contexts;  // any of what follows, or a TRY
+  bool has_entries;   // its functions are those
+  bool has_owners;    // the kernel knows whose each object is
+  bool has_scheduler; // for threads, or for limits of cycles
+  bool limits_cycles;
   bool has_other_code; // than the compiler's, which may leave narrow values in registers
   int handlers_compartment;
   bool *is_in_loop;    // for each instruction

@@ -88,6 +88,14 @@ static bool is_return(const Stubs *s, int at) {
          (function->is_c ? function->return_register : RETURN_ROW);
 }
 
+// That includes to another thread of the compartment, after which the kernel clears nothing.
+static bool may_go_anywhere(const Stubs *s, int at) {
+  const Instruction *in = program_at(s->t->program, at);
+  return !is_word_code(in) || in->op == OP_WCALLR || in->op == OP_WINVOKE ||
+         (in->op == OP_WJUMP && !is_return(s, at)) ||
+         (in->op == OP_WRUNTIME && service_acts_as_call(in->mode));
+}
+
 // Follows the code from `at`, with its calls. Returns false if that may go anywhere.
 static bool find_traces(Stubs *s, int at, Traces *traces) {
   const Program *program = s->t->program;
@@ -99,8 +107,7 @@ static bool find_traces(Stubs *s, int at, Traces *traces) {
       const Instruction *in = program_at(program, at);
       s->seen[at] = s->walks;
       *traces = joined(*traces, s->of_instruction[at]);
-      if (!is_word_code(in) || in->op == OP_WCALLR || in->op == OP_WINVOKE ||
-          (in->op == OP_WJUMP && !is_return(s, at)))
+      if (may_go_anywhere(s, at))
         return false;
       if (instruction_jumps(in))
         g_array_append_val(pending, program->label_at[in->label]);
@@ -119,12 +126,15 @@ static void gen_zeros(Translator *t, RowSet rows) {
       gen_constant(t, row, 0, 32);
 }
 
-static void gen_leaving(Translator *t, Traces traces, const char *module, const char *gate) {
-  if (traces.high)
-    GEN(t, N_MUL, T0, T0, .b = T0);
-  if (traces.divider)
+// The same, and with the divider and `high` if the code uses those.
+static void gen_wipe(Translator *t, RowSet rows, bool high, bool divider) {
+  RowSet product = {{rows.banks[OSE_BANK_R] & -rows.banks[OSE_BANK_R]}};
+  if (divider)
     GEN(t, N_DIVIDE, .a = T0, .b = T0);
-  gen_gate(t, module, gate);
+  if (high)
+    GEN(t, N_MUL, rows_count(product) ? __builtin_ctzll(product.banks[OSE_BANK_R]) : T0, T0,
+        .b = T0);
+  gen_zeros(t, high ? rows_without(rows, product) : rows);
 }
 
 // Clears all but the rows `kept`, and goes through the gate. The support library always returns
@@ -144,8 +154,8 @@ static void gen_clearing(const Stubs *s, Traces traces, RowSet kept, const char 
     gen_constant(t, T0, 0, 32);
   }
   place_mark(t, zeroed);
-  gen_zeros(t, rows_without(rows, kept));
-  gen_leaving(t, traces, module, gate);
+  gen_wipe(t, rows_without(rows, kept), traces.high, traces.divider);
+  gen_gate(t, module, gate);
   if (!traces.support)
     return;
   place_mark(t, used_support);
@@ -165,9 +175,8 @@ static void gen_support_clearing(Stubs *s) {
     rows_add(&kept, row);
   place_mark(t, s->support_clearing = new_mark(t));
   gen_constant(t, T0, 0, 32);
-  gen_zeros(t, rows_without(rows, kept));
-  GEN(t, N_MUL, T0, T0, .b = T0);
-  GEN(t, N_DIVIDE, .a = T0, .b = T0);
+  rows_add(&kept, T0);
+  gen_wipe(t, rows_without(rows, kept), true, true);
   GEN(t, N_JUMP_TO, .a = SUPPORT_RETURN);
 }
 
@@ -249,6 +258,7 @@ static void gen_compartment_stubs(Stubs *s, int compartment) {
   if (has_any(invocations, MOST_CROSSING_ARGUMENTS)) {
     RowSet kept = passed_rows(MOST_CROSSING_ARGUMENTS);
     rows_add(&kept, ENTRY_ROW);
+    rows_add(&kept, TARGET_ROW);
     gen_ladder(t, invocations, MOST_CROSSING_ARGUMENTS);
     gen_clearing(s, all, kept, "compartments", "invoke");
   }

@@ -25,7 +25,8 @@ void gen_invocation(Translator *t, const Instruction *in) {
   int own = compartment_of(t->program, t->at);
   Mark *stub = &t->compartments[own].invocations[in->mode], back = new_mark(t);
   *stub = *stub ?: new_mark(t);
-  gen_move(t, ENTRY_ROW, row_of_r(in->a));
+  gen_move(t, TARGET_ROW, row_of_r(in->a));
+  gen_move(t, ENTRY_ROW, TARGET_ROW);
   if (holds_foreign_entry(t, in->a)) {
     GEN(t, N_CALL, RETURN_ROW, .imm = *stub);
     return;

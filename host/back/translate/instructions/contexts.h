@@ -4,7 +4,12 @@
 #include "back/translate/translator.h"
 #include "program/word.h"
 
-enum { ENTRY_ROW = ROW(OSE_BANK_P, P3F), RETURN_ROW = R30 + MOST_CROSSING_ARGUMENTS };
+// The first two hold the entry during a call.
+enum {
+  ENTRY_ROW = ROW(OSE_BANK_P, P3F),
+  TARGET_ROW = R30 - 1,
+  RETURN_ROW = R30 + MOST_CROSSING_ARGUMENTS
+};
 
 // The call itself, once the frame base has moved.
 void gen_invocation(Translator *t, const Instruction *in);

@@ -12,11 +12,11 @@ static inline unsigned holder_of(const volatile unsigned *lock) {
 }
 
 INLINED static inline bool take_if_free(volatile unsigned *lock, unsigned thread) {
-  return __builtin_expect(!__osecpu_claim(lock, 0, thread), 1);
+  return !__osecpu_claim(lock, 0, thread);
 }
 
 INLINED static inline bool drop_if_unwanted(volatile unsigned *lock, unsigned thread) {
-  return __builtin_expect(__osecpu_claim(lock, thread, 0) == thread, 1);
+  return __osecpu_claim(lock, thread, 0) == thread;
 }
 
 // False if the moment came first.

@@ -23,7 +23,8 @@ __attribute__((noinline)) static int lock_until(mtx_t *mutex, uint64_t moment) {
 }
 
 INLINED int mtx_lock(mtx_t *mutex) {
-  return take_if_free(&mutex->__holder, this_thread()) ? thrd_success : lock_until(mutex, NEVER);
+  bool is_taken = take_if_free(&mutex->__holder, this_thread());
+  return __builtin_expect(is_taken, 1) ? thrd_success : lock_until(mutex, NEVER);
 }
 
 int mtx_trylock(mtx_t *mutex) {
@@ -49,9 +50,10 @@ __attribute__((noinline)) static int unlock(mtx_t *mutex) {
 
 INLINED int mtx_unlock(mtx_t *mutex) {
   unsigned thread = this_thread();
-  return __builtin_expect(!mutex->__relocks, 1) && drop_if_unwanted(&mutex->__holder, thread)
-             ? thrd_success
-             : unlock(mutex);
+  if (__builtin_expect(mutex->__relocks, 0) ||
+      __builtin_expect(!drop_if_unwanted(&mutex->__holder, thread), 0))
+    return unlock(mutex);
+  return thrd_success;
 }
 
 int cnd_init(cnd_t *condition) {
