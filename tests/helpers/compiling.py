@@ -32,17 +32,17 @@ def build(folder, source, *options):
 
 
 def linked(folder, *arguments):
-    done = cc(folder, *arguments, "-o", "app.ose")
+    done = cc(folder, *arguments, "-o", "app.bin")
     assert done.returncode == 0, done.stderr.decode()
-    return folder / "app.ose"
+    return folder / "app.bin"
 
 
 def firmware(folder, main, *options, **others):
     """Each of the others is the text of a compartment of its name. All get the usual headers."""
-    head = "".join(f"#include <{name}.h>\n" for name in HEADERS) + "#line 1\n"
-    words = write(folder, {"main.c": head + main})
+    words = [word for name in HEADERS for word in ("-include", f"{name}.h")]
+    words += write(folder, {"main.c": main})
     for name, text in others.items():
-        words += [f"-fcompartment={name}", *write(folder, {f"{name}.c": head + text})]
+        words += [f"-fcompartment={name}", *write(folder, {f"{name}.c": text})]
     return linked(folder, *words, *options)
 
 

@@ -96,6 +96,11 @@ int data_address(const Translator *t, int label) {
   return index < 0 ? 0 : (int)GET(OSE_PTR_ADDRESS, placed_at(t, index).pointer);
 }
 
+int data_slot(const Translator *t, int label) {
+  int index = t->placed_as[instruction_named(t, label)] - 1;
+  return index < 0 ? -1 : placed_at(t, index).slot;
+}
+
 static bool links_to_data(const Program *program, int at) {
   const Instruction *in = program_at(program, at);
   return in->op == OP_WLINK && program->object_at[in->label] >= 0 &&

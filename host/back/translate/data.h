@@ -40,3 +40,6 @@ void fill_table(Translator *t, int compartment, size_t start);
 
 // Where the array or object that a label names lies, or 0 if the program never asks for it.
 int data_address(const Translator *t, int label);
+
+// Its slot in its table, or -1.
+int data_slot(const Translator *t, int label);

@@ -26,6 +26,8 @@ static bool relays_input(const Translator *t) {
 // Those that no gate of the program's asks for
 static void add_context_modules(const Translator *t, GPtrArray *modules) {
   g_ptr_array_add(modules, "contexts");
+  if (!t->stands_alone)
+    g_ptr_array_add(modules, "monitor");
   if (t->facts.has_scheduler)
     g_ptr_array_add(modules, "threads");
   if (t->facts.limits_cycles)
@@ -75,6 +77,7 @@ void link_runtime(Translator *t) {
   t->rom->start = native_symbol(&runtime, "start");
   t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
   t->rom->handler_ends = native_symbol_if_any(&runtime, "handler_ends");
+  t->rom->thread_made = native_symbol_if_any(&runtime, "thread_made");
   t->rom->thread_runs = native_symbol_if_any(&runtime, "thread_runs");
   t->rom->threads_rest = native_symbol_if_any(&runtime, "no_thread_ready");
   t->rom->await_input = native_symbol_if_any(&runtime, "await_input");
@@ -84,9 +87,11 @@ void link_runtime(Translator *t) {
 
 static void link_labels(Translator *t) {
   t->rom->label_address = g_new(int, t->program->label_count);
+  t->rom->label_slot = g_new(int, t->program->label_count);
   for (int label = 0; label < t->program->label_count; label++) {
     bool is_data = t->program->data_at[label] >= 0 || t->program->object_at[label] >= 0;
     t->rom->label_address[label] = is_data ? data_address(t, label) : address_of_mark(t, label);
+    t->rom->label_slot[label] = is_data ? data_slot(t, label) : -1;
   }
   int *edges = (int *)t->rom->safe_only->data; // marks, until now
   for (guint i = 0; i < t->rom->safe_only->len; i++)

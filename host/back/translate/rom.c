@@ -6,6 +6,7 @@ void rom_free(Rom *rom) {
   g_array_unref(rom->code);
   g_array_unref(rom->origins);
   g_free(rom->label_address);
+  g_free(rom->label_slot);
   g_byte_array_unref(rom->data);
   g_array_unref(rom->pointers);
   g_array_unref(rom->descriptors);

@@ -31,12 +31,13 @@ typedef struct Rom {
   uint64_t floats;     // a bit for each F register that the program names
   int support_start;   // the words below this address are privileged
   int program_start;
-  int start, resume_stopped, raise;            // the runtime's entries
-  int handler_ends, thread_runs, threads_rest; // its words that a profile watches, or 0
-  int copies_start, copies_length;             // the reordered copies of loops
-  int *label_address;                          // in code or data; 0 for data that nothing names
-  int await_input, input_moved;                // words that the simulator watches; see serial.s
-  bool reads_input, relays_input;              // see relay.s
+  int start, resume_stopped, raise;                         // the runtime's entries
+  int handler_ends, thread_made, thread_runs, threads_rest; // what a profile watches, or 0
+  int copies_start, copies_length;                          // the reordered copies of loops
+  int *label_address;             // in code or data; 0 for data that nothing names
+  int await_input, input_moved;   // words that the simulator watches; see serial.s
+  bool reads_input, relays_input; // see relay.s
+  int *label_slot; // of data, in its table; else -1
   bool has_contexts;
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs

@@ -78,6 +78,7 @@ static void read_stack(Channel *channel, const Program *program, Ending *ending)
   uint32_t bytes = channel_word(channel);
   while (ending->stack_words < MIN(bytes, sizeof ending->stack) / 4)
     ending->stack[ending->stack_words++] = channel_word(channel);
+  ending->stack_top = DATA_BYTES - MIN(bytes, DATA_BYTES);
   if (!program->has_stops)
     return;
   ending->highest_top = ending->stack[0] ? offset_of_stack(ending->stack[0]) : 0;
@@ -88,7 +89,7 @@ static void read_stack(Channel *channel, const Program *program, Ending *ending)
 Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome) {
   Ending ending = {.kind = channel_byte(channel)};
   ending.trap = trap_of(channel_byte(channel));
-  channel_byte(channel);
+  outcome->is_in_handler = channel_byte(channel);
   ending.site = channel_word(channel);
   outcome->cycles = channel_word(channel);
   outcome->cycles |= (uint64_t)(channel_word(channel) & 0xFFFF) << 32;

@@ -20,7 +20,7 @@ typedef struct {
   size_t stack_words;
   TaggedWord rows[UINT8_MAX + 1]; // those that it reports, as the program numbers them
 
-  // With stops, the stack is left to the debugger. These are in bytes of data.
+  // In bytes of data. With stops, the stack is left to the debugger.
   uint32_t stack_top, highest_top; // now, and at any stop since the last pause
 } Ending;
 

@@ -3,6 +3,7 @@
 #include "back/native/word.h"
 #include "back/translate/analysis/widths.h"
 #include "back/translate/types.h"
+#include "machines/cable/contexts.h"
 #include "machines/cable/monitor.h"
 #include "machines/cable/stack.h"
 #include "machines/cable/unchecked.h"
@@ -27,6 +28,7 @@ struct CoreHalt {
   // Of the present halt
   TaggedWord *pages[PAGES]; // of the data, as far as they have been read
   Stack stack;
+  Chain chain;
 };
 
 static Cell cell_of(const CoreHalt *core, TaggedWord word) {
@@ -73,13 +75,15 @@ static bool read_element(Halt *halt, Cell pointer, int64_t offset, Cell *element
 static Cell label_pointer(Halt *halt, int label) {
   const CoreHalt *core = (CoreHalt *)halt;
   int at = MAX(core->program->data_at[label], core->program->object_at[label]);
-  if (at < 0 || !core->rom->label_address[label])
+  uint32_t offset =
+      at < 0 ? 0
+             : contexts_find_object(core->channel, core->program, core->rom, halt->outcome, label);
+  if (!offset)
     return (Cell){0};
   const Instruction *in = program_at(core->program, at);
   int64_t count = in->op == OP_DATA ? in->items->len : (guint)in->constant;
-  return cell_of(core, (TaggedWord){POINTER_TAG,
-                                    core->rom->label_address[label],
-                                    {POINTER_DATA, in->type, 0, count}});
+  return cell_of(core,
+                 (TaggedWord){POINTER_TAG, DATA_BASE + offset, {POINTER_DATA, in->type, 0, count}});
 }
 
 static void restore_narrow(CoreHalt *core, const Push *frame, size_t at, RegisterFile *registers) {
@@ -215,11 +219,13 @@ static size_t bytes_between_stops(const Rom *rom) {
   return largest ? largest + POPPED_IN_A_LINE : 0;
 }
 
-// What lies beyond the highest top since the last halt has not changed.
-static void read_stack(CoreHalt *core, const Ending *ending, const Outcome *outcome) {
+// What lies beyond the highest top since the last halt has not changed, unless there are other
+// stacks.
+static void read_stack(CoreHalt *core, const Ending *ending, Outcome *outcome) {
+  core->chain = chain_read(core->channel, core->rom, ending->stack_top, outcome);
   size_t highest = MAX(MAX(core->stack_top, ending->stack_top), ending->highest_top);
-  size_t first = ending->stack_top / 4, end = DATA_BYTES / 4;
-  if (outcome->status != STATUS_TRAP)
+  size_t first = ending->stack_top / 4, end = core->chain.end / 4;
+  if (outcome->status != STATUS_TRAP && !core->rom->has_contexts)
     end = MIN(end, (highest + bytes_between_stops(core->rom)) / 4);
   g_autofree TaggedWord *words = g_new(TaggedWord, end - first);
   if (end > first)
@@ -227,8 +233,9 @@ static void read_stack(CoreHalt *core, const Ending *ending, const Outcome *outc
   for (size_t i = first; i < end; i++)
     core->words[i] = words[i - first].value;
   core->stack_top = ending->stack_top;
-  core->stack =
-      stack_read(core->program, core->rom, core->words + first, DATA_BYTES / 4 - first, outcome);
+  core->stack = stack_read(core->program, core->rom, core->words + first,
+                           core->chain.end / 4 - first, outcome);
+  chain_show(&core->chain, &core->stack.view);
   core->halt.stack = core->stack.view;
   core->halt.frame_base =
       cell_of(core, (TaggedWord){POINTER_TAG, DATA_BASE + core->stack_top, {.kind = POINTER_DATA}});
@@ -288,5 +295,6 @@ bool core_halt_report(CoreHalt *core, HaltHandler *handler, const Ending *ending
   for (int i = 0; i < PAGES; i++)
     g_clear_pointer(&core->pages[i], g_free);
   stack_clear(&core->stack);
+  chain_clear(&core->chain);
   return goes_on;
 }

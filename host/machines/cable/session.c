@@ -3,6 +3,7 @@
 // run again as far as that call, from a journal.
 #include "machines/cable/session.h"
 
+#include "machines/cable/contexts.h"
 #include "machines/cable/halt.h"
 #include "machines/cable/handshake.h"
 #include "machines/cable/journal.h"
@@ -206,6 +207,16 @@ static bool has_come_as_far(Session *s, const Ending *ending) {
   return true;
 }
 
+static void trace_trap(Session *s, const Ending *ending) {
+  Outcome *outcome = s->outcome;
+  g_auto(Chain) chain = chain_read(&s->channel, s->rom, ending->stack_top, outcome);
+  g_auto(Stack) stack = stack_read(s->program, s->rom, ending->stack, ending->stack_words, outcome);
+  chain_show(&chain, &stack.view);
+  backtrace_find_callers(s->program, &stack.view, outcome);
+  if (outcome->trap == TRAP_DEADLOCK)
+    contexts_find_threads(&s->channel, s->program, s->rom, outcome);
+}
+
 static void read_ending(Session *s) {
   Outcome *outcome = s->outcome;
   Ending ending = ending_read(&s->channel, s->program, s->rom, outcome);
@@ -222,7 +233,7 @@ static void read_ending(Session *s) {
     explain_ending(s, &ending);
   bool is_trap = outcome->status == STATUS_TRAP && outcome->instruction >= 0 && !s->board_ran_on;
   if (is_trap)
-    stack_trace(&ending, s->program, s->rom, outcome);
+    trace_trap(s, &ending);
   bool is_pause = ending.kind == ENDING_PAUSED && !s->host_ended && !s->stop_asked;
   if ((is_trap || is_pause) && s->debugger && !s->channel.error) {
     s->halt = s->halt ? s->halt : core_halt_new(&s->channel, s->program, s->rom);

@@ -38,8 +38,9 @@ Stack stack_read(const Program *program, const Rom *rom, const uint32_t *words, 
                   .in_p3b = call_in(rom, outcome->pointers[P3B])},
                  g_array_new(false, false, sizeof(StackEntry)),
                  g_array_new(false, false, sizeof(int))};
-  stack.view.has_moved_base =
-      outcome->instruction >= 0 && program_at(program, outcome->instruction)->op == OP_WCALLR;
+  const Instruction *in =
+      outcome->instruction >= 0 ? program_at(program, outcome->instruction) : NULL;
+  stack.view.has_moved_base = in && (in->op == OP_WCALLR || in->op == OP_WINVOKE);
   int call = stack.view.in_p30;
   const Push *push;
   for (size_t at = 0;
@@ -61,9 +62,4 @@ Stack stack_read(const Program *program, const Rom *rom, const uint32_t *words, 
 void stack_clear(Stack *stack) {
   g_clear_pointer(&stack->entries, g_array_unref);
   g_clear_pointer(&stack->saved, g_array_unref);
-}
-
-void stack_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome) {
-  g_auto(Stack) stack = stack_read(program, rom, ending->stack, ending->stack_words, outcome);
-  backtrace_find_callers(program, &stack.view, outcome);
 }

@@ -25,6 +25,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stack, stack_clear)
 // Where in a frame a register is, in words, if it is saved; and its tag, in bytes.
 size_t frame_slot(const Push *frame, int number, bool is_pointer);
 size_t frame_tag_slot(const Push *frame, int number);
-
-// Fills in the callers of a trap.
-void stack_trace(const Ending *ending, const Program *program, const Rom *rom, Outcome *outcome);

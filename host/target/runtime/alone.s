@@ -151,6 +151,7 @@ refuse:
 // ENDING_CALL now comes only from an argument that is too narrow.
 handler report_ending
         srl trap, t0, 8
+        and trap, trap, 255
         and t0, t0, 255
         beq t0, ENDING_TRAP, print_trap
         li trap, PHRASE_NO_TAGS

@@ -5,6 +5,9 @@
 #include "layout.h"
 #include "program/contexts.h"
 
+#define STACK_TOP_REGISTER 0x32 // in the kernel bank: the running context's record,
+#define THREAD_REGISTER 0x38    // and its thread
+
 // A context's record lies on the stack, just above the part that the context can reach. It holds
 // what the caller gets back.
 #define RECORD_SITE 0

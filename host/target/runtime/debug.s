@@ -1,10 +1,7 @@
-// The debugger's stops, and the requests that it makes while the program is paused or has trapped.
-#include "kernel.h"
+// The debugger's stops, and its requests that change a paused program.
+#include "monitor.h"
 
-#define request t4
-#define payload_end t5
-#define word_at t6
-#define address t7
+        uses monitor
 
 // Pauses if the host asks, or if the stop lies in the watched span of addresses, which may wrap
 // round, and the stack is no deeper than the watched one. Even the shortest loop through here is
@@ -54,26 +51,7 @@ handler report_stack_pointer
         call back0, put_word
         jump stack_reported
 
-handler serve_debugger
-await_request:
-        WAIT_FOR_BYTE(w1)
-        and w0, w1, CREDIT
-        beq w1, PAUSE, 1f
-        beq w0, 0, read_request
-        move units_acked, w1
-1:      out OSE_PORT_RECEIVE, w1
-        jump await_request
-read_request:
-        advance word_at, root, AT_REPLY
-        move t1, word_at
-        li t2, MOST_REPLY_WORDS
-        call back1, get_packet
-        bne t0, 0, bad_request
-        move payload_end, t1
-        srl address, t3, FIELD_LOW(PACKET_ADDRESS)
-        and request, t3, FIELD_ONES(PACKET_KIND)
-        lw t8, word_at, 0
-        beq request, PACKET_PEEK, peek
+handler other_request
         beq request, PACKET_PATCH, patch
         beq request, PACKET_RETAG, retag
         bne request, PACKET_RESUME, bad_request
@@ -82,37 +60,10 @@ read_request:
         sw t8, root, AT_WATCH
         sw t0, root, AT_WATCH_SPAN
         sw t1, root, AT_WATCH_STACK
-answer:
-        li t0, MESSAGE_READY
-        PUT_BYTE(t0)
-        call back0, flush
-        bne request, PACKET_RESUME, await_request
+        call back1, say_ready
         li busy, 0
         hook allow_interrupts
         leave site
-
-// The host will find the board silent.
-bad_request:
-        WAIT_FOR_BYTE(w1)
-        out OSE_PORT_RECEIVE, w1
-        jump bad_request
-
-peek:
-        beq t8, 0, answer, UNLIKELY
-        li t1, PEEK_ROWS
-        sub t1, address, t1
-        bge t1, 0, peek_row
-        lw t0, root, address, 2
-        jump peeked
-peek_row:
-        call back1, read_row
-peeked:
-        move t6, pointer_tag
-        call back1, put_cell
-        call back0, make_room
-        add address, address, 1
-        add t8, t8, -1
-        jump peek
 
 patch:
         beq word_at, payload_end, answer, UNLIKELY

@@ -43,6 +43,7 @@ report:
         li busy, 1
         li t6, OSE_TRAP_TYP_MISMATCH << 8 | ENDING_TRAP
         xor t6, t6, t0
+        sll t6, t6, 16
         beq t6, 0, 1f, UNLIKELY         // then any register may be a pointer that has lost its mark
         move t6, pointer_tag
 1:      sll t0, t0, 8

@@ -173,7 +173,8 @@ handler trap_in_handler
         CLEAR_CONTROL(INTERRUPTS)
         SET_CONTROL(RECALL)
         sll t0, t0, 8
-        or t0, t0, ENDING_TRAP
+        li t1, 1 << 16 | ENDING_TRAP    // the third byte says whose it is
+        or t0, t0, t1
         sw t0, root, AT_HANDLERS_ENDING
         jump go_back
 

@@ -71,6 +71,7 @@ entry gate_spawn
         sw t0, root, AT_THREAD_COUNT
         sw t1, root, AT_LAST_THREAD
         sw t1, pending, THREAD_NUMBER
+thread_made:                            // the profiler watches these two words
         move R30, t1
         move t3, pending
         call back0, enlist

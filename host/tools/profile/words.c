@@ -14,8 +14,10 @@ typedef struct {
 // In a share, `previous` is its last word of any kind, and `last` the last with an instruction.
 struct WordCounter {
   Profile *profile;
-  Word *words;             // by address
-  int thread;              // that runs, or that a handler has interrupted
+  Word *words;         // by address
+  int thread;          // that runs, or that a handler has interrupted
+  GHashTable *numbers; // of the threads, by the kernel's pointers to them
+  void *newest_number;
   uint64_t previous_cycle; // of the last of the program's words, or 0
 };
 
@@ -31,7 +33,8 @@ WordCounter *word_counter_new(Profile *profile) {
   const Program *program = profile->program;
   const Rom *rom = profile->rom;
   WordCounter *counter = g_new(WordCounter, 1);
-  *counter = (WordCounter){profile, g_new0(Word, CODE_WORDS), .thread = MAIN_THREAD};
+  *counter = (WordCounter){profile, g_new0(Word, CODE_WORDS), MAIN_THREAD,
+                           .numbers = g_hash_table_new(NULL, NULL)};
   profile->running->last = rom->program_start;
   for (int address = rom->program_start; address < LOADER_WORDS + (int)rom->code->len; address++) {
     Word *word = &counter->words[address];
@@ -47,6 +50,7 @@ WordCounter *word_counter_new(Profile *profile) {
 }
 
 void word_counter_free(WordCounter *counter) {
+  g_hash_table_unref(counter->numbers);
   g_free(counter->words);
   g_free(counter);
 }
@@ -96,8 +100,15 @@ static void switch_to(WordCounter *counter, int activity, uint64_t cycle) {
 static void follow_activities(WordCounter *counter, const Retirement *word) {
   const Rom *rom = counter->profile->rom;
   bool is_in_handler = counter->profile->running->activity == ACTIVITY_HANDLERS;
-  if (word->address == rom->thread_runs || word->address == rom->threads_rest)
-    counter->thread = word->address == rom->thread_runs ? (int)word->value : ACTIVITY_IDLE;
+  void *value = GUINT_TO_POINTER(word->value); // NOLINT(performance-no-int-to-ptr)
+  if (word->address == rom->thread_made)
+    counter->newest_number = value;
+  else if (word->address == rom->thread_made + 1)
+    g_hash_table_insert(counter->numbers, value, counter->newest_number);
+  else if (word->address == rom->thread_runs)
+    counter->thread = GPOINTER_TO_INT(g_hash_table_lookup(counter->numbers, value)) ?: MAIN_THREAD;
+  else if (word->address == rom->threads_rest)
+    counter->thread = ACTIVITY_IDLE;
   if (rom->handler_ends && word->address >= OSE_FIRST_HANDLER &&
       word->address < OSE_FIRST_HANDLER_GATE)
     is_in_handler = true;

@@ -1,0 +1,31 @@
+// The core's threads and contexts, read from the kernel's records while it is paused or after a
+// trap. The board is not trusted, so any words give some answer.
+#pragma once
+
+#include "machines/cable/channel.h"
+#include "machines/outcome/backtrace.h"
+
+// The contexts of one thread. Offsets count bytes of data.
+typedef struct {
+  GArray *crossings; // Crossing
+  uint32_t end;      // of the thread's stack
+} Chain;
+
+// Of the running thread, whose frame base is at that offset. It sets the outcome's thread.
+Chain chain_read(Channel *channel, const Rom *rom, uint32_t base, Outcome *outcome);
+void chain_clear(Chain *chain);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chain, chain_clear)
+
+static inline void chain_show(const Chain *chain, StackView *view) {
+  view->crossings = (const Crossing *)chain->crossings->data;
+  view->crossing_count = (int)chain->crossings->len;
+}
+
+// After DEADLOCK: fills in the outcome's threads.
+void contexts_find_threads(Channel *channel, const Program *program, const Rom *rom,
+                           Outcome *outcome);
+
+// The offset of a label's object for whatever is running, or 0 if it has none. An own object is
+// made for each thread, and a global again at each restart.
+uint32_t contexts_find_object(Channel *channel, const Program *program, const Rom *rom,
+                              const Outcome *outcome, int label);
