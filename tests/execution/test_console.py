@@ -169,3 +169,26 @@ def test_a_terminal_talks_to_a_stored_program_and_a_host_can_follow(tmp_path):
                 port.write(typed)
         hello = ROOT / "docs/examples/hello.oas"
         assert tool("osecpu-load", hello, tmp_path / "tty").stdout.endswith(b"5050\n")
+
+
+@EVERYWHERE
+def test_a_thread_runs_while_another_waits_or_erases(way, tmp_path):
+    image = build(tmp_path, HEADERS + r"""
+        #include <osecpu_storage.h>
+        #include <threads.h>
+        OSE_STORAGE(part, 0, OSE_SECTOR);
+        static volatile int rounds;
+        static int count(void *unused) {
+          for (;; thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, unused))
+            if (++rounds == 3)
+              printf("waiting.");
+        }
+        int main(void) {
+          thrd_t thread;
+          thrd_create(&thread, count, NULL);
+          int byte = getchar(), before = rounds;
+          ose_storage_erase(part, 0, OSE_SECTOR);
+          printf("%c %d\n", byte, rounds > before + 3);
+        }""")
+    text = converse(image, [*way, "--flash-speedup", "10"], (b".", b"a"))
+    assert text.startswith(b"waiting.a 1\n")

@@ -1,6 +1,6 @@
 """Parts of the flash that programs keep their data in."""
 import pytest
-from compiling import build
+from compiling import build, cc, write
 from programs import array, call, keep, run, values
 from tools import MODELS, ROOT, simulate
 
@@ -143,3 +143,16 @@ def test_a_power_cut_keeps_what_was_written(way, tmp_path):
     assert done.report["status"] == "stopped" and count > 3
     assert flash.read_bytes()[STORAGE + PART:].startswith(
         b"".join(i.to_bytes(4, "little") for i in range(count)))
+
+
+@pytest.mark.parametrize("grant, wanted", [("storage1", b"0"), ("storage", b"0"),
+                                           ("sleep", b"NOT_GRANTED")])
+def test_a_compartment_needs_a_grant_for_a_part_that_it_is_handed(grant, wanted, tmp_path):
+    write(tmp_path, {
+        "saver.c": HEADERS + 'int save(ose_storage *s) { return ose_storage_write(s, 0, "a", 1); }',
+        "main.c": program('int save(ose_storage *); printf("%d", save(part));')})
+    assert cc(tmp_path, "-fcompartment=saver", "-c", "saver.c").returncode == 0
+    assert cc(tmp_path, "main.c", "saver.o", "--grant", f"saver:{grant}", "-o", "a.bin").returncode == 0
+    for model in MODELS:
+        done = simulate(tmp_path / "a.bin", model)
+        assert (done.stdout or done.report["trap"].encode()) == wanted
