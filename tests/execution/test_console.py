@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 from boards import board_at
-from compiling import build
+from compiling import build, cc, write
 from programs import call, keep, run, values
 from tools import BUILD, ROOT, simulate, tool
 
@@ -192,3 +192,33 @@ def test_a_thread_runs_while_another_waits_or_erases(way, tmp_path):
         }""")
     text = converse(image, [*way, "--flash-speedup", "10"], (b".", b"a"))
     assert text.startswith(b"waiting.a 1\n")
+
+
+def test_threads_do_not_slow_the_printing(tmp_path):
+    done = alone(tmp_path, HEADERS + r"""
+        #include <threads.h>
+        static int rest(void *unused) { return thrd_sleep(&(struct timespec){9}, unused); }
+        int main(void) {
+          thrd_create(&(thrd_t){0}, rest, NULL);
+          ose_timer = 0;
+          fputs("twenty bytes of text", stdout);
+          return ose_timer / 1000;
+        }""", b"", *PINS)
+    assert done.returncode == 1
+
+
+@pytest.mark.parametrize("grant, trap", [("", "NOT_GRANTED"), (",input", None)])
+def test_a_compartments_handler_needs_the_grant_of_input(grant, trap, tmp_path):
+    write(tmp_path, {"main.c": "int listen(void); int main(void) { return listen(); }",
+                     "ear.c": HEADERS + """
+        static volatile int byte;
+        static void take(void) { byte = ose_console_take(); }
+        int listen(void) {
+          for (ose_on_interrupt(OSE_SOURCE_CONSOLE, take); !byte;) {}
+          return 0;
+        }"""})
+    cc(tmp_path, "-fcompartment=ear", "-c", "ear.c", check=True)
+    cc(tmp_path, "main.c", "ear.o", "--grant", "ear:handlers,interrupts" + grant, "-o", "a.bin",
+       check=True)
+    for model in "vm", "rtl":
+        assert simulate(tmp_path / "a.bin", model, stdin=b"a").report.get("trap") == trap

@@ -3,6 +3,7 @@
 #include "back/translate/emit/emit.h"
 #include "back/translate/memory.h"
 #include "back/translate/types.h"
+#include "program/calls.h"
 #include "program/compartment.h"
 #include "program/device.h"
 #include "program/word.h"
@@ -298,6 +299,11 @@ static void place_input(Translator *t) {
   put(t, AT_INPUT_END, size ? start + size : AT_FREE_LISTS, 4);
   put(t, AT_INPUT_OLDEST, start, 4);
   put(t, AT_INPUT_FREE, start, 4);
+  int handlers = handlers_compartment(t->program);
+  put(t, AT_INPUT_DENIED,
+      handlers != MAIN_COMPARTMENT &&
+          !compartment_is_granted(t->program, handlers, GRANT_CALL, CALL_INKEY),
+      4);
   t->data_bytes += size;
 }
 

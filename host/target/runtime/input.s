@@ -7,8 +7,12 @@
 entry gate_input
         li number, CALL_INKEY
         hook call back0, require_call
+        jump 1f
 vector gate_input_in_handler
-        call back0, take_input
+        lw t0, root, AT_INPUT_DENIED
+        beq t0, 0, 1f, LIKELY
+        RAISE(NOT_GRANTED)
+1:      call back0, take_input
         move R30, t0
         leave site
 

@@ -61,9 +61,10 @@
 #define AT_INPUT_END (AT_INPUT_START + 4)
 #define AT_INPUT_OLDEST (AT_INPUT_END + 4)
 #define AT_INPUT_FREE (AT_INPUT_OLDEST + 4)
+#define AT_INPUT_DENIED (AT_INPUT_FREE + 4) // to handlers, whose compartment has no grant for it
 
 // From the host, for each run
-#define AT_SETTINGS (AT_INPUT_FREE + 4)
+#define AT_SETTINGS (AT_INPUT_DENIED + 4)
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_STOP_CALL + 4)
 #define AT_RANDOM (AT_STOP_COUNT + 4)

@@ -111,12 +111,14 @@ entry gate_notify
         jump look_again
 
 // A system call that has to wait lets the others run until the next tick. The storage also pauses
-// between its pages, when it has not found the flash busy.
+// between its pages, when it has not found the flash busy; and a write for each byte, which takes
+// far less than a tick.
 handler call_waits
         lw t0, root, AT_THREAD_COUNT
-        add t2, number, -CALL_STORAGE
+        add t2, number, -CALL_WRITE
         beq t0, 1, run_again
-        bne t2, 0, 1f
+        beq t2, 0, run_again
+        bne t2, CALL_STORAGE - CALL_WRITE, 1f
         move t2, arg1
         bltu t2, 2, run_again
 1:      lw t0, root, AT_TICKS
