@@ -39,6 +39,15 @@ def test_random_moves_of_threads(tmp_path):
         assert re.search(r"w(\d)[a-z](?!\1)", journal) and "?" not in journal  # someone had to wait
 
 
+def test_ten_thousand_faults_and_restarts_lose_nothing(tmp_path):
+    program = linked(tmp_path, "-O2", HERE / "endurance.c", "-fcompartment=faulty", HERE / "faulty.c",
+                     "--quota", "faulty:heap=2K,stack=400")
+    for model in MODELS:
+        run = simulate(program, model, "--timeout", 300, arguments=[10000])
+        _, before, after = run.stdout.decode().splitlines()
+        assert before == after and int(before.split()[0]) > 900
+
+
 CASES = {
     "a try nests, and locals go": ("""
         static char *volatile kept;
@@ -140,25 +149,6 @@ CASES = {
         void start(void) { thrd_t thread; thrd_create(&thread, spin, NULL), malloc(50); }
         void stay(void *null) { count++ ? spin(NULL) : ose_event_wait(&never, OSE_FOREVER); }
         """, "--grant lib:threads", "RESTARTED RESTARTED DEAD_PTR fresh 0 0"),
-    "faults and restarts lose nothing": ("""
-        void fail(void *);
-        static int room(void) {
-          void **last = NULL, **next;
-          int count = 0;
-          for (; (next = malloc(200)); last = next, count++) *next = last;
-          for (; last; last = next) next = *last, free(last);
-          return count;
-        }
-        int main(void) {
-          ose_try(fail, "", NULL), ose_restart("lib");
-          int before = room();
-          for (int i = 0; i < 300; i++)
-            assert(ose_try(fail, ose_lend("text", 3), NULL) && !ose_restart("lib"));
-          printf("%d\\n", before - room() <= 1);
-        }""", """
-        static _Thread_local char *own;
-        void fail(void *text) { char local[40]; own = malloc(300), strcpy(local, text), abort(); }
-        """, "", "1"),
     "lower threads run during a sleep or a read": ("""
         static int low(void *null) { return puts("low"); }
         int main(void) {

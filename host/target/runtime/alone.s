@@ -70,6 +70,8 @@ put_text:
         leave t0
 
 entry gate_put_character
+        li number, CALL_PUT_STRING
+        hook call back0, require_call
         move t0, arg0
         or t0, t0, zero
         call back0, send_character

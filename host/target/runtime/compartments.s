@@ -121,6 +121,7 @@ handler function_of_entry
         move P3F, t1
         LOAD_ENTRY(t0, COMPARTMENT)
         LOAD_ENTRY(t1, FUNCTION)
+        move P3F, zero
         bne t0, compartment, not_granted
         jump back0
 
@@ -129,6 +130,7 @@ routine handler_of_entry, back0 takes t2 gives t2 spoils t0, t3
         move P3F, t2
         LOAD_ENTRY(t0, COMPARTMENT)
         LOAD_ENTRY(t2, FUNCTION)
+        move P3F, zero
         lw t3, root, AT_HANDLERS_COMPARTMENT
         bne t0, t3, not_granted
         jump back0

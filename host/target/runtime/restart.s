@@ -47,17 +47,26 @@ doom_context:                           // of the compartment t2, with the recor
         NUMBER_OF(each, each)
         advance t11, root, t11
         add t10, victim, 1
+        add each, each, 3
+        and each, each, ~3
+next_four:
+        add each, each, -4
+        blt each, 0, all_freed, UNLIKELY
+        lw t2, t11, each, 0
+        beq t2, 0, next_four
+        move t3, each
 next_object:
-        add each, each, -1
-        lbu t0, t11, each, 0
-        beq each, 0, all_freed, UNLIKELY
-        bne t0, t10, next_object
-        NAME_OF(t0, each)
+        and t0, t2, 255
+        srl t2, t2, 8
+        bne t0, t10, 1f, LIKELY
+        NAME_OF(t0, t3)
         get_attributes t1, t0
         and t1, t1, last_generation
         or t0, t0, t1
         call back1, discard_object
-        jump next_object
+1:      add t3, t3, 1
+        bne t2, 0, next_object
+        jump next_four
 
 all_freed:
         FIND_COMPARTMENT(each, victim)

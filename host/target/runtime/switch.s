@@ -17,8 +17,9 @@ preempt:
         sw t4, thread, THREAD_REMAINDER
         bltu t2, 2, may_be_in_claim, UNLIKELY
 keep_registers:
-        sw t1, thread, THREAD_RESUME
+        set_tag t0, t1, pointer_tag
         lw t2, root, AT_PROGRAM
+        sw t0, thread, THREAD_RESUME
         advance t5, thread, THREAD_ROWS
         li t6, PARKED_IN_PROGRAM
         bgeu t1, t2, 1f, LIKELY

@@ -127,6 +127,7 @@ handler abandon_thread
 1:      call back1, pop_context
         and t0, t3, KIND_FIRST
         beq t0, 0, 1b
+        hook call back0, wipe_registers
 handler end_thread
         lw t0, root, AT_THREAD_COUNT
         add t0, t0, -1
