@@ -67,10 +67,10 @@ bool bus_store_element(Machine *m, const Step *step, int32_t value) {
 }
 
 bool bus_access(Machine *m, const Step *step) {
-  switch (step->kind) {
-  case STEP_LMEM: return bus_load_element(m, step);
-  case STEP_SMEM: return bus_store_element(m, step, m->integers[step->a].value);
-  case STEP_WSTORE: return store_to(m, word_of(m, step), m->integers[step->b].value);
+  switch (step->source->op) {
+  case OP_LMEM: return bus_load_element(m, step);
+  case OP_SMEM: return bus_store_element(m, step, m->integers[step->a].value);
+  case OP_WSTORE: return store_to(m, word_of(m, step), m->integers[step->b].value);
   default: return load_word(m, step);
   }
 }
