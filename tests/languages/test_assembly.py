@@ -122,6 +122,7 @@ def test_the_header_also_works_through_cpp_and_the_filter(tmp_path):
     ("CP(R00, R01); JMP(a); a: CMPJE(R00, 1, `nowhere); RET();", "label nowhere is not defined"),
     ("a: NOP();\n`a: NOP();", "already defined, at line 1"),
     ("LB0(`4096);", "0 to 4095"),
+    ("PLIMM(P01, `leds);", "label leds is not defined; add DEVICE(leds);"),
     ("#define TWO(r) NOP(); LIMM(r, 1)\nNOP();\nTWO(R00); TWO(`Q00);", "'Q00' is not defined"),
     ("#define BAD LIMM(P00, 1)\nNOP();  `BAD;", "expected an integer register"),
     ("LMEM(32, R00, SINT8, P01, `1);", "must be 0"),

@@ -1,6 +1,7 @@
 #include "front/assemble/labels.h"
 
 #include "front/assemble/registers.h"
+#include "program/device.h"
 #include "program/opcode.h"
 #include <stdlib.h>
 
@@ -140,6 +141,13 @@ void label_define(Assembler *as, Token where, int index) {
   label->mention = where;
 }
 
+static void blame_undefined(Assembler *as, const Label *label) {
+  g_autofree char *hint = label->name && device_named(label->name)
+                              ? g_strdup_printf("is not defined; add DEVICE(%s);", label->name)
+                              : NULL;
+  blame(as, label, label->mention, hint ? hint : "is not defined");
+}
+
 static void note_uses(Assembler *as) {
   for (int i = 0; i < program_length(as->program); i++) {
     Instruction *use = program_at(as->program, i);
@@ -149,7 +157,7 @@ static void note_uses(Assembler *as) {
     if (!label->is_defined && label->fallback != NONE)
       label = label_at(as, use->label = label->fallback);
     if (!label->is_defined && !(as->is_part && label->name))
-      blame(as, label, label->mention, "is not defined");
+      blame_undefined(as, label);
     label->is_jumped_to |= instruction_jumps(use);
     label->is_pointed_to |= !instruction_jumps(use);
     label->is_returned_to |= use->op == OP_PLIMM && (use->dest == P30 || use->dest == P1E);
