@@ -146,3 +146,36 @@ int main(void) {
   for (;;) free(allocate(4));
 }""")
     assert done.report["trap"] == "NOT_IN_HANDLER"
+
+
+@every_model
+def test_a_handlers_failed_assertion_is_an_abort(model, tmp_path):
+    done = run(tmp_path, model, """#include <assert.h>
+static void tick(void) { assert(++ticks < 3); }
+int main(void) {
+  ose_every(50, tick);
+  for (;;) assert(!wrong);
+}""")
+    assert done.report["trap"] == "ABORT" and b"++ticks < 3" in done.stderr
+
+
+def run_aska(folder, model, handler, rest):
+    (folder / "test.ask").write_text(f"""#include "osecpu_ask.h"
+#include <osecpu_board.h>
+DEVICE(interrupts); DEVICE(timer0); DEVICE(leds);
+ON_INTERRUPT(SOURCE_TIMER0, tick); DEVICE_WRITE(TIMER0, 500); WAIT_FOR_INTERRUPT();
+{rest}
+GLB(tick); {handler}""")
+    return simulate(folder / "test.ask", model)
+
+
+@every_model
+def test_a_handler_cannot_run_off_the_end_of_the_code(model, tmp_path):
+    assert run_aska(tmp_path, model, "R00 = 1;", "api_exit(0);").report["trap"] == "NOT_IN_HANDLER"
+
+
+@every_model
+def test_registers_that_are_sometimes_wide_reach_devices(model, tmp_path):
+    done = run_aska(tmp_path, model, """Int256s x:R01; x = 5; x = (x << 100) + 7 >> 98;
+        R00 = x; DEVICE_WRITE(LEDS, R00); RET();""", "DEVICE_READ(R01, LEDS); api_exit(R01);")
+    assert done.returncode == 20

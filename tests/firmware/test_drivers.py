@@ -40,9 +40,10 @@ def test_handlers(source, model, tmp_path):
 
 @pytest.mark.parametrize("call", ["ose_pin_write(n + 16, 1)", "ose_watchdog_feed(n + 65536)",
                                   "ose_timer_every(n + 2, 1, 0)", "ose_on_interrupt(n + 6, 0)"])
-def test_an_argument_out_of_range_traps(call, tmp_path):
-    done = simulate(build(tmp_path, f"{HEAD}volatile int n; int main(void) {{ {call}; }}"), "vm")
-    assert done.report["trap"] == "PTR_RANGE_OVER"
+@every_model
+def test_an_argument_out_of_range_traps(call, model, tmp_path):
+    done = simulate(build(tmp_path, f"{HEAD}volatile int n; int main(void) {{ {call}; }}"), model)
+    assert done.report["trap"] == "API_ERROR" and b"a driver was given" in done.stderr
 
 
 def test_pwm_has_the_rate_and_the_widths_that_were_asked(tmp_path):

@@ -34,7 +34,8 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_WATCHDOG] = "the watchdog was not fed in time",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
-    [TRAP_NOT_IN_HANDLER] = "an interrupt handler may not use the heap, call the system or wait",
+    [TRAP_NOT_IN_HANDLER] =
+        "an interrupt handler may not allocate, use a stream, call the system, wait or exit",
 };
 
 static const char *const meanings_in_c[TRAP_COUNT] = {
@@ -238,6 +239,8 @@ char *describe_trap(const Program *program, const Outcome *outcome) {
   const Instruction *in = is_placed ? program_at(program, index) : NULL;
   if (in && in->op == OP_WRUNTIME && in->mode == SERVICE_OVERRUN)
     meaning = "the index or the length is outside its array";
+  if (in && in->op == OP_WRUNTIME && in->mode == SERVICE_REFUSE)
+    meaning = "a driver was given a pin, a number or a time that is out of its range";
   const char *detail = outcome->detail;
   g_autofree char *headline = g_strdup_printf("%s: %s", trap_name(outcome->trap),
                                               *detail   ? detail

@@ -207,6 +207,10 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
       goto poll;
     NEXT;
   HANDLER(END)
+    if (m->interrupts.is_in_handler) {
+      trap(m, TRAP_NOT_IN_HANDLER);
+      goto ended;
+    }
     if (m->objects.compartment == MAIN_COMPARTMENT) {
       outcome_exit(m->outcome, 0);
       goto ended;

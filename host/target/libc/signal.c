@@ -1,4 +1,5 @@
 // Signals come only from raise() and abort(). A fault is a trap.
+#include "parts.h"
 #include "runtime.h"
 #include <assert.h>
 #include <errno.h>
@@ -51,8 +52,10 @@ void abort(void) {
   __osecpu_abort();
 }
 
+// A handler cannot print, but the trap's report shows the line.
 void __assert_failed(const char *condition) {
-  fputs("assertion failed: ", stderr), fputs(condition, stderr), fputc('\n', stderr);
+  if (!__has_handlers || !__osecpu_in_handler())
+    fputs("assertion failed: ", stderr), fputs(condition, stderr), fputc('\n', stderr);
   is_handled(SIGABRT);
   __osecpu_abort();
 }

@@ -122,6 +122,7 @@ static void gen_service(Translator *t, Service service) {
       [SERVICE_RELEASE] = {"locals", "release"},
       [SERVICE_HANDLE] = {"interrupts", "handle"},
       [SERVICE_WAIT] = {"wait", "wait"},
+      [SERVICE_IN_HANDLER] = {"self", "which_file"},
       [SERVICE_DEPTH] = {"locals", "depth"},
   };
   if (gen_context_service(t, service))
@@ -138,6 +139,8 @@ static void gen_service(Translator *t, Service service) {
     gen(t, (Native){N_SW, .a = R30, .b = R31});
   else if (service == SERVICE_OVERRUN)
     gen_trap(t, OSE_TRAP_PTR_RANGE_OVER);
+  else if (service == SERVICE_REFUSE)
+    gen_trap(t, OSE_TRAP_API_ERROR);
   else if (service == SERVICE_ABORT)
     gen_trap(t, OSE_TRAP_ABORT);
   else if (gates[service].name)

@@ -8,7 +8,8 @@
 enum { PINS = 16, PINS_OF_PMOD = 8, ROWS = 4 };
 
 static inline void require(bool is_in_range) {
-  __osecpu_check(is_in_range);
+  if (!is_in_range)
+    __osecpu_refuse();
 }
 
 static inline int refuse(int error) {

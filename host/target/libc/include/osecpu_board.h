@@ -5,6 +5,7 @@
 // four of them. A function that can fail returns -1 and sets errno; one that cannot traps on an
 // argument that is out of range.
 
+#include <osecpu.h>
 #include <osecpu_devices.h>
 #include <stddef.h>
 
