@@ -56,9 +56,22 @@ ssize_t _read(int descriptor, void *bytes, size_t size) {
   return checked((int)result);
 }
 
+// No thread is switched during a call, and at a terminal's rate this many bytes take 0.35 ms.
+enum { PIECE_AMONG_THREADS = 4 };
+
+static void write_in_pieces(int descriptor, const char *bytes, size_t size) {
+  for (size_t piece; size; bytes += piece, size -= piece) {
+    piece = size < PIECE_AMONG_THREADS ? size : PIECE_AMONG_THREADS;
+    SYSTEM(bytes, CALL_WRITE, descriptor, piece);
+  }
+}
+
 ssize_t _write(int descriptor, const void *bytes, size_t size) {
   size = size < LONGEST_TEXT ? size : LONGEST_TEXT;
-  SYSTEM(bytes, CALL_WRITE, descriptor, size);
+  if (__has_threads)
+    write_in_pieces(descriptor, bytes, size);
+  else
+    SYSTEM(bytes, CALL_WRITE, descriptor, size);
   return size;
 }
 

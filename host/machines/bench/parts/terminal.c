@@ -78,9 +78,11 @@ static bool open_end(const Terminal *terminal, const char *path, int stream, int
     *descriptor = dup(stream);
   else
     return true;
+  // The console would compete for the same bytes.
+  bool takes_input = stream == STDIN_FILENO && !g_strcmp0(path, "-");
   if (path && g_file_test(path, G_FILE_TEST_IS_DIR))
     errno = EISDIR;
-  else if (*descriptor >= 0)
+  else if (*descriptor >= 0 && (!takes_input || freopen("/dev/null", "r", stdin)))
     return true;
   return fail(error, path ? path : "terminal", "cannot open: %s", g_strerror(errno));
 }

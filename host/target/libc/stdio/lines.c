@@ -71,12 +71,14 @@ int __get_from_line(FILE *file) {
 }
 
 int ose_byte_ready(void) {
+  GUARD(&stdin->guard);
   return !is_console(stdin) || stdin->unread_count || stdin->next != stdin->end ||
          stdin->has_ended || device_has_byte();
 }
 
 int ose_line_ready(void) {
   FILE *file = stdin;
+  GUARD(&file->guard);
   while (is_console(file) && !file->has_ended && file->end - file->next < file->size &&
          !memchr(file->unread, '\n', file->unread_count) &&
          !memchr(file->buffer + file->next, '\n', file->end - file->next)) {

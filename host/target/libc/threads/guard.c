@@ -1,7 +1,7 @@
 #include "guard.h"
 #include "lock.h"
 
-Guard *__take_guard(Guard *guard) {
+__attribute__((noinline)) Guard *__take_guard(Guard *guard) {
   if (holder_of(&guard->lock) == this_thread())
     return NULL;
   __take_lock(&guard->lock, NEVER);
@@ -9,7 +9,7 @@ Guard *__take_guard(Guard *guard) {
   return __own.last_guard = guard;
 }
 
-void __drop_guards(const Guard *kept) {
+__attribute__((noinline)) void __drop_guards(const Guard *kept) {
   for (Guard *guard; (guard = __own.last_guard) != kept;) {
     __own.last_guard = guard->outer;
     __drop_lock(&guard->lock);

@@ -18,6 +18,8 @@ void __drop_guards(const Guard *kept);
 INLINED static inline Guard *enter_guard(Guard *guard) {
   if (__has_threads)
     return guard ? __take_guard(guard) : NULL;
+  if (__has_handlers && guard)
+    this_thread();
   return NULL;
 }
 

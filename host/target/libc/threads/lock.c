@@ -1,7 +1,7 @@
 #include "lock.h"
 
 // Every waiter is ready once the word has changed, and the scheduler picks the most urgent.
-bool __take_lock(volatile unsigned *lock, uint64_t moment) {
+__attribute__((noinline)) bool __take_lock(volatile unsigned *lock, uint64_t moment) {
   unsigned thread = this_thread();
   for (unsigned word; (word = __osecpu_claim(lock, 0, thread));)
     if (__osecpu_claim(lock, word, word | WANTED) == word &&
@@ -10,7 +10,7 @@ bool __take_lock(volatile unsigned *lock, uint64_t moment) {
   return true;
 }
 
-void __drop_lock(volatile unsigned *lock) {
+__attribute__((noinline)) void __drop_lock(volatile unsigned *lock) {
   if (drop_if_unwanted(lock, this_thread()))
     return;
   *lock = 0;

@@ -23,7 +23,7 @@ static bool is_key(tss_t key) {
 }
 
 void *tss_get(tss_t key) {
-  return values[key % MOST_KEYS].key == key ? values[key % MOST_KEYS].value : NULL;
+  return is_key(key) && values[key % MOST_KEYS].key == key ? values[key % MOST_KEYS].value : NULL;
 }
 
 int tss_set(tss_t key, void *value) {
