@@ -6,17 +6,19 @@ from measure import BIN, ROOT, row, scratch, simulate, tool
 from pins import delays
 
 PROGRAMS = ROOT / "tests/bench/firmware"
-EDGES = 3000
-PULSES = "pulses:pin=0,period=997c,after=2"  # a prime, so that the edges meet every phase of a loop
 LOADS = {"computing": "computing", "dividing": "dividing", "floats": "computing with floats",
          "sweeping": "sweeping a memory full of pointers", "large_blocks": "in a large malloc",
          "printing": "printing", "driving": "in drivers that mask"}
 
 TIMED = """#include <osecpu.h>
 #include <osecpu_board.h>
+#include <osecpu_threads.h>
 extern volatile unsigned slave OSE_DEVICE(wishbone0);
 #define TEN(x) x x x x x x x x x x
-%s
+mtx_t mutex;
+thrd_t thread;
+int yield(void *unused) { for (;;) thrd_yield(); }
+void empty(void);
 int main(void) { %s unsigned start = ose_cycles(); %s return ose_cycles() - start; }"""
 ACCESSES = {"A write of a built-in register": "ose_leds = 1;",
             "A read of one": "(void)ose_buttons;",
@@ -39,18 +41,23 @@ def exit_code_beside_a_slave(program: Path) -> int:
     return code
 
 
-def cost(statement: str, set_up: str = "", head: str = "") -> float:
+def cost(statement: str, set_up: str = "", *options: str | Path) -> float:
     """What a hundred more of them add, so that the clock's own calls cancel."""
-    few, many = (exit_code_beside_a_slave(scratch("timed.c", TIMED % (head, set_up, body)))
-                 for body in (f"TEN({statement})", f"TEN({statement}) TEN(TEN({statement}))"))
-    return (many - few) / 100
+    spent = []
+    for body in f"TEN({statement})", f"TEN({statement}) TEN(TEN({statement}))":
+        tool("osecpu-cc", "-O2", scratch("timed.c", TIMED % (set_up, body)), *options,
+             "-o", scratch("timed.bin"), tries=1)
+        spent.append(exit_code_beside_a_slave(scratch("timed.bin")))
+    return (spent[1] - spent[0]) / 100
 
 
-def latencies(name: str, *options: str) -> str:
+def latencies(name: str, *options: str, edges: int = 20_000, period: int = 211) -> str:
+    """The period is a prime, so that the edges meet every phase of a loop."""
     image, waves = scratch("latency.bin"), scratch("pins.vcd")
-    tool("osecpu-cc" if name.endswith(".c") else "osecpu-as", PROGRAMS / name, f"-DEDGES={EDGES}",
+    tool("osecpu-cc" if name.endswith(".c") else "osecpu-as", PROGRAMS / name, f"-DEDGES={edges}",
          *options, "-o", image, tries=1)
-    simulate(image, options=["--part", PULSES, "--pin-waves", waves])
+    simulate(image, options=["--part", f"pulses:pin=0,period={period}c,after=2",
+                             "--pin-waves", waves, "--timeout", "120"])
     found = delays(waves, "pin0", "pin1")
     return f"{min(found)} to {max(found)}"
 
@@ -62,3 +69,14 @@ def main() -> None:
     for load, name in LOADS.items():
         row(f"  {name}", latencies("latency.c", "-O2", f"-DLOAD={load}"))
     row("  computing with wide integers", latencies("latency.ask"))
+    empty = scratch("empty.c", "void empty(void) {}")
+    row("An empty call into a compartment and back",
+        f"{cost('empty();', '', '-fcompartment=other', empty):.0f}")
+    row("From a pin's edge to the thread that its handler wakes",
+        latencies("wake.c", "-O2", edges=1000, period=1999))
+    start = "ose_thread_create(&thread, yield, 0, %d, 256); thrd_yield();"
+    row("A switch between threads", f"{cost('thrd_yield();', start % 16) / 2:.0f}")
+    row("A free mutex, locked and unlocked",
+        f"{cost('mtx_lock(&mutex); mtx_unlock(&mutex);', start % 1):.0f}")
+    row("A handler's delay, while threads switch and restart",
+        latencies("latency.c", "-O2", "-DLOAD=switching", "-fcompartment=other", str(empty)))

@@ -17,6 +17,7 @@ int main(void) {
   ose_every(5, add);
   unsigned outer = ose_mask_interrupts(), inner = ose_mask_interrupts(), before = calls;
   ose_restore_interrupts(inner);
+  ose_wait_for_interrupt();
   usleep(30);
   assert(calls == before);
   ose_restore_interrupts(outer);
