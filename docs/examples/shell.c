@@ -18,6 +18,6 @@ int main(void) {
     if (!fgets(line, sizeof line, stdin) || *line == 'q')
       return 0;
     if (sscanf(line, "%d / %d", &a, &b) == 2) // NOLINT(cert-err34-c)
-      printf("%d\n", a / b);
+      printf("%d\n", a / b); // NOLINT(clang-analyzer-core.DivideZero): that is the trap
   }
 }

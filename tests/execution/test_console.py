@@ -47,8 +47,8 @@ def test_lines_are_echoed_and_edited(tmp_path):
 
 
 def test_a_line_may_be_longer_than_the_streams_buffer(tmp_path):
-    done = alone(tmp_path, SHELL.replace('printf("got %s", line)', "printf(\"[%d]\", strlen(line))"),
-                 b"x" * 600 + b"\r")
+    source = SHELL.replace('"got %s", line', '"[%d]", strlen(line)')
+    done = alone(tmp_path, source, b"x" * 600 + b"\r")
     assert done.stdout.count(b"[79]") == 7 and b"[48]" in done.stdout
 
 

@@ -54,7 +54,8 @@ def test_bytes_are_kept_from_run_to_run(way, tmp_path):
     ("free(block), ose_storage_read(part, 0, block, 2)", "DEAD_PTR"),
     ("ose_storage_erase(block, 0, 4096)", "TYP_MISMATCH"),
     ("ose_storage_erase((void *)&ose_leds, 0, 4096)", "TYP_MISMATCH"),
-    ("block = part; *(volatile char *)&block += 0; ose_storage_erase(block, 0, 4096)", "TYP_MISMATCH"),
+    ("block = part; *(volatile char *)&block += 0; ose_storage_erase(block, 0, 4096)",
+     "TYP_MISMATCH"),
     ("less = ((volatile int *)part)[0]", "PTR_RANGE_OVER"),
 ])
 def test_a_mistake_traps_and_changes_nothing(statement, trap, tmp_path):
@@ -152,7 +153,7 @@ def test_a_compartment_needs_a_grant_for_a_part_that_it_is_handed(grant, wanted,
         "saver.c": HEADERS + 'int save(ose_storage *s) { return ose_storage_write(s, 0, "a", 1); }',
         "main.c": program('int save(ose_storage *); printf("%d", save(part));')})
     assert cc(tmp_path, "-fcompartment=saver", "-c", "saver.c").returncode == 0
-    assert cc(tmp_path, "main.c", "saver.o", "--grant", f"saver:{grant}", "-o", "a.bin").returncode == 0
+    cc(tmp_path, "main.c", "saver.o", "--grant", f"saver:{grant}", "-o", "a.bin", check=True)
     for model in MODELS:
         done = simulate(tmp_path / "a.bin", model)
         assert (done.stdout or done.report["trap"].encode()) == wanted
