@@ -84,6 +84,16 @@ CASES = {
         static void work(void *null) { use(ose_lend((block = malloc(9)) + 5, 2)); }
         int main(void) { struct ose_fault fault; ose_try(work, NULL, &fault), puts(fault.trap); }
         """, "", "", "DEAD_PTR"),
+    "a call that the host refuses": ("""
+        void draw(void *);
+        int main(void) {
+          struct ose_fault fault;
+          ose_open_window(4, 4, 0), ose_draw_point(0, 1, 0, 0), ose_draw_point(0, 1, 1, 0);
+          printf("%d\\n", ose_try(draw, (void *)4, &fault));
+          ose_try(draw, (void *)5, &fault), puts(fault.trap);
+        }""", """
+        void draw(void *count) { for (int x = 0; x < (int)count; x++) ose_draw_point(0, 1, x, 1); }
+        """, "--grant lib:drawing", "0 API_ERROR"),
     "a trap in printf leaves it to the other threads": ("""
         static void print(void *text) { printf("%s", (char *)text); }
         static int other(void *null) { return puts("free"); }

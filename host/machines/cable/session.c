@@ -32,7 +32,8 @@ struct Session {
   int64_t deadline;     // for that
 
   Call call; // the last one
-  uint32_t site;
+  uint32_t site; // of that, from which the next is counted
+  uint32_t ended_at;
   Points points;
 
   bool host_ended;   // a system call has ended the run
@@ -46,6 +47,8 @@ struct Session {
   int64_t wanted_time;
   size_t unsent_file; // the size of one that the board had no room for
   Call refused;
+  char refusal[sizeof((Outcome *)0)->detail]; // why the last that the kernel was told of
+  uint32_t refusal_site;
   CoreHalt *halt; // NULL until the debugger has seen one
 };
 
@@ -56,6 +59,18 @@ static void end_here(Session *s, bool board_ran_on) {
   s->outcome->instruction = rom_origin(s->rom, s->site - 1);
 }
 
+// The kernel raises the trap, and the run ends only if nothing catches that.
+static bool hand_over_refusal(Session *s, Reply *reply) {
+  if (!reply || !s->rom->has_contexts || s->outcome->status != STATUS_TRAP)
+    return false;
+  *reply = (Reply){.refusal = s->outcome->trap};
+  g_strlcpy(s->refusal, s->outcome->detail, sizeof s->refusal);
+  s->refusal_site = s->site;
+  s->outcome->trap = TRAP_NONE;
+  outcome_stop(s->outcome, "");
+  return true;
+}
+
 // `reply` is NULL if the board is not waiting for one.
 static bool serve(Session *s, Reply *reply) {
   if (s->first)
@@ -64,7 +79,8 @@ static bool serve(Session *s, Reply *reply) {
   s->call.program = s->program;
   s->call.place = rom_origin(s->rom, s->call.integers[R33 - R30].value - 1U);
   bool goes_on = !s->channel.error && !s->host_ended &&
-                 services_call(s->services, &s->call, reply ? reply : &unwanted, s->outcome);
+                 (services_call(s->services, &s->call, reply ? reply : &unwanted, s->outcome) ||
+                  hand_over_refusal(s, reply));
   if (!s->host_ended)
     journal_record(s->journal, &s->call, goes_on ? reply : NULL);
   g_clear_pointer(&unwanted.file, g_bytes_unref);
@@ -104,6 +120,10 @@ static void serve_and_answer(Session *s) {
     if (!s->host_ended)
       end_here(s, false);
     channel_send(&s->channel, &(Packet){.kind = PACKET_FINISH});
+    return;
+  }
+  if (reply.refusal) {
+    channel_send(&s->channel, &(Packet){PACKET_REFUSED, 0, 1, {trap_number(reply.refusal)}});
     return;
   }
   Packet packet = {PACKET_RESULTS, .count = reply.result_count};
@@ -213,6 +233,8 @@ static void trace_trap(Session *s, const Ending *ending) {
   g_auto(Stack) stack = stack_read(s->program, s->rom, ending->stack, ending->stack_words, outcome);
   chain_show(&chain, &stack.view);
   backtrace_find_callers(s->program, &stack.view, outcome);
+  if (ending->site == s->refusal_site && outcome->trap == TRAP_API_ERROR && !*outcome->detail)
+    outcome_trap(outcome, outcome->trap, "%s", s->refusal);
   if (outcome->trap == TRAP_DEADLOCK)
     contexts_find_threads(&s->channel, s->program, s->rom, outcome);
 }
@@ -222,7 +244,7 @@ static void read_ending(Session *s) {
   Ending ending = ending_read(&s->channel, s->program, s->rom, outcome);
   s->board_ended = true;
   s->board_trapped = ending.kind == ENDING_TRAP;
-  s->site = s->host_ended ? s->site : ending.site;
+  s->ended_at = ending.site;
   if (s->first && ending.kind == ENDING_PAUSED && !s->stop_asked) {
     monitor_resume(&s->channel, (SiteRange){0});
     s->board_ended = false;
@@ -377,7 +399,7 @@ static bool run_once(Port *port, const Program *program, const Rom *rom, Service
       look_for_watchdog(&s);
     if (outcome->status == STATUS_TRAP && !s.board_trapped && names_device(program, NULL))
       handshake(&s.channel); // a reset lets go of the pins
-    *site = MAX((int)s.site, 1);
+    *site = MAX((int)(s.host_ended ? s.site : s.ended_at), 1);
   } else if (is_interrupted(&s)) {
     *outcome = stopped;
     outcome_stop(outcome, "interrupted before the program started");

@@ -7,6 +7,12 @@ const char *trap_name(Trap trap) {
   return (unsigned)trap < TRAP_COUNT ? names[trap] : "UNKNOWN";
 }
 
+int trap_number(Trap trap) {
+#define NUMBER_OF_TRAP(name) [TRAP_##name] = OSE_TRAP_##name,
+  static const int numbers[] = {TRAPS(NUMBER_OF_TRAP)};
+  return numbers[trap];
+}
+
 const char *status_name(Status status) {
   static const char *const names[] = {"exit", "trap", "rejected", "stopped"};
   return names[status];

@@ -77,6 +77,9 @@ static inline int outcome_activity(const Outcome *outcome) {
 // "BAD_BITS" and so on.
 const char *trap_name(Trap trap);
 
+// Its number on the core, and for TRY.
+int trap_number(Trap trap);
+
 // "exit", "trap", "rejected" or "stopped".
 const char *status_name(Status status);
 

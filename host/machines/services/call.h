@@ -40,6 +40,7 @@ typedef struct {
   GBytes *file;                  // a new array, or the bytes of a read; the machine releases it
   int64_t microseconds;          // that the call has waited, or stands for
   bool is_unfinished;            // see services_try()
+  Trap refusal;                  // set by a machine whose program may catch one
 } Reply;
 
 // The call that R30 selects, or NULL if R30 is unknown or has too few valid bits.

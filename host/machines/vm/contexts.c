@@ -136,12 +136,6 @@ Trap contexts_doom(const Machine *m, const Thread *thread) {
                                                                              : TRAP_NONE;
 }
 
-static int number_of(Trap cause) {
-#define NUMBER_OF_TRAP(name) [TRAP_##name] = OSE_TRAP_##name,
-  static const int numbers[] = {TRAPS(NUMBER_OF_TRAP)};
-  return numbers[cause];
-}
-
 // The compartment, and then places, which on the vm are the indices of instructions plus 1.
 static void describe_fault(Machine *m, const Step *step, int catcher, int32_t *record) {
   const Context *context = context_at(m->thread, catcher);
@@ -186,7 +180,7 @@ static bool catch_once(Machine *m, const Step **step) {
   while ((int)m->thread->contexts->len > catcher)
     context = end(m);
   *step = context.call;
-  m->integers[R30] = word_integer(number_of(cause));
+  m->integers[R30] = word_integer(trap_number(cause));
   if (!contexts_doom(m, m->thread))
     write_record(m, object_referred(&m->objects, context.record), record);
   return true;

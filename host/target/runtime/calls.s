@@ -43,6 +43,8 @@ start_call:
         sw t1, root, AT_STOP_COUNT
         beq t1, 0, finish, UNLIKELY
 not_stopping:
+        hook contain_point
+may_pack_point:
         beq number, CALL_DRAW_POINT, next_point, LIKELY
 any_call:
         li header, MESSAGE_CALL
@@ -146,6 +148,7 @@ check_arrays:
 
 send_call:
         hook serve_call
+        hook call back0, contain_call
         hook read_relayed
 ask_host:
         li points_kind, 0
@@ -169,7 +172,10 @@ put_header:
         sll changed, changed, CALL_CHANGED_SHIFT
         or changed, changed, header
         sb changed, header_at, 0
+        hook send_point_at_once
+may_hold_point:
         beq number, CALL_DRAW_POINT, call_buffered, LIKELY
+send_arrays:
         li sending, 1
         call back3, walk_arrays
         call back0, flush

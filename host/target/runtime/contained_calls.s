@@ -27,6 +27,35 @@ routine contain_last_call, back0 takes number spoils t0..t2
         bne t0, 0, end_guest
 1:      RAISE(API_ERROR)
 
+// So a call there waits to hear whether it is refused, unless the kernel can tell that it is not.
+routine contain_call, back0 takes number, header gives header spoils t0, t1
+        IF_CONTAINED(call_granted)
+        move t0, R31
+        beq number, CALL_SLEEP, 1f
+        add t1, number, -CALL_WRITE
+        bne t1, 0, 2f
+        or t0, t0, t0, NEEDS(16)
+        add t0, t0, -1
+        bgeu t0, 2, 2f
+1:      or t0, t0, t0, NEEDS(16)
+        jump back0
+2:      or header, header, CALL_WAITS
+        jump back0
+
+handler contain_point
+        IF_CONTAINED(may_pack_point)
+        jump any_call
+
+handler send_point_at_once
+        and t0, header, CALL_WAITS
+        bne t0, 0, send_arrays
+        jump may_hold_point
+
+routine take_refusal, back0 takes t3 spoils t0
+        bne t3, PACKET_REFUSED, call_granted, LIKELY
+        lw t0, root, AT_REPLY
+        jump trap_at_site
+
 // Traps unless the running compartment may make this call. A guest's exit only returns.
 routine require_call, back0 takes number spoils t0..t2
         beq compartment, MAIN_COMPARTMENT, call_granted

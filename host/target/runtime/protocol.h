@@ -29,6 +29,7 @@
 #define PACKET_FILE 9
 #define PACKET_FINISH 10
 #define PACKET_AGAIN 15 // in place of results: there is no input yet
+#define PACKET_REFUSED 16 // or the number of a trap, for a program that may catch it
 
 // For the debugger. The board answers each of these packets with READY, after any cells.
 #define PACKET_PEEK 11   // a count of cells from the address, which is in words

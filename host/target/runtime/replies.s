@@ -8,6 +8,7 @@ await_results:
         call back2, await_packet
         beq t3, PACKET_FINISH, finish_as_asked, UNLIKELY
         beq t3, PACKET_AGAIN, ask_again, UNLIKELY
+        hook call back0, take_refusal
         bne t3, PACKET_RESULTS, bad_reply
         sub t1, t1, root
         lw t0, root, AT_REPLY

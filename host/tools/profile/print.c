@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_ROWS = 15 };
+enum { MOST_ROWS = 15, NOBODY = -1 };
 
 static const char *const cost_names[COST_KINDS] = {"Words",  "Branch",  "Operand", "Memory",
                                                    "Divide", "Runtime", "System"};
@@ -28,6 +28,10 @@ static Where where_is(const Profile *profile, int site) {
   int origin = profile_origin(profile, site);
   const Instruction *in = origin >= 0 ? program_at(profile->program, origin) : &(Instruction){0};
   int function = origin >= 0 ? function_owning(&profile->functions, origin) : TOP_LEVEL;
+  const Rom *rom = profile->rom;
+  if (rom && (site == rom->threads_rest || site == rom->handler_ends))
+    return (Where){site == rom->threads_rest ? "(idle)" : "(interrupts)",
+                   program_name(profile->program), 0, NOBODY};
   return (Where){function_numbered(&profile->functions, function)->name,
                  program_file(profile->program, in->file)->name, in->line,
                  compartment_of(profile->program, origin)};
@@ -39,16 +43,17 @@ static void append_text(GString *out, const char *before, const char *text) {
 
 // Each compartment has its own copy of the library, so a name alone is not enough.
 static char *function_name(const Profile *profile, Where where, const char *name) {
+  if (where.compartment <= MAIN_COMPARTMENT)
+    return g_strdup(name);
   g_autofree char *compartment = compartment_name(profile->program, where.compartment);
-  return where.compartment == MAIN_COMPARTMENT ? g_strdup(name)
-                                               : g_strdup_printf("%s [%s]", name, compartment);
+  return g_strdup_printf("%s [%s]", name, compartment);
 }
 
 typedef enum { BY_FUNCTION, BY_LINE, BY_COMPARTMENT, BY_THREAD } Grouping;
 
 static char *name_of_site(const Profile *profile, int site, Grouping grouping) {
   Where where = where_is(profile, site);
-  if (grouping == BY_COMPARTMENT)
+  if (grouping == BY_COMPARTMENT && where.compartment != NOBODY)
     return compartment_name(profile->program, where.compartment);
   return grouping == BY_LINE && where.line ? g_strdup_printf("%s:%d", where.file, where.line)
                                            : function_name(profile, where, where.function);
@@ -134,8 +139,10 @@ static void append_names(GString *out, const Profile *profile, const char *file_
                          const char *function_key, Where where) {
   append_text(out, file_key, *where.file == '(' ? "./" : "");
   append_text(out, "", where.file);
-  g_autofree char *function =
-      function_name(profile, where, *where.function == '(' ? "top level" : where.function);
+  bool has_brackets = *where.function == '(' && g_str_has_suffix(where.function, ")");
+  g_autofree char *bare =
+      g_strndup(where.function + has_brackets, strlen(where.function) - 2 * (size_t)has_brackets);
+  g_autofree char *function = function_name(profile, where, bare);
   append_text(out, function_key, function);
   g_string_append_c(out, '\n');
 }

@@ -80,21 +80,25 @@ static CostKind cause_of_wait(NativeOp previous, NativeOp op) {
 }
 
 static void charge_runtime(const WordCounter *counter, uint64_t cycles) {
-  charge(counter, counter->words[counter->profile->running->last].in_runtime, cycles);
+  charge(counter, counter->words[counter->profile->running->last].in_runtime ?: COST_RUNTIME,
+         cycles);
 }
 
 static void switch_to(WordCounter *counter, int activity, uint64_t cycle) {
   Profile *profile = counter->profile;
   if (activity == profile->running->activity)
     return;
-  int last = profile->running->last;
   if (counter->previous_cycle) {
     charge_runtime(counter, cycle - counter->previous_cycle);
     counter->previous_cycle = cycle;
   }
   profile_switch(profile, activity);
-  if (profile->running->last < 0 || activity == ACTIVITY_IDLE)
-    profile->running->last = last;
+  if (activity == ACTIVITY_IDLE)
+    profile->running->last = profile->rom->threads_rest;
+  else if (activity == ACTIVITY_HANDLERS)
+    profile->running->last = profile->rom->handler_ends;
+  else if (profile->running->last < 0)
+    profile->running->last = profile->rom->program_start;
 }
 
 static void follow_activities(WordCounter *counter, const Retirement *word) {
