@@ -179,3 +179,12 @@ def test_registers_that_are_sometimes_wide_reach_devices(model, tmp_path):
     done = run_aska(tmp_path, model, """Int256s x:R01; x = 5; x = (x << 100) + 7 >> 98;
         R00 = x; DEVICE_WRITE(LEDS, R00); RET();""", "DEVICE_READ(R01, LEDS); api_exit(R01);")
     assert done.returncode == 20
+
+
+@pytest.mark.parametrize("body, cause", [
+    ("char text[3000]; escaped = text", b"2048 bytes for a handler's locals"),
+    ("if (++ticks) tick(), wrong++", b"the handlers' own small stack")])
+def test_a_handler_that_has_no_room_is_told_its_own_limit(body, cause, tmp_path):
+    done = run(tmp_path, "rtl", SWEEPS + f"""static void tick(void) {{ {body}; }}
+int main(void) {{ ose_every(50, tick); ose_wait_for_interrupt(); }}""")
+    assert done.report["trap"] == "STACK_ALLOC_ERROR" and cause in done.stderr

@@ -74,6 +74,16 @@ static void explain_no_room(const Instruction *in, size_t unsent_file, Outcome *
                  DATA_BYTES);
 }
 
+static void explain_no_room_in_handler(const Instruction *in, Outcome *outcome) {
+  if (in->op == OP_WRUNTIME && (in->mode == SERVICE_LOCAL || in->mode == SERVICE_LOCAL_ALIGNED))
+    outcome_trap(
+        outcome, outcome->trap,
+        "the core has %d bytes for a handler's locals, in %d objects; make this one static",
+        HANDLERS_LOCAL_BYTES, HANDLERS_DESCRIPTORS);
+  else
+    outcome_trap(outcome, outcome->trap, "the handlers' own small stack is full");
+}
+
 void trap_explain(const Program *program, Trap trap, size_t unsent_file, Outcome *outcome) {
   outcome->status = STATUS_TRAP;
   outcome->trap = trap;
@@ -85,5 +95,6 @@ void trap_explain(const Program *program, Trap trap, size_t unsent_file, Outcome
   outcome->destination_lost = opcode_is_arithmetic(in->op) && in->bit > 32 &&
                               (outcome->trap == TRAP_BITS_RANGE_OVER || in->bit <= 64);
   if (trap == TRAP_MALLOC_ERROR || trap == TRAP_STACK_ALLOC_ERROR || trap == TRAP_ALLOC_PTRCTRL_ERR)
-    explain_no_room(in, unsent_file, outcome);
+    outcome->is_in_handler ? explain_no_room_in_handler(in, outcome)
+                           : explain_no_room(in, unsent_file, outcome);
 }
