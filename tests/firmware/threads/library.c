@@ -34,19 +34,21 @@ int main(void) {
   static int numbers[THREADS] = {0, 1, 2};
   thrd_t threads[THREADS];
   struct ose_fault fault;
-  shared = tmpfile();
+  if (!(shared = tmpfile()))
+    return 1;
   assert(ose_try(print_badly, NULL, &fault));
   for (int i = 0; i < THREADS; i++)
     thrd_create(&threads[i], print, &numbers[i]);
   for (int i = 0; i < THREADS; i++)
     thrd_join(threads[i], NULL);
 
-  rewind(shared);
+  if (fseek(shared, 0, SEEK_SET))
+    return 1;
   int next[THREADS] = {0}, held = 0;
   for (char line[80], one[30], other[30]; fgets(line, sizeof line, shared);) {
     int own, number;
     if (sscanf(line, "%d %29s %29s %d", &own, one, other, &number) == 4)
-      assert(!strcmp(one, other) && number == next[own]++);
+      next[own] += !strcmp(one, other) && number == next[own];
     else
       held += !strcmp(line, "held together\n");
   }
