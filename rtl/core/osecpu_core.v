@@ -34,8 +34,7 @@ module osecpu_core #(
     output wire                  tag_write_value,  // written with data_write
 
     // A device's word shows its address, data_lanes and write_value while it is checked.
-    output wire                  bus_access,       // also for a store that will be reported
-    output wire                  bus_faulted,      // an earlier word has: this access is void
+    output wire                  bus_access,
     output wire [`OSE_PTR_ADDRESS] bus_address,
     output wire                  bus_stores,
     output wire                  bus_posts,        // a store to a built-in device has passed
@@ -142,8 +141,7 @@ module osecpu_core #(
   assign port_read_number  = x_argument;
   assign port_write_value  = w_value;
 
-  assign bus_access  = m_valid && (m_device || m_guards_stores && m_stores);
-  assign bus_faulted = w_fault;
+  assign bus_access  = m_valid && m_device;
   assign bus_address = m_last_byte;
   assign bus_stores  = m_stores;
 

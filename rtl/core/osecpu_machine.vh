@@ -95,7 +95,7 @@
 `define OSE_HELD   5'd30 // the word has not run: an interrupt, a recall, or a handler's division
 `define OSE_STORED 5'd31 // the word has run, and stored a pointer while OSE_CONTROL_SWEEPING is set
 
-`define OSE_BUS_WORD (`OSE_DATA_BITS - 2):0 // an address on the bus, in words
+`define OSE_BUS_WORD (`OSE_DATA_BITS - 4):0 // an address within a quarter, in words
 `define OSE_BUS_TIMEOUT_BITS 16 // of the cycles that a peripheral may take
 
 // Ports of the system, for IN and OUT
@@ -104,7 +104,6 @@
 `define OSE_PORT_CLOCK_LOW  4'd2 // a write restarts the count of cycles
 `define OSE_PORT_CLOCK_HIGH 4'd3 // a write stops it
 `define OSE_PORT_CLOCK_KHZ  4'd4
-`define OSE_PORT_ADDRESS    4'd7 // reads the address of that store, in words
 `define OSE_PORT_CONTROL    4'd8 // reads 1 while an enabled interrupt is pending, masked or not.
 // A write sets these bits, and clears those that it has 4 higher:
 `define OSE_CONTROL_INTERRUPTS 0:0 // they may be taken

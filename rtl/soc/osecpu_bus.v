@@ -13,7 +13,6 @@ module osecpu_bus (
     input  wire                 reset,
 
     input  wire                 bus_access,  // see osecpu_core
-    input  wire                 bus_faulted,
     input  wire [`OSE_PTR_ADDRESS] bus_address,
     input  wire [3:0]           bus_lanes,
     input  wire                 bus_stores,
@@ -55,8 +54,8 @@ module osecpu_bus (
 
   // A read copies the bus in every cycle, so that ACK need not reach 32 enables.
   always @(posedge clk) begin
-    if (bus_access && !bus_faulted) address <= bus_address[`OSE_DATA_BITS:2];
-    if (bus_access) {lanes, writes} <= {bus_lanes, bus_stores};
+    if (bus_access)
+      {address, lanes, writes} <= {bus_address[`OSE_DATA_BITS - 2:2], bus_lanes, bus_stores};
     if (reset) data <= 32'd0;
     else if (bus_access || wb_cycle && !writes)
       data <= wb_cycle ? wb_data : bus_stores ? bus_value : read_value;

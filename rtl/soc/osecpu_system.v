@@ -64,7 +64,7 @@ module osecpu_system #(
   wire [3:0]  data_lanes, port_read_number, port_write_number;
   wire        flash_level, console_recalls, console_has_byte;
   wire        reset, restart, filling, empty, own_written;
-  wire        bus_access, bus_faulted, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails;
+  wire        bus_access, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails;
   wire        bus_timed_out;
   wire [`OSE_PTR_ADDRESS] bus_address;
   wire [`OSE_BUS_WORD]    address;
@@ -82,7 +82,7 @@ module osecpu_system #(
   assign tx_valid = written[`OSE_PORT_SEND];
   assign tx_byte  = port_write_value[7:0];
   assign wb_rst_o = reset;
-  assign wb_adr_o = {{16 - `OSE_DATA_BITS{1'b0}}, address[`OSE_DATA_BITS - 4:0]};
+  assign wb_adr_o = {{16 - `OSE_DATA_BITS{1'b0}}, address};
   assign starved  = port_read && port_read_number == `OSE_PORT_RECEIVE && empty;
 
   always @(posedge clk) begin
@@ -96,7 +96,6 @@ module osecpu_system #(
         `OSE_PORT_CLOCK_KHZ:  port_read_value <= CLOCK_KHZ;
         `OSE_PORT_FLASH:      port_read_value <= {31'd0, flash_level};
         `OSE_PORT_CONSOLE:    port_read_value <= {31'd0, to_terminal};
-        `OSE_PORT_ADDRESS:    port_read_value <= {{33 - `OSE_DATA_BITS{1'b0}}, address};
         `OSE_PORT_CONTROL:    port_read_value <= {31'd0, wakes};
         `OSE_PORT_RESTART:    port_read_value <= {30'd0, restart_reason};
         default:              port_read_value <= 32'd0;
@@ -109,7 +108,7 @@ module osecpu_system #(
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
-      .bus_access(bus_access), .bus_faulted(bus_faulted), .bus_address(bus_address),
+      .bus_access(bus_access), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
       .bus_read(wb_dat_o), .bus_refuses(own_absent), .recall(console_recalls),
@@ -163,7 +162,7 @@ module osecpu_system #(
   );
 
   osecpu_bus bus (
-      .clk(clk), .reset(reset), .bus_access(bus_access), .bus_faulted(bus_faulted),
+      .clk(clk), .reset(reset), .bus_access(bus_access),
       .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
       .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),

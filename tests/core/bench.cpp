@@ -35,6 +35,7 @@ public:
 
   void cycle(Observed *observed) override {
     model->port_value = ports[model->port_read_number];
+    model->recalls = recall;
     model->interrupts = interrupt;
     model->interrupt_source = source;
     model->read_value = built_in[model->read_address];
@@ -43,23 +44,12 @@ public:
     model->wb_ack = wishbone_ack;
     model->wb_err = wishbone_err;
     tick();
-    *observed = {model->retired != 0,
-                 model->faulted != 0,
-                 model->interrupt_taken != 0,
-                 model->retired_writes != 0,
-                 model->retired_pc,
-                 model->retired_row,
-                 model->retired_tag,
-                 model->retired_value,
-                 model->wrote_code != 0,
-                 model->wrote_lanes,
-                 model->wrote_mark != 0,
-                 model->wrote_address,
-                 model->wrote_value,
-                 model->port_write != 0,
-                 model->port_write_number,
-                 model->port_write_value,
-                 bus_access()};
+    *observed = {model->retired != 0,        model->faulted != 0,    model->interrupt_taken != 0,
+                 model->retired_writes != 0, model->retired_pc,      model->retired_row,
+                 model->retired_tag,         model->retired_value,   model->wrote_code != 0,
+                 model->wrote_lanes,         model->wrote_mark != 0, model->wrote_address,
+                 model->wrote_value,         model->port_write != 0, model->port_write_number,
+                 model->port_write_value,    bus_access(),           model->in_second_file != 0};
   }
 
 private:
@@ -68,8 +58,7 @@ private:
     return {model->wb_cycle ? ROUTE_WISHBONE
             : is_built_in   ? ROUTE_BUILT_IN
                             : ROUTE_NONE,
-            (is_built_in ? model->written : model->is_write) != 0, model->address, model->lanes,
-            model->value};
+            model->is_write != 0, model->address, model->lanes, model->value};
   }
 
   void tick() {

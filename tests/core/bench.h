@@ -37,6 +37,7 @@ typedef struct {
   uint32_t sent;
 
   BusAccess bus; // a built-in device's strobe, or any cycle of a Wishbone access
+  bool handling; // from this cycle on
 } Observed;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
   uint32_t ports[PORTS]; // what `in` reads
 
   // Inputs, for the cycle that was last observed
-  bool interrupt;
+  bool recall, interrupt;
   int source;
   uint32_t built_in[BUILT_IN_WORDS], wishbone_value;
   uint64_t absent; // a bit for each built-in word

@@ -26,8 +26,9 @@ endef
 $(BENCH)/bench.o: $(wildcard rtl/core/*.vh tests/core/bench.*) $(BENCHED) $(BENCH_RTL)
 	$(call make_bench,$(BENCHED),-DOSE_ASSERTIONS,-O2)
 
-$(BUILD)/unit/test_native: $(BENCH)/bench.o $(BENCH_RUNTIME)
-$(BUILD)/unit/test_differential: | $(SHIPPED)
+BENCH_TESTS := native interrupted gates sweep
+$(BENCH_TESTS:%=$(BUILD)/unit/test_%): $(BENCH)/bench.o $(BENCH_RUNTIME)
+$(BUILD)/unit/test_differential $(BUILD)/unit/test_interrupted: | $(SHIPPED)
 
 $(BUILD)/lint/tests/core/bench.tidy: CXX_FLAGS += -isystem $(BENCH)/models
 $(BUILD)/lint/tests/core/bench.tidy: $(BENCH)/bench.o
@@ -38,7 +39,8 @@ $(BENCH)/differential: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/core/*.c
 
 FIRST_SEED ?= 0
 PERCENT    ?= 100
-PARTS      ?= bytecode words wide loops fast untagged-bytecode untagged-words native untagged-native
+PARTS      ?= bytecode words wide loops fast untagged-bytecode untagged-words \
+              interrupted-bytecode interrupted-words interrupted-wide native untagged-native
 
 $(BENCH)/%.counts: $(BENCH)/differential always
 	@echo "  COMPARE $*"
@@ -46,15 +48,16 @@ $(BENCH)/%.counts: $(BENCH)/differential always
 
 .PHONY: differential
 differential: $(PARTS:%=$(BENCH)/%.counts) ## Compare the core with the vm, and with a model, at length
-	@awk 'function row(a, b, c, d, e) { printf "%-22s%10s%14s%10s%9s\n", a, b, c, d, e } \
-	  BEGIN { row("", "programs", "instructions", "traps", "seconds") } \
-	  { row($$1, $$2, $$3, $$4, $$5) } \
-	  !/native/ { for (i = 2; i <= 5; i++) sum[i] += $$i } \
-	  END { row("all against the vm", sum[2], sum[3], sum[4], sum[5]); print "No difference." }' $^
+	@awk 'function row(cells) { printf "%-22s%10s%14s%10s%12s%8s%9s\n", cells[1], cells[2], cells[3], \
+	    cells[4], cells[5], cells[6], cells[7] } \
+	  BEGIN { split(",programs,instructions,traps,interrupts,sweeps,seconds", cells, ","); row(cells) } \
+	  { split($$0, cells); row(cells) } \
+	  !/native/ { for (i = 2; i <= 7; i++) sum[i] += $$i } \
+	  END { sum[1] = "all against the vm"; row(sum); print "No difference." }' $^
 
 # Every size differs, and so does the width of a generation. Only the tests' own build is made.
 SECOND_GEOMETRY := CODE_BITS=13 DATA_BITS=15 DESCRIPTOR_BITS=9
-GEOMETRY_TESTS  := native differential guarantees gates sweep
+GEOMETRY_TESTS  := native differential interrupted guarantees gates sweep
 
 .PHONY: second-geometry
 second-geometry: ## Run the differential and hostile tests on a smaller machine

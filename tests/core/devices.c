@@ -26,9 +26,10 @@ SlaveAnswer test_devices_answer(const TestDevices *devices) {
 
 void test_devices_access(TestDevices *devices, BusAccess access) {
   uint32_t *word = &devices->built_in[access.address % BUILT_IN_WORDS];
-  uint32_t changed = bits_of_lanes(access.lanes);
   if (access.route == ROUTE_WISHBONE)
     devices->slave = stirred(devices->slave);
+  else if (access.writes)
+    write_lanes(word, access);
   else
-    *word = access.writes ? (*word & ~changed) | (access.value & changed) : *word * 5 + 1;
+    *word = *word * 5 + 1;
 }

@@ -28,3 +28,7 @@ void test_devices_access(TestDevices *devices, BusAccess access);
 static inline uint32_t bits_of_lanes(int lanes) {
   return (lanes * 0x204081 & 0x01010101) * 0xFFU;
 }
+
+static inline void write_lanes(uint32_t *word, BusAccess access) {
+  *word ^= (*word ^ access.value) & bits_of_lanes(access.lanes);
+}

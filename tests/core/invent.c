@@ -11,7 +11,8 @@
 enum { HANDLER = 8, INTERRUPTED = 24, FIRST_RETURN = 32, RETURNS = 100, FIRST_FREE = 512 };
 enum { SHADOW = 3, SCENES = 900, DEEPEST = 3 };
 
-// The handlers' registers, as privileged words name them. The last two are an interrupt's.
+// The handlers' registers, as privileged words name them. The program may not read the last
+// two, which an interrupt changes.
 enum { RESUME = 0x10, MODE, TAG, RETURN, FAULT, PLACE };
 
 #define W(...) native_encode((Native){.op = __VA_ARGS__})
@@ -64,8 +65,7 @@ static bool is_acceptable(const Inventor *v, const Effect *e) {
     return has_room(v, target, 1) && target != v->now.pc &&
            (int)v->now.files[file][ROW(OSE_BANK_KERNEL, RETURN)].value <
                FIRST_RETURN + (file + 1) * RETURNS - 1;
-  bool may_be_recalled =
-      v->now.privileged && !e->privileged && GET(OSE_CONTROL_RECALL, v->now.control);
+  bool may_be_recalled = v->now.privileged && !e->privileged && model_recalls(&v->now);
   if (may_be_recalled &&
       (!has_room(v, e->next, SHADOW + 2) || abs(e->next - v->now.pc) <= SHADOW + 2))
     return false;
@@ -154,15 +154,17 @@ static void add_hazard(Inventor *v) {
 
 static void add_handlers(Inventor *v) {
   const uint32_t handler[] = {
+      W(N_GET_POINTER, FAULT),
       W(N_GET_FAULT, RESUME),
       W(N_LI, MODE, .imm = PUT(OSE_CONTROL_RECALL, 1) << 4, .detail = 32),
       W(N_OUT, .a = MODE, .imm = OSE_PORT_CONTROL),
+      W(N_OUT, .a = MODE, .imm = RECALLING_PORT),
       W(N_ANDI, MODE, RESUME, .imm = 3),
       W(N_ADDI, RESUME, RESUME, .imm = 1 + SHADOW),
       W(N_SLLI, RESUME, RESUME, .imm = 18),
       W(N_SRLI, RESUME, RESUME, .imm = 18),
       W(N_SET_TAG, RESUME, RESUME, TAG),
-      W(N_BEQI, .a = MODE, .imm = HANDLER + 10),
+      W(N_BEQI, .a = MODE, .imm = HANDLER + 12),
       W(N_LEAVE, .a = RESUME),
       W(N_JUMP_TO, .a = RESUME),
   };
@@ -252,6 +254,8 @@ static void add_change_of_mode(Inventor *v) {
   gain_privilege(v);
   add_constant(v, 0, pick(v, 16) | PICK(v, 0, 0x10, 0x20, 0x40, 0x80, 0x60, 0xE0));
   add_plain(v, W(N_OUT, .a = 0, .imm = OSE_PORT_CONTROL));
+  if (!pick(v, 4))
+    add_plain(v, W(N_OUT, .a = 0, .imm = RECALLING_PORT));
   add_word(v, propose(v, PICK(v, N_JUMP_TO, N_LEAVE, N_SWITCH, N_SWITCH_AND_LEAVE)));
   add_word(v, propose(v, PICK(v, N_SW, N_SW, N_SH, N_TYPED_STORE, N_DIVIDE)));
 }

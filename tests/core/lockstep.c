@@ -166,6 +166,7 @@ static Observed step_core(Lockstep *l) {
     play_interrupts(l, noise);
     if (seen.writes_port)
       l->bench->ports[seen.port] = seen.sent;
+    l->bench->recall = l->bench->ports[RECALLING_PORT] % 2;
     if (!play_devices(l, seen.bus, noise) || seen.retired || seen.faulted || seen.interrupted ||
         seen.writes_row || seen.writes_code || seen.lanes || seen.writes_port ||
         seen.bus.route == ROUTE_BUILT_IN)
@@ -204,6 +205,8 @@ static Observed step_both(Lockstep *l) {
     time_loosely(l);
   if (l->waited < LONGEST_WAIT && is_interrupted_at(l, l->due))
     model_interrupt(effect, l->bench->source);
+  if (effect->row != NO_ROW && effect->is_unspecified)
+    effect->result.value = seen.value;
   l->due += effect->bus_cycles;
   note_result(l, effect);
 
@@ -256,8 +259,7 @@ static char *run(Lockstep *l, uint32_t seed, int end, WordTally *tally) {
   while (l->model.pc != end) {
     Observed seen = step_both(l), expected = foreseen(l->history);
     count(l, tally);
-    bool keeps_address = l->model.reported_at < 0 || seen.bus.address == l->model.reported_at;
-    if (l->due == l->cycle && agree(expected, seen) && keeps_address)
+    if (l->due == l->cycle && agree(expected, seen))
       continue;
     GString *text = recent_words(l, seed);
     append_observed(text, "model:", l->due, expected);
@@ -272,7 +274,6 @@ char *compare_with_model(bool has_tags, uint32_t seed, WordTally *tally) {
   Model *model = &l->model;
   model->has_tags = has_tags;
   model->privileged = true;
-  model->reported_at = -1;
   model->devices = l->devices = test_devices_new(seed);
   l->calm = (const int[]){0, 20, 100, 400}[seed % 4];
   model->may_be_interrupted = l->calm;

@@ -1,51 +1,47 @@
-// One part of `make differential`. It prints its programs, instructions, traps and seconds.
+// One part of `make differential`. It prints its programs, instructions, traps, interrupts, sweeps
+// and seconds.
+#include "tests/core/compared.h"
 #include "tests/core/lockstep.h"
-#include "tests/core/preloaded.h"
-#include "tests/random/compare.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-static bool run_with_tags(uint32_t seed, const Program *program, const Rom *rom, Services *services,
-                          Outcome *outcome, GError **error) {
-  return run_preloaded(true, seed, program, rom, services, outcome, error);
-}
-
-static bool run_without_tags(uint32_t seed, const Program *program, const Rom *rom,
-                             Services *services, Outcome *outcome, GError **error) {
-  return run_preloaded(false, seed, program, rom, services, outcome, error);
-}
-
 typedef struct {
   const char *name;
   uint32_t seeds;
-  bool has_tags;
-  Comparison comparison; // all zero for native words
+  Comparison comparison;
 } Part;
 
 static const Part parts[] = {
-    {"bytecode", 60000, true, {KIND_BYTECODE, false, .run_on_core = run_with_tags}},
-    {"words", 30000, true, {KIND_WORDS, false, .run_on_core = run_with_tags}},
-    {"wide", 4000, true, {KIND_WIDE, false, .run_on_core = run_with_tags}},
-    {"loops", 5000, true, {KIND_LOOPS, false, .run_on_core = run_with_tags}},
-    {"fast", 5000, true, {KIND_BYTECODE, true, .run_on_core = run_with_tags}},
-    {"untagged-bytecode", 10000, false, {KIND_BYTECODE, true, .run_on_core = run_without_tags}},
-    {"untagged-words", 5000, false, {KIND_WORDS, true, .run_on_core = run_without_tags}},
-    {"native", 20000, .has_tags = true},
-    {"untagged-native", 4000, .has_tags = false},
+    {"bytecode", 60000, {.kind = KIND_BYTECODE}},
+    {"words", 30000, {.kind = KIND_WORDS}},
+    {"wide", 4000, {.kind = KIND_WIDE}},
+    {"loops", 5000, {.kind = KIND_LOOPS}},
+    {"fast", 5000, {KIND_BYTECODE, .is_fast = true}},
+    {"untagged-bytecode", 10000, {KIND_BYTECODE, .is_fast = true, .lacks_tags = true}},
+    {"untagged-words", 5000, {KIND_WORDS, .is_fast = true, .lacks_tags = true}},
+    {"interrupted-bytecode", 2000, {KIND_BYTECODE, .has_handlers = true}},
+    {"interrupted-words", 2000, {KIND_WORDS, .has_handlers = true}},
+    {"interrupted-wide", 500, {KIND_WIDE, .has_handlers = true}},
+    {"native", 20000, {.lacks_tags = false}},
+    {"untagged-native", 4000, {.lacks_tags = true}},
 };
 
 static char *run_part(const Part *part, uint32_t first, uint32_t seeds, Tally *tally) {
   static WordTally words;
   Comparison comparison = part->comparison;
+  comparison.run_on_core = run_on_bench;
+  bool is_native = g_str_has_suffix(part->name, "native");
   char *report = NULL;
   for (comparison.seed = first; !report && comparison.seed - first < seeds; comparison.seed++)
-    report = comparison.run_on_core ? compare_with_vm(&comparison, tally)
-                                    : compare_with_model(part->has_tags, comparison.seed, &words);
+    report = is_native ? compare_with_model(!comparison.lacks_tags, comparison.seed, &words)
+                       : compare_with_vm(&comparison, tally);
   tally->programs += words.programs;
   tally->instructions += words.words;
   for (size_t trap = 1; trap < G_N_ELEMENTS(words.traps); trap++)
     tally->traps += words.traps[trap];
+  for (Deed deed = 0; deed < DEEDS; deed++)
+    tally->interrupts += words.interrupted[deed];
   return report;
 }
 
@@ -65,8 +61,10 @@ int main(int count, char **arguments) {
     fprintf(stderr, "%s: %s\n", part->name, report);
     return 1;
   }
-  fprintf(stderr, "%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %.0f\n",
-          part->name, tally.programs, tally.instructions, tally.traps,
-          (double)clock() / CLOCKS_PER_SEC);
+  fprintf(stderr,
+          "%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
+          " %" G_GUINT64_FORMAT " %.0f\n",
+          part->name, tally.programs, tally.instructions, tally.traps, tally.interrupts,
+          tally.sweeps, (double)clock() / CLOCKS_PER_SEC);
   return 0;
 }

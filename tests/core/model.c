@@ -167,6 +167,17 @@ static void try_read(Trial *t) {
   t->effect.waits_for_unit = true;
 }
 
+static void try_get_fault(Trial *t) {
+  const Model *m = t->model;
+  bool of_fault = t->effect.reads_fault = !FIELD(GET_HIGH) && !FIELD(GET_POINTER);
+  give_integer(t, DOES_GET, OSE_LATENCY_READ,
+               integer((of_fault ? m->fault : 0) | (FIELD(GET_HIGH) ? m->high : 0) |
+                       (FIELD(GET_POINTER) ? m->pointer : 0)));
+  t->effect.is_unspecified = (of_fault && !m->knows_fault) ||
+                             (FIELD(GET_HIGH) && (!m->knows_high || m->just_multiplied)) ||
+                             (FIELD(GET_POINTER) && !m->knows_pointer);
+}
+
 static void try_privileged(Trial *t, Content a) {
   const Model *m = t->model;
   DescriptorState descriptor =
@@ -177,13 +188,7 @@ static void try_privileged(Trial *t, Content a) {
                  integer((FIELD(GET_BOUNDS) ? descriptor.bounds : 0) |
                          (FIELD(GET_ATTRIBUTES) ? descriptor.attributes : 0)));
     break;
-  case OSE_MISC_GET_FAULT:
-    give_integer(t, DOES_GET, OSE_LATENCY_READ, integer(FIELD(GET_HIGH) ? m->high : m->fault));
-    t->effect.reads_fault = !FIELD(GET_HIGH) && !FIELD(GET_POINTER);
-    t->effect.is_unspecified =
-        FIELD(GET_POINTER) ||
-        (FIELD(GET_HIGH) ? !m->knows_high || m->just_multiplied : !m->knows_fault);
-    break;
+  case OSE_MISC_GET_FAULT: try_get_fault(t); break;
   case OSE_MISC_IN:
     give_integer(t, DOES_READ, OSE_LATENCY_READ, integer(m->ports[FIELD(ARGUMENT)]));
     t->effect.waits_for_unit = true;
@@ -250,6 +255,7 @@ static void try_move(Trial *t) {
               GET(OSE_DESCRIPTOR_TYPE, descriptor.attributes) == OSE_TYPE_CODE,
           OSE_TRAP_TYP_MISMATCH);
   t->effect.deed = DOES_JUMP;
+  t->effect.pointer = a.value;
   t->effect.switches = FIELD(MOVE_SWITCHES);
   t->effect.next = a.value % CODE_WORDS;
   t->effect.privileged &= !FIELD(MOVE_LEAVES);
@@ -307,6 +313,8 @@ static void try_advance(Trial *t, Reach r) {
 
 static void check_access(Trial *t, Reach r, bool stores) {
   int64_t slot = r.address - r.address % r.size;
+  t->effect.pointer =
+      (r.base.value & -ADDRESS_SPACE) | ((uint32_t)r.address % ADDRESS_SPACE) | (r.size - 1);
   require(t, r.base.is_pointer, OSE_TRAP_TYP_MISMATCH);
   require(t, is_alive(r.descriptor, r.base), OSE_TRAP_DEAD_PTR);
   require(t, r.has_type, OSE_TRAP_TYP_MISMATCH);
@@ -331,12 +339,12 @@ static uint32_t use_bus(Trial *t, Reach r, bool stores) {
   const TestDevices *devices = &t->model->devices;
   Effect *e = &t->effect;
   bool is_built_in = !GET(OSE_PTR_QUARTER, r.address);
-  int word = (int)r.address / 4, lane = (int)r.address % 4;
+  int word = (int)r.address % (ADDRESS_SPACE / 4) / 4, lane = (int)r.address % 4;
   e->bus = (BusAccess){is_built_in ? ROUTE_BUILT_IN : ROUTE_WISHBONE, stores, word,
                        ((1 << r.size) - 1) << lane, e->b.value << 8 * lane};
   e->is_unspecified |= stores && is_built_in != !GET(OSE_PTR_QUARTER, r.base.value);
   if (is_built_in) {
-    require(t, stores || !(devices->absent >> word % BUILT_IN_WORDS & 1), OSE_TRAP_BUS_ERROR);
+    require(t, !(devices->absent >> word % BUILT_IN_WORDS & 1), OSE_TRAP_BUS_ERROR);
     e->bus_cycles = stores ? 0 : BUILT_IN_CYCLES;
     return devices->built_in[word % BUILT_IN_WORDS];
   }
@@ -389,8 +397,8 @@ static void try_pointer(Trial *t) {
 // An `out` counts as a division here, though a handler may not run one anyway.
 static bool is_held(const Model *m, Deed deed) {
   bool divides = deed == DOES_DIVIDE || deed == DOES_OUT;
-  return !m->privileged && (m->handling ? divides && !GET(OSE_CONTROL_DIVIDER, m->control)
-                                        : GET(OSE_CONTROL_RECALL, m->control));
+  return !m->privileged &&
+         (m->handling ? divides && !GET(OSE_CONTROL_DIVIDER, m->control) : model_recalls(m));
 }
 
 static void hold(Effect *effect) {
@@ -442,6 +450,9 @@ static void commit_store(Model *model, const Effect *e) {
 static void commit_fault(Model *model, const Effect *e) {
   model->fault =
       PUT(OSE_FAULT_TRAP, e->trap) | model->pc | PUT(OSE_FAULT_PRIVILEGED, model->privileged);
+  bool has_pointer = e->deed == DOES_LOAD || e->deed == DOES_STORE || e->deed == DOES_JUMP;
+  model->pointer = e->pointer;
+  model->knows_pointer = has_pointer && !e->bus_cycles && !model->fault_unread;
   model->knows_fault = model->fault_unread = model->privileged = true;
   model->handling |= e->is_interrupted;
   model->knows_high &= e->deed != DOES_PRODUCT;
@@ -454,8 +465,6 @@ void model_commit(Model *model, const Effect *e) {
     commit_store(model, e);
   if (e->bus.route)
     test_devices_access(&model->devices, e->bus);
-  if (e->deed == DOES_LOAD || e->deed == DOES_STORE)
-    model->reported_at = e->trap == OSE_STORED ? (int)e->address / 4 : -1;
   if (e->trap) {
     commit_fault(model, e);
     return;
@@ -486,7 +495,7 @@ void model_commit(Model *model, const Effect *e) {
   if (e->row != NO_ROW)
     model->files[model->handling][e->row] = e->result;
   if (e->reads_fault) {
-    model->fault_unread = false;
+    model->fault_unread = model->knows_pointer = false;
     model->knows_fault = !model->may_be_interrupted;
   }
   model->handling ^= e->switches;

@@ -6,6 +6,9 @@
 #include "back/native/machine.h"
 #include "tests/core/devices.h"
 
+// The bench gives the core the lowest bit of this port as its input `recall`.
+enum { RECALLING_PORT = 9 };
+
 enum { ROWS = 256, NO_ROW = -1, CAUSES = FIELD_ONES(OSE_FAULT_TRAP) + 1 };
 
 typedef struct {
@@ -28,10 +31,9 @@ typedef struct {
   uint8_t marks[DATA_WORDS];
   uint32_t ports[PORTS]; // each reads what was last written to it
   TestDevices devices;
-  uint32_t control, high, quotient, remainder, fault;
-  int reported_at; // the word that the last store wrote, if it was reported; otherwise -1
+  uint32_t control, high, quotient, remainder, fault, pointer;
   bool fault_unread;
-  bool knows_high, knows_division, knows_fault, just_set_descriptor, just_multiplied;
+  bool knows_high, knows_division, knows_fault, knows_pointer, just_set_descriptor, just_multiplied;
 } Model;
 
 // clang-format off
@@ -61,6 +63,7 @@ typedef struct {
   Content a, b;     // the operands
   uint32_t address; // in bytes, of a store
   int size;
+  uint32_t pointer; // for get_pointer
   BusAccess bus;
   int bus_cycles; // that it takes beyond an access to memory
 
@@ -71,6 +74,10 @@ typedef struct {
 
 Effect model_try(const Model *model, uint32_t word);
 void model_commit(Model *model, const Effect *effect);
+
+static inline bool model_recalls(const Model *model) {
+  return GET(OSE_CONTROL_RECALL, model->control) || model->ports[RECALLING_PORT] % 2;
+}
 
 // Whether an interrupt would be taken, and what then becomes of a word.
 bool model_is_open(const Model *model);

@@ -21,9 +21,11 @@ module osecpu_bench #(
     output wire [3:0]  port_write_number,
     output wire [31:0] port_write_value,
 
+    input  wire        recalls,
     input  wire        interrupts,
     input  wire [2:0]  interrupt_source,
     output wire        interrupt_taken,
+    output wire        in_second_file,
 
     output wire [`OSE_BUS_WORD] address,
     output wire [3:0]  lanes,
@@ -64,6 +66,21 @@ module osecpu_bench #(
   wire        bus_access, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails, bus_timed_out;
   wire [`OSE_PTR_ADDRESS] bus_address;
 
+  // Yosys, which judges mutants, cannot name what is inside a module.
+`ifndef YOSYS
+  assign faulted        = core.w_fault;
+  assign in_second_file = core.handling;
+`endif
+
+  // The bus's lines mean something only with a strobe, and its data only in a write.
+  wire [`OSE_BUS_WORD] bus_word;
+  wire [31:0] bus_data;
+  wire [3:0]  bus_lanes;
+  wire        bus_writes;
+  assign {address, lanes} = written || was_read || wb_cycle ? {bus_word, bus_lanes} : 0;
+  assign is_write         = written || wb_cycle && bus_writes;
+  assign value            = is_write ? bus_data : 32'd0;
+
   always @(posedge clk) begin
     restart         <= restarts;
     port_read_value <= port_read ? port_value : 32'd0;
@@ -83,16 +100,16 @@ module osecpu_bench #(
 `endif
 
   osecpu_core #(.TAGS(TAGS)) core (
-      .recall(1'b0),
+      .recall(recalls),
       .clk(clk), .restart(restart), .filling(1'b0), .code_address(code_address),
       .code_read(code_read), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
-      .bus_access(bus_access), .bus_faulted(faulted), .bus_address(bus_address),
+      .bus_access(bus_access), .bus_address(bus_address),
       .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .bus_refuses(1'b0), .bus_read(value), .interrupt(interrupts),
+      .bus_refuses(read_fails), .bus_read(bus_data), .interrupt(interrupts),
       .interrupt_source(interrupt_source), .interrupt_taken(interrupt_taken), .port_read(port_read),
       .port_read_number(port_read_number), .port_read_value(port_read_value),
       .port_write(port_write), .port_write_number(port_write_number),
@@ -102,11 +119,11 @@ module osecpu_bench #(
   );
 
   osecpu_bus bus (
-      .clk(clk), .reset(restarts), .bus_access(bus_access), .bus_faulted(faulted),
+      .clk(clk), .reset(restarts), .bus_access(bus_access),
       .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
       .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
       .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
-      .address(address), .lanes(lanes), .writes(is_write), .data(value),
+      .address(bus_word), .lanes(bus_lanes), .writes(bus_writes), .data(bus_data),
       .read_address(read_address), .read_value(read_value), .read_fails(read_fails),
       .written(written), .was_read(was_read), .wb_cycle(wb_cycle), .wb_data(wb_data),
       .wb_ack(wb_ack), .wb_err(wb_err)

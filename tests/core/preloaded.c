@@ -2,7 +2,7 @@
 
 #include "back/native/word.h"
 #include "machines/cable/packet.h"
-#include "tests/core/bench.h"
+#include "tests/core/devices.h"
 #include <string.h>
 
 enum { NOTHING_RECEIVED = 256, QUIET_CYCLES = 32 };
@@ -13,6 +13,9 @@ typedef struct {
   GByteArray *received;
   unsigned taken;
   uint64_t cycles, started;
+  const Preloading *how;
+  GRand *random;
+  int calm_left;
 } Board;
 
 // The loop that clears the data would undo the preloading, so its branch becomes a no-op.
@@ -49,6 +52,33 @@ static bool board_write(Port *port, const uint8_t *bytes, size_t size, GError **
   return true;
 }
 
+// The line stays high until the interrupt is taken, and the source until a cycle after that.
+static void play_storm(Board *board, const Observed *seen) {
+  Storm *storm = board->how->storm;
+  Bench *bench = board->bench;
+  if (seen->interrupted) {
+    storm->taken++;
+    storm->left[bench->source]--;
+    bench->interrupt = false;
+    board->calm_left = g_rand_int_range(board->random, 0, 2 * storm->calm);
+  } else if (!bench->interrupt && !seen->handling && board->calm_left-- <= 0) {
+    bench->source = g_rand_int_range(board->random, 0, NO_SOURCE + 1);
+    bench->interrupt = storm->left[bench->source] > 0;
+  }
+}
+
+static Observed run_cycle(Board *board) {
+  Observed seen;
+  bench_cycle(board->bench, &seen);
+  if (board->how->storm)
+    play_storm(board, &seen);
+  if (seen.bus.route == ROUTE_BUILT_IN && seen.bus.writes)
+    write_lanes(&board->bench->built_in[seen.bus.address % BUILT_IN_WORDS], seen.bus);
+  if (board->how->watch)
+    board->how->watch(board->how->context, &seen);
+  return seen;
+}
+
 static ssize_t board_read(Port *port, uint8_t *bytes, size_t room, int milliseconds,
                           GError **error) {
   (void)error;
@@ -56,8 +86,7 @@ static ssize_t board_read(Port *port, uint8_t *bytes, size_t room, int milliseco
   size_t size = 0;
   for (uint64_t end = board->cycles + (uint64_t)milliseconds * CLOCK_KHZ;
        board->cycles < end && size < room; board->cycles++) {
-    Observed seen;
-    bench_cycle(board->bench, &seen);
+    Observed seen = run_cycle(board);
     switch (seen.writes_port ? seen.port : PORTS) {
     case OSE_PORT_RECEIVE:
       board->taken++;
@@ -86,14 +115,18 @@ static void preload(Bench *bench, const Rom *rom) {
     bench->data[(DATA_BASE / 4 + i) % DATA_WORDS] =
         i < rom->data->len / 4 ? ((const uint32_t *)rom->data->data)[i] : 0;
   bench->ports[OSE_PORT_CLOCK_KHZ] = CLOCK_KHZ;
+  bench->wishbone_ack = true;
 }
 
-bool run_preloaded(bool has_tags, uint32_t seed, const Program *program, const Rom *rom,
+bool run_preloaded(const Preloading *how, const Program *program, const Rom *rom,
                    Services *services, Outcome *outcome, GError **error) {
   g_autoptr(GByteArray) received = g_byte_array_new();
+  g_autoptr(GRand) random = g_rand_new_with_seed(how->seed);
   Board board = {{"the core", board_write, board_read, .now = board_now},
-                 bench_new(has_tags, seed),
-                 .received = received};
+                 bench_new(!how->lacks_tags, how->seed),
+                 .received = received,
+                 .how = how,
+                 .random = random};
   preload(board.bench, rom);
   Rom rest = *rom;
   rest.code = &(GArray){0};

@@ -1,4 +1,4 @@
-"""For each proof, a bug to catch: a module of rtl/core, a text in it, and what replaces that."""
+"""For each proof, a bug to catch: a module, a text in it, and what replaces that."""
 
 BUGS = {
     # state.vh
@@ -37,4 +37,17 @@ BUGS = {
     # division.vh
     "divider": ("divider", "!fitted && !start", "!fitted"),
     "divide": ("hazards", "d_waits && unit_busy", "1'b0"),
+    # devices.vh
+    "bus_once": ("interrupts", "x_interrupted && !x_collects", "x_interrupted"),
+    "bus_lines": ("bus", "wb_cycle && !writes)", "wb_cycle)"),
+    "bus_answer": ("bus", "!wb_ack || wb_err;", "!wb_ack;"),
+    # interrupts.vh
+    "interrupts": ("interrupts", "!(m_live && m_gets_fault)", "!m_gets_fault"),
+    "fault_words": ("faults", "!w_fault && !fault_unread", "!w_fault"),
+    "files": ("interrupts", "(w_fault ? w_switched : m_switches)", "(m_switches && !w_fault)"),
+    "latency": ("hazards", "dividing) && !f_interrupted", "dividing)"),
+    # compartments.vh
+    "g7_authority": ("decode", "(is_move || !writes_base)", "!writes_base"),
+    "g7_no_leak": ("shifter", "if (x_shifts) m_rotated",
+                   "if (x_shifts && !(x_shift_left && x_shift_signed)) m_rotated"),
 }

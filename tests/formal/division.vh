@@ -53,8 +53,8 @@ wire is_idle    = !shifting && !tried;
        has_divided && is_idle && dividend == 32'd7 && divisor == 32'd3)
 
 `PROOF(divide,
-       (retired && is_divide ? has_divided && {dividend, divisor} == {a, b} :
+       (passes && is_divide ? has_divided && {dividend, divisor} == {a, b} :
                                divisor == old_divisor) &&
-       (!(ends && is_read && word[`OSE_ARGUMENT] == 4'd2) || is_idle && gives(INTEGER, quotient)) &&
-       (!(ends && is_read && word[`OSE_ARGUMENT] == 4'd4) || is_idle && gives(INTEGER, remainder)),
-       retired && is_read && word[`OSE_ARGUMENT] == 4'd4)
+       (!(passes && is_read && word[`OSE_ARGUMENT] == 4'd2) || is_idle && gives(INTEGER, quotient)) &&
+       (!(passes && is_read && word[`OSE_ARGUMENT] == 4'd4) || is_idle && gives(INTEGER, remainder)),
+       passes && is_read && word[`OSE_ARGUMENT] == 4'd4)

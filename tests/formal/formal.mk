@@ -9,6 +9,6 @@ lint: lint-formal
 lint-formal:
 	@echo "  LINT    the proofs"
 	@$(VERILATOR) --lint-only -Itests/formal $(wildcard rtl/core/*.v rtl/portable/*.v) \
-	  tests/formal/proofs.v --top-module proofs
+	  rtl/soc/osecpu_bus.v tests/formal/proofs.v --top-module proofs
 	@$(VERILATOR) --lint-only tests/formal/one_word.v
 	@mypy --strict --cache-dir $(BUILD)/mypy-formal tests/formal

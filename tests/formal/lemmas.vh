@@ -52,9 +52,10 @@ wire d_is_decoded =
                 core_d_stores, core_d_waits, core_d_starts, core_d_writes};
 
 wire d_is_placed =
-    d_fetched[46] == privileged && core_d_pc == d_pc &&
+    (m_redirect || d_fetched[47] == handling) && d_fetched[46] == privileged &&
+    core_d_pc == d_pc &&
     core_d_other == (d_fetched[`OSE_FOLLOW] ? d_after : d_fetched[`OSE_IMM]) &&
     f_pc == (d_fetched[`OSE_BRANCH] && d_fetched[`OSE_FOLLOW] ? d_fetched[`OSE_IMM] : d_after);
 
 wire lemmas     = d_valid ? d_is_decoded && d_is_placed : advance && !core_d_writes;
-wire d_is_first = d_valid && !x_valid && !m_valid && !m_redirect && !ends;
+wire d_is_first = d_valid && !x_valid && !m_valid && !m_redirect && !ends && !answered;

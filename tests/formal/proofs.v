@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-// The core and its data memory, given any word at each fetch and any answer from each port. Every
-// register and memory starts with any contents. docs/reference/security.md says what the proofs add
-// up to.
+// The core, its data memory and its bus, given any word at each fetch, any answer from each port and
+// device, and an interrupt at any time. Every register and memory starts with any contents.
+// docs/reference/security.md says what the proofs add up to.
 
 `default_nettype none
 `include "osecpu_encoding.vh"
@@ -34,7 +34,14 @@ module proofs #(
 ) (
     input wire        clk,
     input wire [31:0] any_word,
-    input wire [31:0] any_answer
+    input wire [31:0] any_answer,    // from a port or a built-in device
+    input wire        any_absence,
+    input wire [31:0] any_data,      // on Wishbone
+    input wire        any_ack,
+    input wire        any_error,
+    input wire        any_recall,
+    input wire        any_interrupt,
+    input wire [2:0]  any_source
 );
 
   // The end of a reset, as osecpu_boot makes it. The state before it is free, so this stands for
@@ -49,23 +56,46 @@ module proofs #(
   wire [6:0]  retired_tag;
   wire [3:0]  data_lanes, unused_port_read_number, port_write_number;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
-  wire        retired, retired_writes;
+  wire        retired, retired_writes, interrupt_taken;
+  wire [31:0] bus_data;
+  wire [16:0] bus_address;
+  wire [12:0] bus_word;
+  wire [5:0]  unused_read_address;
+  wire [3:0]  bus_lanes;
+  wire        bus_access, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails, bus_timed_out;
+  wire        bus_writes, bus_written, was_read, wb_cycle;
 
   reg [31:0] port_read_value;
   always @(posedge clk) port_read_value <= port_read ? any_answer : 32'd0;
 
   osecpu_core #(.TAGS(TAGS)) core (
-      .recall(1'b0),
+      .recall(any_recall),
       .clk(clk), .restart(restart), .filling(filling), .code_address(code_address),
       .code_read(any_word), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),
       .write_value(write_value), .tag_read_address(tag_read_address), .tag_read(tag_read),
       .tag_write_address(tag_write_address), .tag_write_value(tag_write_value),
+      .bus_access(bus_access), .bus_address(bus_address),
+      .bus_stores(bus_stores), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .bus_refuses(any_absence), .bus_read(bus_data), .interrupt(any_interrupt),
+      .interrupt_source(any_source), .interrupt_taken(interrupt_taken),
       .port_read(port_read), .port_read_number(unused_port_read_number),
       .port_read_value(port_read_value), .port_write(port_write),
       .port_write_number(port_write_number), .port_write_value(port_write_value),
       .retired(retired), .retired_writes(retired_writes), .retired_pc(retired_pc),
       .retired_row(retired_row), .retired_tag(retired_tag), .retired_value(retired_value)
+  );
+
+  osecpu_bus bus (
+      .clk(clk), .reset(!running), .bus_access(bus_access),
+      .bus_address(bus_address), .bus_lanes(data_lanes), .bus_stores(bus_stores),
+      .bus_value(write_value), .bus_posts(bus_posts), .bus_commits(bus_commits),
+      .bus_ready(bus_ready), .bus_fails(bus_fails), .bus_timed_out(bus_timed_out),
+      .address(bus_word), .lanes(bus_lanes), .writes(bus_writes), .data(bus_data),
+      .read_address(unused_read_address), .read_value(any_answer), .read_fails(any_absence),
+      .written(bus_written), .was_read(was_read), .wb_cycle(wb_cycle), .wb_data(any_data),
+      .wb_ack(any_ack), .wb_err(any_error)
   );
 
   osecpu_ram data (
@@ -85,5 +115,8 @@ module proofs #(
 `include "guarantees.vh"
 `include "words.vh"
 `include "division.vh"
+`include "devices.vh"
+`include "interrupts.vh"
+`include "compartments.vh"
 
 endmodule

@@ -12,15 +12,18 @@ from pathlib import Path
 from bugs import BUGS
 from solver import Bit, Failure, Model
 
-INDUCTION = 10        # cycles
-BASE = INDUCTION + 2  # the cycles from power-on that the induction stands on
-SEARCH = 32           # for an example or a counterexample
+SEARCH = 32  # cycles, for an example or a counterexample
 ROW = "{:18}{:11}{:11}{:>8}{:>8}{:>9}  {}"
 
 
+def depth_of(proof: str) -> int:
+    """The cycles of the induction. It stands on two more from power-on."""
+    return 18 if proof == "latency" else 10
+
+
 def prove(model: Model, proof: str) -> None:
-    inducts = model.inducts(proof, INDUCTION)
-    cycle = model.search(proof, Bit.CLAIM_OR_LEMMA_FAILS, BASE if inducts else SEARCH)
+    inducts = model.inducts(proof, depth_of(proof))
+    cycle = model.search(proof, Bit.CLAIM_OR_LEMMA_FAILS, depth_of(proof) + 2 if inducts else SEARCH)
     if cycle is not None:
         raise Failure(f"it or a lemma is false in cycle {cycle}; see {model.draw(proof)}")
     if not inducts:
@@ -36,7 +39,7 @@ def reach_example(model: Model, proof: str) -> int:
 
 def plant(model: Model, module: str, old: str, new: str) -> None:
     model.copy_sources()
-    path = model.folder / f"rtl/core/osecpu_{module}.v"
+    path, = model.folder.glob(f"rtl/*/osecpu_{module}.v")
     if (count := path.read_text().count(old)) != 1:
         raise Failure(f"its bug needs '{old}' once in {path.name}, not {count} times")
     path.write_text(path.read_text().replace(old, new))
@@ -48,7 +51,7 @@ def catch_bug(model: Model, proof: str) -> int:
     plant(model, *BUGS[proof])
     model.build(tags=1, chosen=proof)
     cycle = model.search(proof, Bit.CLAIM_FAILS, SEARCH)
-    if cycle is None or model.inducts(proof, INDUCTION):
+    if cycle is None or model.inducts(proof, depth_of(proof)):
         raise Failure("it misses its planted bug")
     return cycle
 

@@ -12,25 +12,46 @@
 `PROBE(44, m_descriptor, core.descriptors.m_descriptor)
 `PROBE(1, m_starts_divider, core.divider.start)
 `PROBE(1, m_writes_descriptor, core.descriptors.m_sets_descriptor)
-`PROBE(1, faults, core.w_fault)
-`PROBE(4, trap, core.faults.trap)
+`PROBE(1, w_fault, core.w_fault)
+`PROBE(5, trap, core.faults.trap)
+`PROBE(1, handling, core.handling)
+`PROBE(4, control, core.interrupts.control)
+`PROBE(1, fault_unread, core.interrupts.fault_unread)
+`PROBE(1, x_collects, core.x_collects)
+`PROBE(1, m_answers, core.m_answers)
+`PROBE(1, w_answers, core.faults.w_answers)
 
-wire ends = retired || faults;
+// A word *ends* when its checks are over. One that goes on to the bus is *answered* later, and the
+// record stays with it until then.
+wire passes   = retired && !w_answers || bus_commits;
+wire faults   = w_fault && !w_answers;
+wire ends     = passes || faults;
+wire answered = (retired || w_fault) && w_answers;
 
-// The word, the address that it was fetched from, and the mode at that time
+// An interrupt or a recall stops the word that would end four cycles later.
+wire      is_wanted = any_interrupt && control[`OSE_CONTROL_INTERRUPTS] && !handling && !fault_unread;
+reg [2:0] was_wanted, was_recalled;
+reg       is_interrupted, is_recalled;
+
+always @(posedge clk) begin
+  {is_interrupted, was_wanted} <= {was_wanted, is_wanted};
+  {is_recalled, was_recalled}  <= {was_recalled, any_recall};
+end
+
+// The word, the address that it was fetched from, and the mode and the file at that time
 reg  [13:0] f_pc;
-reg  [46:0] d_fetched, x_fetched, m_fetched;
-wire [46:0] next_fetched = advance ? {privileged, f_pc, any_word} : d_fetched;
+reg  [47:0] d_fetched, x_fetched, m_fetched;
+wire [47:0] next_fetched = advance ? {handling, privileged, f_pc, any_word} : d_fetched;
 reg  [31:0] word;
 reg  [13:0] pc;
-reg         kernel;
+reg         kernel, file;
 
 // Its inputs: two registers, the descriptor that `a` names, and the data word at its address
 reg [63:0] m_operands;
 reg [31:0] a, b, cell_value;
 reg [6:0]  a_tag, b_tag;
 reg [43:0] descriptor;
-reg        cell_tag;
+reg        cell_tag, is_absent;  // the built-in device there, if it is one
 
 // Its effects in M
 reg [13:0] stored_at, tagged_at;
@@ -40,11 +61,12 @@ reg        stored, wrote_descriptor, wrote_code, started_divider;
 always @(posedge clk) begin
   f_pc <= code_address;
   {d_fetched, x_fetched, m_fetched} <= {next_fetched, d_fetched, x_fetched};
-  {kernel, pc, word} <= m_fetched;
-
   m_operands <= {x_a, x_b ^ {32{x_inverted}}};
-  {a, b, a_tag, b_tag, descriptor} <= {m_operands, m_a_tag, m_b_tag, m_descriptor};
-  {cell_tag, cell_value} <= {tag_read, data_read};
+  if (!m_answers) begin
+    {file, kernel, pc, word}         <= m_fetched;
+    {a, b, a_tag, b_tag, descriptor} <= {m_operands, m_a_tag, m_b_tag, m_descriptor};
+  end
+  {cell_tag, cell_value, is_absent} <= {tag_read, data_read, any_absence};
 
   {stored, stored_at, stored_lanes} <= {data_write, data_address, data_lanes};
   tagged_at <= tag_write_address;

@@ -29,6 +29,7 @@ wire is_get_tag   = is_misc && misc == `OSE_MISC_GET_TAG;
 wire is_set_tag   = is_misc && misc == `OSE_MISC_SET_TAG;
 wire is_set_descriptor = is_misc && misc == `OSE_MISC_SET_DESCRIPTOR;
 wire is_set_code  = is_misc && misc == `OSE_MISC_SET_CODE;
+wire is_get_fault = is_misc && misc == `OSE_MISC_GET_FAULT;
 wire is_out       = is_misc && misc == `OSE_MISC_OUT;
 
 wire is_based   = !is_control && word[`OSE_POINTER];
@@ -42,6 +43,7 @@ wire is_advance = is_index || is_based && (has_b ? word[`OSE_USE] == `OSE_USE_AD
 wire is_copy    = is_based && has_b && word[`OSE_USE] == `OSE_USE_MOVE;
 wire is_move    = is_copy && !word[`OSE_MOVE_JUMPS];
 wire is_jump    = is_copy && word[`OSE_MOVE_JUMPS];
+wire is_switch  = is_jump && word[`OSE_MOVE_SWITCHES];
 wire is_access  = is_load || is_store;
 
 // Its registers
@@ -185,35 +187,50 @@ wire is_inside    = address >= base && address + size <= limit;
 wire is_aligned   = (address & size - 1) == 0;
 wire may_move     = a_is_pointer && (type_agrees || !is_alive);
 
-wire [31:0] element = cell_value >> {address[1:0], 3'd0};
-wire        extends_sign = access[`OSE_ACCESS_SIGNED];
-wire [31:0] loaded = is_word          ? element :
-                     log_size == 2'd1 ? {{16{extends_sign && element[15]}}, element[15:0]} :
-                                        {{24{extends_sign && element[7]}}, element[7:0]};
+wire is_permitted = a_is_pointer && is_alive && type_agrees && is_inside && is_aligned &&
+                    !(is_store && attributes[`OSE_DESCRIPTOR_READ_ONLY]);
+wire is_device    = is_access && &a[`OSE_PTR_GENERATION];
+wire is_posted    = is_device && is_store && a[`OSE_PTR_QUARTER] == 2'd0;
+
+wire extends_sign = access[`OSE_ACCESS_SIGNED];
+
+function [31:0] loaded_from(input [31:0] whole);
+  reg [31:0] part;
+  begin
+    part        = whole >> {address[1:0], 3'd0};
+    loaded_from = is_word          ? part :
+                  log_size == 2'd1 ? {{16{extends_sign && part[15]}}, part[15:0]} :
+                                     {{24{extends_sign && part[7]}}, part[7:0]};
+  end
+endfunction
+
+wire [31:0] loaded = loaded_from(cell_value);
 
 // No element of a narrow slot has 10 as its top bits, so those two are the mark.
-wire [1:0] top_bits     = log_size == 2'd1 ? element[15:14] : element[7:6];
+wire [1:0] top_bits     = log_size == 2'd1 ? loaded[15:14] : loaded[7:6];
 wire       is_unwritten = is_word ? cell_tag : top_bits == 2'b10;
 
 wire [3:0] lanes = (is_word ? 4'b1111 : log_size == 2'd1 ? 4'b0011 : 4'b0001) << address[1:0];
 
-// Violations, as one bit for each trap. A word with several may report any of them.
+// Violations, as one bit for each trap. A word with several may report any of them, but
+// learns nothing of an element that it may not load.
 
 wire is_gate_address = target >= `OSE_FIRST_GATE && target < `OSE_FIRST_GATE + `OSE_GATES;
 wire is_malformed = is_direct && !word[`OSE_B_IS_IMM] ||
                     is_gate && (word[`OSE_FOLLOW] || !is_gate_address) ||
                     is_advance && named_type == `OSE_TYPE_CODE;
-wire needs_privilege = is_misc && misc >= 4'd8 || is_based && off_limits(a_row) ||
+wire needs_privilege = is_misc && misc >= 4'd8 || is_switch || is_based && off_limits(a_row) ||
                        (is_direct || is_copy || is_advance) && off_limits(dest_row);
 wire is_difference = is_sub && word[`OSE_PROBE];
 wire is_outside    = is_access && (strays || !is_inside) || is_advance && is_typed && strays;
 
-reg [15:0] violations;
+reg [31:0] violations;
 always @* begin
-  violations = 16'd0;
+  violations = 32'd0;
   violations[`OSE_TRAP_ILLEGAL_WORD] = is_malformed || needs_privilege && !kernel;
   violations[`OSE_TRAP_BAD_BITS] = too_narrow || overflows && is_difference ||
-                                   is_load && is_loud && is_unwritten;
+                                   is_load && is_loud && is_unwritten && !is_device &&
+                                   is_permitted && !strays;
   violations[`OSE_TRAP_BITS_RANGE_OVER] = overflows && !is_difference;
   violations[`OSE_TRAP_TYP_MISMATCH] = is_access && !(a_is_pointer && type_agrees) ||
                                        is_jump && !(a_is_pointer && type_agrees && is_alive) ||
@@ -225,10 +242,21 @@ always @* begin
                                      is_store && attributes[`OSE_DESCRIPTOR_READ_ONLY];
 end
 
+// Faults that are no violations. An `out` counts as a division here.
+
+wire is_held     = is_interrupted ||
+                   !kernel && (file ? (is_divide || is_out) && !control[`OSE_CONTROL_DIVIDER] :
+                                      is_recalled || control[`OSE_CONTROL_RECALL]);
+wire is_reported = is_store && !is_device && b_is_pointer && !kernel && file &&
+                   control[`OSE_CONTROL_SWEEPING];
+
+wire [13:0] handler_vector = `OSE_FIRST_HANDLER + {9'd0, any_source, 2'd0};
+
 // The next word, if this one has no violation
 
 wire [13:0] after     = pc + 14'd1;
 wire        goes      = is_direct ? word[`OSE_FOLLOW] || is_gate : is_branch && is_true;
+wire [13:0] gate      = file ? target + (`OSE_FIRST_HANDLER_GATE - `OSE_FIRST_GATE) : target;
 wire [13:0] successor = is_set_code ? {12'd0, `OSE_VECTOR_WRITTEN} :
-                        is_jump ? a[13:0] : goes ? target : after;
+                        is_jump ? a[13:0] : is_gate ? gate : goes ? target : after;
 wire        successor_is_kernel = is_gate || kernel && !(is_jump && word[`OSE_MOVE_LEAVES]);

@@ -21,7 +21,7 @@ wire       is_too_large = ends && !fits && !too_narrow && checks_range;
 `PROOF(shift,
        !(ends && is_shift) || (word[`OSE_SHIFT_LEFT] && word[`OSE_SHIFT_SIGNED] ?
                                traps_rightly : gives(INTEGER, shifted)),
-       retired && is_shift && shifted == 32'hfffffff0 && a == 32'h80000000)
+       passes && is_shift && shifted == 32'hfffffff0 && a == 32'h80000000)
 
 `PROOF(multiply,
        !(ends && is_mul) || factors == {a, a, {2{right[31:0]}}} &&
@@ -36,28 +36,29 @@ always @(posedge clk) due_high <= ends && is_mul ? product[63:32] : high;
 `PROOF(high_word,
        high == due_high &&
        (!(ends && is_read && word[`OSE_ARGUMENT] == 4'd1) || gives(INTEGER, high)),
-       retired && is_read && word[`OSE_ARGUMENT] == 4'd1 && result == 32'd5)
+       passes && is_read && word[`OSE_ARGUMENT] == 4'd1 && result == 32'd5)
 
 `PROOF(compare,
        !(ends && is_compare && condition <= `OSE_COND_GEU) ||
            gives(INTEGER, !is_true ? 32'd0 : word[`OSE_SET_MASK] ? -32'd1 : 32'd1),
-       retired && is_compare && condition == `OSE_COND_LT && is_true && a > b)
+       passes && is_compare && condition == `OSE_COND_LT && is_true && a > b)
 
 `PROOF(constant,
        !(ends && is_constant) ||
            (&word[`OSE_UPPER] ? gives(INTEGER, {word[`OSE_UPPER_BITS], target, 14'd0}) :
                                 gives({1'b0, word[`OSE_A]}, right[31:0])),
-       retired && is_constant && word[`OSE_A] == 6'd8 && result == -32'd3)
+       passes && is_constant && word[`OSE_A] == 6'd8 && result == -32'd3)
 
 `PROOF(tag_words,
        (!(ends && is_set_tag) || gives({kernel && b[`OSE_TAG_POINTER], b[`OSE_TAG_WIDTH]}, a)) &&
        (!(ends && is_get_tag) || gives(INTEGER, {25'd0, a_tag})) &&
        (!(ends && is_move) || gives(a_tag, a)),
-       program_retires && is_set_tag && b[`OSE_TAG_POINTER])
+       program_passes && is_set_tag && b[`OSE_TAG_POINTER])
 
 `PROOF(load,
-       !(ends && is_load) || gives(is_word && cell_tag ? POINTER : INTEGER, loaded),
-       retired && is_load && log_size == 2'd1 && result[31] && address[1])
+       !(ends && is_load && !is_device) ||
+           gives(is_word && cell_tag ? POINTER : INTEGER, loaded),
+       passes && is_load && !is_device && log_size == 2'd1 && result[31] && address[1])
 
 // A raw word that may not move its pointer gives an integer, of no promised value.
 `PROOF(pointer_words,
@@ -65,4 +66,4 @@ always @(posedge clk) due_high <= ends && is_mul ? product[63:32] : high;
             (may_move && !strays ? gives(POINTER, {a[31:17], address[16:0]}) :
                                    gives(INTEGER, result))) &&
        (!(ends && is_direct) || gives(POINTER, {18'd0, goes ? after : target})),
-       retired && is_advance && a_is_pointer && !gives_pointer)
+       passes && is_advance && a_is_pointer && !gives_pointer)

@@ -41,4 +41,5 @@ def test_an_undecided_induction_does_not_hold():
 @pytest.mark.parametrize("proof", bugs.BUGS)
 def test_each_bug_can_be_planted(proof):
     module, old, _ = bugs.BUGS[proof]
-    assert (ROOT / f"rtl/core/osecpu_{module}.v").read_text().count(old) == 1
+    path, = ROOT.glob(f"rtl/*/osecpu_{module}.v")
+    assert path.read_text().count(old) == 1

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from mutants import CORE, Mutant, all_mutants, with_one
+from mutants import CORE, SOURCES, Mutant, all_mutants, with_one
 
 PROOF_SECONDS = 120
 VERDICTS = ["caught", "equivalent", "SURVIVED"]
@@ -17,10 +17,10 @@ VERDICTS = ["caught", "equivalent", "SURVIVED"]
 # The memories and the 16-bit multipliers are cut out: both cores must give them the same inputs,
 # and get any answer.
 TO_CIRCUIT = """
-read_verilog -I{core} {sources}; read_verilog -lib rtl/portable/*.v
-hierarchy -check -top osecpu_core -chparam TAGS {tags}
+read_verilog -I{core} {sources} tests/core/osecpu_bench.v; read_verilog -lib rtl/portable/*.v
+hierarchy -check -top osecpu_bench -chparam TAGS {tags}
 proc; setattr -mod -unset keep_hierarchy; memory_collect; flatten; opt_clean
-expose -evert t:$mem_v2 t:*osecpu_mul16* t:osecpu_registers
+expose -evert t:$mem_v2 t:*osecpu_mul16* t:osecpu_registers t:*osecpu_ram* t:*osecpu_tag_ram*
 opt -fast -nodffe -nosdff; techmap; setundef -zero -undriven -init; aigmap
 write_aiger -symbols {circuit}
 """
@@ -38,7 +38,7 @@ def is_caught(build: Path, number: int) -> bool:
 @cache
 def circuit(mutant: Mutant | None, tags: int) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        for file in CORE.glob("*.v"):
+        for file in SOURCES:
             text = with_one(mutant) if mutant and mutant.file == file else file.read_text()
             Path(folder, file.name).write_text(text)
         script = TO_CIRCUIT.format(core=CORE, sources=f'"{folder}/*.v"', tags=tags, circuit="-")
@@ -47,7 +47,7 @@ def circuit(mutant: Mutant | None, tags: int) -> bytes:
 
 
 def is_equivalent(mutant: Mutant, tags: int) -> bool:
-    """Whether no inputs, for however long, make any output of the core differ."""
+    """Whether no inputs, for however long, make any output of the bench differ."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "real.aig").write_bytes(circuit(None, tags))
         Path(folder, "mutant.aig").write_bytes(circuit(mutant, tags))

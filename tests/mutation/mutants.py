@@ -1,4 +1,4 @@
-"""Finds every mutation of the modules that hold the core's checks, and writes them as Verilog."""
+"""Finds every mutation of the modules that hold the checks, and writes them as Verilog."""
 import re
 import sys
 from dataclasses import dataclass
@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Iterator
 
 CORE = Path("rtl/core")
-MODULES = ["descriptors", "tags", "faults", "decode", "branch", "alu", "multiplier",
-           "shifter", "memory"]
+BUS = Path("rtl/soc/osecpu_bus.v")
+SOURCES = [*CORE.glob("*.v"), BUS]
+MUTATED = [*(CORE / f"osecpu_{module}.v" for module in [
+    "descriptors", "tags", "faults", "decode", "branch", "alu", "multiplier", "shifter", "memory",
+    "bus_access", "interrupts"]), BUS]
 
 TOKEN = re.compile(r"[`\w']+|&&|\|\||[=!<>]=|<<|>>|\S")
 IGNORED = re.compile(r"//.*|`include.*|`OSE_ASSERT.*|(parameter|localparam|wire unused).*")
@@ -84,7 +87,7 @@ def mutants_of(file: Path) -> Iterator[Mutant]:
 
 
 def all_mutants() -> list[Mutant]:
-    return [mutant for module in MODULES for mutant in mutants_of(CORE / f"osecpu_{module}.v")]
+    return [mutant for file in MUTATED for mutant in mutants_of(file)]
 
 
 def with_one(mutant: Mutant) -> str:
@@ -104,5 +107,5 @@ def with_all(file: Path, mutants: list[Mutant]) -> str:
 
 
 if __name__ == "__main__":
-    for path in CORE.glob("*.v"):
+    for path in SOURCES:
         Path(sys.argv[1], path.name).write_text(with_all(path, all_mutants()))

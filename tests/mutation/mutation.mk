@@ -2,7 +2,7 @@
 
 MUTANTS := $(BUILD)/mutants
 
-$(MUTANTS)/rtl/osecpu_core.v: tests/mutation/mutants.py $(wildcard rtl/core/*)
+$(MUTANTS)/rtl/osecpu_core.v: tests/mutation/mutants.py $(wildcard rtl/core/*.vh) $(BENCHED)
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@python3 -B $< $(@D)
 

@@ -5,6 +5,7 @@
 #include "program/fast.h"
 #include "program/print.h"
 #include "tests/random/generate.h"
+#include "tests/random/handlers.h"
 #include "tests/random/shrink.h"
 
 // The core sets P01 to P04 only if the program names them.
@@ -56,7 +57,9 @@ static char *ending(const Program *program, const Outcome *outcome, bool with_re
 }
 
 // Both endings if they differ, or NULL.
-static char *difference(const Comparison *comparison, const Program *program, Tally *tally) {
+static char *difference(const Comparison *comparison, const Program *plain, Tally *tally) {
+  g_autoptr(Program) handled = comparison->has_handlers ? with_handlers(plain) : NULL;
+  const Program *program = handled ? handled : plain;
   Outcome expected, actual;
   run_on_vm(program, &expected);
   if (expected.status == STATUS_STOPPED)
@@ -64,7 +67,7 @@ static char *difference(const Comparison *comparison, const Program *program, Ta
   g_autoptr(GError) error = NULL;
   g_autoptr(Rom) rom = translate(program, &error);
   g_autoptr(Services) services = new_services(20);
-  if (!rom || !comparison->run_on_core(comparison->seed, program, rom, services, &actual, &error))
+  if (!rom || !comparison->run_on_core(comparison, program, rom, services, &actual, tally, &error))
     return g_strdup(error->message);
   tally->programs++;
   tally->instructions += expected.cycles;
@@ -89,9 +92,11 @@ static char *explain(const Comparison *comparison, const Program *program, Tally
   g_autoptr(Program) small = shrink_program(program, differs, (void *)comparison);
   g_autofree char *endings = difference(comparison, small, &(Tally){0});
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "%s%s, seed %u:\n%s\nShrunk:\n", kind_names[comparison->kind],
-                  comparison->is_fast ? " in fast mode" : "", comparison->seed, whole);
-  program_print(text, small);
+  g_string_printf(text, "%s%s%s, seed %u:\n%s\nShrunk:\n", kind_names[comparison->kind],
+                  comparison->is_fast ? " in fast mode" : "",
+                  comparison->has_handlers ? " with handlers" : "", comparison->seed, whole);
+  g_autoptr(Program) handled = comparison->has_handlers ? with_handlers(small) : NULL;
+  program_print(text, handled ? handled : small);
   g_string_append(text, endings);
   return g_string_free(text, false);
 }

@@ -8,10 +8,10 @@ static int any_pointer_row(Words *w) {
   return rows[between(&w->g, 0, G_N_ELEMENTS(rows) - 1)];
 }
 
-static int put_object(Words *w, int size, bool read_only) {
+static int put_object(Words *w, int size, int mode) {
   int label = gen_new_label(&w->g);
   gen_emit_label(&w->g, label, 1);
-  EMIT(w, OP_WOBJECT, .constant = size, .mode = read_only, .opt = between(&w->g, 0, 5));
+  EMIT(w, OP_WOBJECT, .constant = size, .mode = mode, .opt = between(&w->g, 0, 5));
   return label;
 }
 
@@ -27,7 +27,7 @@ void put_static_objects(Words *w) {
         EMIT(w, OP_WINIT, .mode = at,
              .constant = i == READ_ONLY_OBJECT && !at ? 0x64726F77 : any_word(w));
   }
-  w->roots = put_object(w, ROOT_BYTES, false);
+  w->roots = put_object(w, ROOT_BYTES, one_in(&w->g, 2) ? OBJECT_OWN : 0);
   w->links = put_object(w, 4 * (STATIC_OBJECTS + FUNCTIONS), one_in(&w->g, 2));
   for (int i = 0; i < STATIC_OBJECTS; i++)
     EMIT(w, OP_WLINK, .mode = 4 * i, .label = w->objects[i].label,

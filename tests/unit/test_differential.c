@@ -7,15 +7,18 @@
 
 #include <cmocka.h>
 
-static bool run_on_system(uint32_t seed, const Program *program, const Rom *rom, Services *services,
-                          Outcome *outcome, GError **error) {
-  return rtl_run(&(RtlOptions){.seed = (int)seed + 1}, program, rom, services, outcome, error);
+static bool run_on_system(const Comparison *comparison, const Program *program, const Rom *rom,
+                          Services *services, Outcome *outcome, Tally *tally G_GNUC_UNUSED,
+                          GError **error) {
+  return rtl_run(&(RtlOptions){.seed = (int)comparison->seed + 1}, program, rom, services, outcome,
+                 error);
 }
 
 static Tally expect_agreement(ProgramKind kind, bool is_fast, uint32_t seeds) {
   Tally tally = {0};
   for (uint32_t seed = 0; seed < seeds; seed++) {
-    char *report = compare_with_vm(&(Comparison){kind, is_fast, seed, run_on_system}, &tally);
+    char *report =
+        compare_with_vm(&(Comparison){kind, is_fast, seed, .run_on_core = run_on_system}, &tally);
     if (report) {
       fprintf(stderr, "%s\n", report);
       fail();

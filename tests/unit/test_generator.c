@@ -94,6 +94,11 @@ static void expect_every_operand(const OpcodeInfo *info, Use use) {
   }
 }
 
+// These have tests of their own, in tests/firmware and in test_compartments.c.
+static bool is_for_compartments(Opcode op) {
+  return op == OP_WINVOKE || (op >= OP_WENTRY && op <= OP_WCOMPARTMENT);
+}
+
 static void programs_cover_the_instruction_set(void **state) {
   (void)state;
   Use uses[OP_REM + 1] = {0};
@@ -105,7 +110,7 @@ static void programs_cover_the_instruction_set(void **state) {
   }
   for (Opcode op = 0; op <= OP_REM; op++) {
     const OpcodeInfo *info = opcode_info(op);
-    if (!info)
+    if (!info || is_for_compartments(op))
       continue;
     if (!uses[op].seen)
       fail_msg("no program has %s", info->name);
