@@ -39,9 +39,18 @@ def test_random_moves_of_threads(tmp_path):
         assert re.search(r"w(\d)[a-z](?!\1)", journal) and "?" not in journal  # someone had to wait
 
 
+@pytest.mark.parametrize("has_guest", [False, True])
+def test_preemption_changes_no_result(tmp_path, has_guest):
+    done = cc(tmp_path, "-O2", "-c", HERE / "sums.c", "-fcompartment=there", "-DSUM=sum_there")
+    assert done.returncode == 0
+    (tmp_path / "host.c").write_text("int guest(void) { return 1; }")
+    guest = ["--guest", f"guest={HERE / 'narrow.ask'}"] if has_guest else ["host.c"]
+    agreed_output(linked(tmp_path, "-O2", HERE / "hurry.c", HERE / "sums.c", "sums.o", *guest))
+
+
 def test_ten_thousand_faults_and_restarts_lose_nothing(tmp_path):
-    program = linked(tmp_path, "-O2", HERE / "endurance.c", "-fcompartment=faulty", HERE / "faulty.c",
-                     "--quota", "faulty:heap=2K,stack=400")
+    program = linked(tmp_path, "-O2", HERE / "endurance.c", "-fcompartment=faulty",
+                     HERE / "faulty.c", "--quota", "faulty:heap=2K,stack=400")
     for model in MODELS:
         run = simulate(program, model, "--timeout", 300, arguments=[10000])
         _, before, after = run.stdout.decode().splitlines()
