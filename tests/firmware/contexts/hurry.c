@@ -2,17 +2,20 @@
 #include <assert.h>
 #include <osecpu_board.h>
 #include <osecpu_threads.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 unsigned sum_here(unsigned, int), sum_there(unsigned, int);
 int guest(void);
+
+enum { LOCKS = 4000 };
 
 static struct ose_event alarm;
 static mtx_t mutex;
 static volatile unsigned wakes, locked;
 
 static int work(void *kind) {
-  for (int i = 0; i < 3000; i++) {
+  for (int i = 0; i < LOCKS; i++) {
     mtx_lock(&mutex);
     locked++;
     mtx_unlock(&mutex);
@@ -27,11 +30,16 @@ static void ring(void) {
 static int interrupt(void *unused) {
   (void)unused;
   for (;; wakes++) {
+    bool holds = wakes % 2; // through the wait, so that a lock taken twice would lose a count
+    if (holds)
+      mtx_lock(&mutex);
+    unsigned seen = locked;
     ose_event_wait(&alarm, OSE_FOREVER);
-    (wakes % 2 ? sum_there : sum_here)(wakes, 1);
-    mtx_lock(&mutex);
-    locked++;
-    mtx_unlock(&mutex);
+    if (holds) {
+      locked = seen;
+      mtx_unlock(&mutex);
+    }
+    (wakes % 3 ? sum_there : sum_here)(wakes, 1);
     ose_every(70 + wakes * 7 % 11, ring);
   }
 }
@@ -50,8 +58,5 @@ int main(void) {
     assert(result == alone[i]);
     printf("%d\n", result);
   }
-  ose_set_priority(OSE_HIGHEST_PRIORITY);
-  ose_every(0, NULL);
-  thrd_sleep(&(struct timespec){0, 2000000}, NULL);
-  assert(wakes > 20 && locked == 6 * 3000 + wakes);
+  assert(wakes > 20 && locked == 6 * LOCKS);
 }
