@@ -31,7 +31,7 @@ $(BUILD)/sanitized/libhelpers.a: $(HELPERS:%.c=$(BUILD)/sanitized/obj/%.o)
 $(BUILD)/unit/%: $(BUILD)/sanitized/obj/tests/unit/%.o $(BUILD)/sanitized/libhelpers.a \
                  $(SIM_LIBRARY) $(BUILD)/sanitized/libosecpu.a
 	@mkdir -p $(@D)
-	@$(CC) $(SANITIZE) $^ $(LINK_FLAGS) $(SIM_FLAGS) -lcmocka -o $@
+	@$(CC) $(SANITIZE) $(filter %.o,$^) $(filter %.a,$^) $(LINK_FLAGS) $(SIM_FLAGS) -lcmocka -o $@
 
 $(BUILD)/lint/%.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
