@@ -49,6 +49,7 @@ enum {
   REMARK_SCOPE = 0x100, // numbers: the SCOPE_ fields. Scopes count from 1, in the program's order.
   REMARK_IN_SCOPE,      // one number: the scope of the code that follows, or 0 for none
   REMARK_COMPARTMENT,   // the bytes of the name of the compartment that it stands in
+  REMARK_RESIDENT,      // none: a handler may run the code at the next label
 };
 enum { SCOPE_PARENT, SCOPE_RETURN_REGISTER, SCOPE_CALL_FILE, SCOPE_CALL_LINE, SCOPE_NAME };
 

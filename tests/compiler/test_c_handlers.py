@@ -96,6 +96,22 @@ def test_a_handler_that_plainly_calls_too_much_is_refused(tmp_path, call, messag
     assert re.search(r"main.c:8:\d+: error: a handler may not call " + message, done.stderr.decode())
 
 
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("handler, marked", [("tick", "tick step"), ("table[at]", "tick step other")])
+def test_what_a_handler_reaches_through_pointers_is_marked(tmp_path, level, handler, marked):
+    text = assembly(tmp_path, """
+        volatile int at;
+        static int step(int n) { return n + 1; }
+        static void late(int n) { at = n; }
+        int (*volatile stepper)(int) = step;
+        void (*volatile later)(int) = late;
+        static void tick(void) { at = stepper(at); }
+        static void other(void) { at = 2; }
+        void (*table[])(void) = {tick, other};
+        int main(void) { ose_on_interrupt(0, %s); later(1); table[at](); }""" % handler, level)
+    assert set(re.findall(r"REM\(259\);\s+LB\(1, (\w+)", text)) == set(marked.split())
+
+
 def test_a_handler_may_format_parse_and_assert(tmp_path):
     write(tmp_path, {"main.c": HEADERS + """char text[20];
         static void tick(void) {

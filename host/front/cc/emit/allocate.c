@@ -16,28 +16,17 @@ static Segment *segment_at(const LiveRange *range, guint index) {
   return &g_array_index(range->segments, Segment, index);
 }
 
-static bool overlap(const LiveRange *a, const LiveRange *b) {
-  for (guint i = 0, j = 0; i < a->segments->len && j < b->segments->len;)
-    if (segment_at(a, i)->to <= segment_at(b, j)->from)
-      i++;
-    else if (segment_at(b, j)->to <= segment_at(a, i)->from)
-      j++;
-    else
-      return true;
-  return false;
-}
-
-// After longjmp, its slot must still hold the value that it had at setjmp.
-static bool crosses_setjmp(const LiveRange *range) {
-  EACH (Node, call, range->crossed)
-    if (call->callee.returns_twice)
+static bool overlap(const LiveRange *longer, const LiveRange *shorter) {
+  for (guint i = 0; i < shorter->segments->len; i++)
+    if (segments_overlap(longer->segments, *segment_at(shorter, i)))
       return true;
   return false;
 }
 
 static void merge(LiveRange *into, LiveRange *range) {
-  g_array_append_vals(into->segments, range->segments->data, range->segments->len);
-  g_array_sort(into->segments, segments_by_start);
+  for (guint i = 0; i < range->segments->len; i++)
+    g_array_insert_vals(into->segments, segments_before(into->segments, segment_at(range, i)->from),
+                        segment_at(range, i), 1);
   g_ptr_array_extend(into->crossed, range->crossed, NULL, NULL);
   g_ptr_array_extend(into->affinities, range->affinities, NULL, NULL);
   into->reads += range->reads;
@@ -94,9 +83,11 @@ static void coalesce(Allocation *allocation) {
   g_ptr_array_sort(affinities, by_weight);
   EACH (Affinity, affinity, affinities) {
     LiveRange *a = range_of(allocation, affinity->a), *b = range_of(allocation, affinity->b);
-    if (a != b && !overlap(a, b) && !crosses_setjmp(a) && !crosses_setjmp(b))
-      merge(a->segments->len >= b->segments->len ? a : b,
-            a->segments->len >= b->segments->len ? b : a);
+    LiveRange *longer = a->segments->len >= b->segments->len ? a : b,
+              *shorter = longer == a ? b : a;
+    // After longjmp, a slot must still hold the value that it had at setjmp.
+    if (a != b && !a->crosses_setjmp && !b->crosses_setjmp && !overlap(longer, shorter))
+      merge(longer, shorter);
   }
 }
 

@@ -4,8 +4,9 @@
 
 typedef struct {
   Allocation *allocation;
-  Segment *spans; // of each block
-  int *live_in;   // for each block, the last value found to be live at its start, plus 1
+  Segment *spans;      // of each block
+  int *live_in;        // for each block, the last value found to be live at its start, plus 1
+  guint *calls_before; // each number
 } Search;
 
 typedef struct {
@@ -75,12 +76,29 @@ static int by_value(const void *a, const void *b) {
   return ((const Use *)a)->value->number - ((const Use *)b)->value->number;
 }
 
-int segments_by_start(const void *a, const void *b) {
+static int by_start(const void *a, const void *b) {
   return ((const Segment *)a)->from - ((const Segment *)b)->from;
 }
 
+guint segments_before(const GArray *segments, int time) {
+  guint low = 0, high = segments->len;
+  while (low < high) {
+    guint middle = (low + high) / 2;
+    if (g_array_index(segments, Segment, middle).to <= time)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+bool segments_overlap(const GArray *segments, Segment other) {
+  guint next = segments_before(segments, other.from);
+  return next < segments->len && g_array_index(segments, Segment, next).from < other.to;
+}
+
 static void join_touching(GArray *segments) {
-  g_array_sort(segments, segments_by_start);
+  g_array_sort(segments, by_start);
   Segment *all = (Segment *)segments->data;
   guint last = 0;
   for (guint i = 1; i < segments->len; i++)
@@ -91,23 +109,36 @@ static void join_touching(GArray *segments) {
   g_array_set_size(segments, last + 1);
 }
 
-static void find_crossed(const Allocation *allocation, LiveRange *range) {
-  range->crossed = graph_list(allocation->graph);
-  Node **calls = (Node **)allocation->calls->pdata;
-  guint next = 0;
+static void find_crossed(const Search *search, LiveRange *range) {
+  const GPtrArray *calls = search->allocation->calls;
+  range->crossed = graph_list(search->allocation->graph);
   for (guint i = 0; i < range->segments->len; i++) {
     Segment segment = g_array_index(range->segments, Segment, i);
-    for (; next < allocation->calls->len && 2 * calls[next]->number + 1 < segment.to; next++)
-      if (2 * calls[next]->number >= segment.from)
-        g_ptr_array_add(range->crossed, calls[next]);
+    for (guint next = search->calls_before[(segment.from + 1) / 2]; next < calls->len; next++) {
+      Node *call = calls->pdata[next];
+      if (2 * call->number + 1 >= segment.to)
+        break;
+      g_ptr_array_add(range->crossed, call);
+      range->crosses_setjmp |= call->callee.returns_twice;
+    }
   }
+}
+
+static guint *count_calls(const Allocation *allocation) {
+  guint *before = graph_allocate(allocation->graph, (allocation->count + 1) * sizeof *before);
+  EACH (Node, call, allocation->calls)
+    before[call->number + 1] = 1;
+  for (int i = 0; i < allocation->count; i++)
+    before[i + 1] += before[i];
+  return before;
 }
 
 void find_live_ranges(Allocation *allocation) {
   Graph *graph = allocation->graph;
   Search search = {allocation, graph_allocate(graph, graph->blocks->len * sizeof(Segment)),
-                   graph_allocate(graph, graph->blocks->len * sizeof(int))};
+                   .live_in = graph_allocate(graph, graph->blocks->len * sizeof(int))};
   number_nodes(allocation, search.spans);
+  search.calls_before = count_calls(allocation);
   allocation->ranges = graph_allocate(graph, allocation->count * sizeof(LiveRange));
   g_autoptr(GArray) uses = g_array_new(false, false, sizeof(Use));
   EACH (Block, block, graph->blocks) {
@@ -126,7 +157,7 @@ void find_live_ranges(Allocation *allocation) {
     if (range->segments) {
       join_touching(range->segments);
       range->own_segments = g_array_copy(range->segments);
-      find_crossed(allocation, range);
+      find_crossed(&search, range);
       range->affinities = graph_list(graph);
       range->reg = NO_REGISTER;
     }

@@ -7,7 +7,9 @@ typedef struct {
   int from, to; // `to` is not included
 } Segment;
 
-int segments_by_start(const void *a, const void *b);
+// Both take segments that are in order and apart. How many have ended by that time.
+guint segments_before(const GArray *segments, int time);
+bool segments_overlap(const GArray *segments, Segment other);
 
 // Values that are coalesced, and so share a location. Node n of the function reads at time 2n and
 // writes at 2n + 1.
@@ -18,7 +20,8 @@ struct LiveRange {
   GArray *own_segments; // and the segments of that alone
   GArray *segments;     // Segment, in order
   GPtrArray *crossed;   // the calls that it lives through
-  const Node *recipe;   // a constant or address, which can be made again instead of saved
+  bool crosses_setjmp;
+  const Node *recipe; // a constant or address, which can be made again instead of saved
   double reads, writes;
   double calls;                    // through it
   float hints[REGISTER_ARGUMENTS]; // what each argument register would save

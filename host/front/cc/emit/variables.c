@@ -6,12 +6,7 @@
 #include "front/cc/graph/schedule.h"
 
 static bool is_live(const Allocation *allocation, const Node *node, int time) {
-  const GArray *own_segments = allocation->ranges[node->number].own_segments;
-  for (guint i = 0; i < own_segments->len && g_array_index(own_segments, Segment, i).from <= time;
-       i++)
-    if (time < g_array_index(own_segments, Segment, i).to)
-      return true;
-  return false;
+  return segments_overlap(allocation->ranges[node->number].own_segments, (Segment){time, time + 1});
 }
 
 static bool has_range(const Allocation *allocation, const Node *node) {

@@ -36,19 +36,35 @@ static void find_dominators(Graph *graph) {
     changed = false;
     EACH (Block, block, graph->blocks) {
       Block *dominator = NULL;
-      EACH (Block, from, block->predecessors)
+      for (guint i = block->predecessors->len; i--;) { // the deepest first, so that it only climbs
+        Block *from = block->predecessors->pdata[i];
         if (from->order == 0 || from->dominator)
           dominator = dominator ? common_dominator(dominator, from) : from;
+      }
       changed |= dominator != block->dominator;
       block->dominator = dominator;
     }
   }
 }
 
+static void rank_blocks(Graph *graph) {
+  Block **blocks = (Block **)graph->blocks->pdata;
+  for (guint i = graph->blocks->len; i--;) {
+    blocks[i]->subjects++;
+    if (i)
+      blocks[i]->dominator->subjects += blocks[i]->subjects;
+  }
+  g_autofree int *taken = g_new0(int, graph->blocks->len);
+  for (guint i = 1; i < graph->blocks->len; i++) {
+    const Block *above = blocks[i]->dominator;
+    blocks[i]->rank = above->rank + 1 + taken[above->order];
+    taken[above->order] += blocks[i]->subjects;
+  }
+}
+
 bool dominates(const Block *above, const Block *below) {
-  while (below->order > above->order)
-    below = below->dominator;
-  return below == above;
+  return below->subjects && below->rank >= above->rank &&
+         below->rank < above->rank + above->subjects;
 }
 
 bool loop_holds(const Loop *loop, const Block *block) {
@@ -97,6 +113,7 @@ static void find_loop(Graph *graph, Block *header) {
 void flow_analyse(Graph *graph) {
   order_blocks(graph);
   find_dominators(graph);
+  rank_blocks(graph);
   for (int i = (int)graph->blocks->len - 1; i >= 0; i--)
     find_loop(graph, graph->blocks->pdata[i]);
   EACH (Block, block, graph->blocks)

@@ -127,7 +127,8 @@ struct Block {
   // flow_analyse() and estimate_frequencies() fill these in.
   int order;
   Block *dominator;
-  Loop *loop; // the innermost
+  int rank, subjects; // those that it dominates have so many ranks, from its own on
+  Loop *loop;         // the innermost
   double frequency;
 };
 

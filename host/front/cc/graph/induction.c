@@ -9,7 +9,8 @@ enum { DEEPEST_EXPRESSION = 6, MOST_POINTERS = 12 };
 typedef struct {
   Graph *graph;
   Loop *loop;
-  int entry, back; // which input of a phi is which
+  int entry, back;   // which input of a phi is which
+  GHashTable *users; // of each phi at the head of a loop
 } Reduction;
 
 static bool varies(const Reduction *r, const Node *node) {
@@ -173,16 +174,12 @@ static void shorten_counter(const Reduction *r, Node *counter) {
                            (Node *[]){next, node_constant_of(r->graph, -(uint32_t)step->value)});
       g_ptr_array_insert(exit->nodes, 0,
                          g_ptr_array_steal_index(exit->nodes, exit->nodes->len - 2));
-      EACH (Block, later, r->graph->blocks) {
-        EACH (Node, phi, later->phis)
-          for (int i = 0; i < phi->count; i++)
-            if (phi->in[i] == counter && dominates(exit, later->predecessors->pdata[i]))
-              phi->in[i] = old;
-        if (dominates(exit, later))
-          EACH (Node, node, later->nodes)
-            for (int i = 0; i < node->count; i++)
-              node->in[i] = node->in[i] == counter ? old : node->in[i];
-      }
+      EACH (Node, user, (GPtrArray *)g_hash_table_lookup(r->users, counter))
+        for (int i = 0; i < user->count; i++)
+          if (user->in[i] == counter &&
+              dominates(exit,
+                        user->kind == N_PHI ? user->block->predecessors->pdata[i] : user->block))
+            user->in[i] = old;
     }
 }
 
@@ -191,15 +188,38 @@ static void shorten_counters(const Reduction *r) {
     shorten_counter(r, phi);
 }
 
+static void note_users(Graph *graph, GHashTable *users, const GPtrArray *nodes) {
+  EACH (Node, user, nodes)
+    for (int i = 0; i < user->count; i++) {
+      Node *used = user->in[i];
+      if (used->kind != N_PHI || !used->block->loop || used->block->loop->header != used->block)
+        continue;
+      GPtrArray *list = g_hash_table_lookup(users, used);
+      if (!list)
+        g_hash_table_insert(users, used, list = graph_list(graph));
+      if (!list->len || list->pdata[list->len - 1] != user)
+        g_ptr_array_add(list, user);
+    }
+}
+
+static void in_each_loop(Graph *graph, void (*step)(const Reduction *), GHashTable *users) {
+  EACH (Loop, loop, graph->loops)
+    if (loop->preheader) {
+      int entry = predecessor_index(loop->header, loop->preheader);
+      step(&(Reduction){graph, loop, entry, !entry, users});
+    }
+  tidy(graph);
+}
+
 void reduce_inductions(Graph *graph) {
-  static void (*const steps[])(const Reduction *) = {reduce_addresses, replace_test,
-                                                     shorten_counters};
-  for (size_t i = 0; graph->loops->len && i < G_N_ELEMENTS(steps); i++) {
-    EACH (Loop, loop, graph->loops)
-      if (loop->preheader) {
-        int entry = predecessor_index(loop->header, loop->preheader);
-        steps[i](&(Reduction){graph, loop, entry, !entry});
-      }
-    tidy(graph);
+  if (!graph->loops->len)
+    return;
+  in_each_loop(graph, reduce_addresses, NULL);
+  in_each_loop(graph, replace_test, NULL);
+  g_autoptr(GHashTable) users = g_hash_table_new(NULL, NULL);
+  EACH (Block, block, graph->blocks) {
+    note_users(graph, users, block->phis);
+    note_users(graph, users, block->nodes);
   }
+  in_each_loop(graph, shorten_counters, users);
 }

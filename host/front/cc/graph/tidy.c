@@ -3,6 +3,8 @@
 #include "front/cc/graph/flow.h"
 #include <string.h>
 
+enum { MOST_EQUALS = 64 }; // that are remembered, of one node
+
 static void update_inputs(Node *node) {
   for (int i = 0; i < node->count; i++)
     while (node->in[i]->same)
@@ -74,6 +76,8 @@ static void share_or_hoist(Graph *graph, GHashTable *known, Node *node) {
       node->same = equal;
       return;
     }
+  if (equals->len == MOST_EQUALS)
+    g_ptr_array_remove_index(equals, MOST_EQUALS / 2);
   g_ptr_array_add(equals, node);
   Block *place = is_pure(node) ? coldest_place(node) : node->block;
   if (place != node->block) {

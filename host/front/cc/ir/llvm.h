@@ -95,6 +95,9 @@ bool is_foreign(Value function);
 #define IMPORT "osecpu.import"
 bool is_import(Value function);
 
+// The attribute of a function that a handler may reach through a pointer.
+#define FOR_HANDLERS "osecpu.for-handlers"
+
 // The first instruction that names a global; or, if none does, the global.
 Value first_user_of(Value global);
 

@@ -125,8 +125,10 @@ static bool compile_c(Bitcode *bitcode, Compartment *compartment, const char *st
     return false;
   barriers_lower(module);
   close_module(module, foreign->labels, start);
-  if (!optimise(module, traits, error) || !add_helpers(bitcode, module, error) ||
-      !select_module(module, start, foreign, traits, error))
+  if (!optimise(module, traits, error) || !add_helpers(bitcode, module, error))
+    return false;
+  handlers_mark(module);
+  if (!select_module(module, start, foreign, traits, error))
     return false;
   foreign_append(foreign);
   return true;

@@ -11,20 +11,28 @@ static const char *const harmless[] = {"vsnprintf", "vswprintf",       "__peek",
 typedef struct {
   GHashTable *seen;
   GPtrArray *handlers;
+  bool is_unsure; // there may be others
 } Search;
 
 static void find_functions(Search *search, Value value);
 
 static void find_stored(Search *search, Value place) {
+  search->is_unsure |=
+      !LLVMIsAAllocaInst(place) &&
+      !(LLVMIsAGlobalVariable(place) && LLVMGetLinkage(place) == LLVMInternalLinkage &&
+        LLVMIsNull(LLVMGetInitializer(place)));
   EACH_USE (use, place) {
     Value user = LLVMGetUser(use);
     if (LLVMIsAStoreInst(user) && operand_of(user, 1) == place)
       find_functions(search, operand_of(user, 0));
+    else
+      search->is_unsure |= !LLVMIsALoadInst(user);
   }
 }
 
 static void find_passed(Search *search, Value parameter) {
   Value function = LLVMGetParamParent(parameter);
+  search->is_unsure |= has_unknown_callers(function);
   int index = 0;
   while (LLVMGetParam(function, index) != parameter)
     index++;
@@ -46,8 +54,10 @@ static void find_functions(Search *search, Value value) {
   else if (LLVMIsALoadInst(value))
     find_stored(search, operand_of(value, 0));
   else if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value))
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    for (int i = LLVMIsASelectInst(value) != NULL; i < LLVMGetNumOperands(value); i++)
       find_functions(search, operand_of(value, i));
+  else
+    search->is_unsure |= !LLVMIsNull(value);
 }
 
 static const char *what_is_refused(Value function) {
@@ -95,19 +105,58 @@ static bool refuse(Value handler, const GPtrArray *chain, const char *what, GErr
                    what, calls->str);
 }
 
-bool handlers_check(LLVMModuleRef module, GError **error) {
-  g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) handlers = g_ptr_array_new(), chain = g_ptr_array_new();
-  Search search = {values, handlers};
+// Returns whether those are all.
+static bool find_handlers(LLVMModuleRef module, GPtrArray *handlers) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Search search = {seen, .handlers = handlers};
   EACH_FUNCTION (function, module)
     if (service_of(function) == SERVICE_HANDLE)
       EACH_USE (use, function)
         if (LLVMIsACallInst(LLVMGetUser(use)) && LLVMGetNumArgOperands(LLVMGetUser(use)) == 2)
           find_functions(&search, operand_of(LLVMGetUser(use), 1));
+  return !search.is_unsure;
+}
+
+bool handlers_check(LLVMModuleRef module, GError **error) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) handlers = g_ptr_array_new(), chain = g_ptr_array_new();
+  find_handlers(module, handlers);
   EACH (struct LLVMOpaqueValue, handler, handlers) {
     const char *what = find_refused(handler, seen, chain);
     if (what)
       return refuse(handler, chain, what, error);
   }
   return true;
+}
+
+// `seen` has types as well as functions.
+static void add_of_type(LLVMModuleRef module, Type type, GHashTable *seen, GPtrArray *pointed) {
+  if (g_hash_table_add(seen, type))
+    EACH_FUNCTION (function, module)
+      if (LLVMGlobalGetValueType(function) == type && is_address_taken(function))
+        g_ptr_array_add(pointed, function);
+}
+
+static void add_pointed_from(Value function, GHashTable *seen, GPtrArray *pointed) {
+  if (!g_hash_table_add(seen, function))
+    return;
+  EACH_INSTRUCTION (in, function) {
+    Value callee = LLVMIsACallInst(in) ? LLVMGetCalledValue(in) : NULL;
+    if (LLVMIsAFunction(callee))
+      add_pointed_from(callee, seen, pointed);
+    else if (callee && !LLVMIsAInlineAsm(callee))
+      add_of_type(LLVMGetGlobalParent(function), LLVMGetCalledFunctionType(in), seen, pointed);
+  }
+}
+
+void handlers_mark(LLVMModuleRef module) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) pointed = g_ptr_array_new();
+  Type nothing = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
+  if (!find_handlers(module, pointed))
+    add_of_type(module, LLVMFunctionType(nothing, NULL, 0, false), seen, pointed);
+  EACH (struct LLVMOpaqueValue, function, pointed) {
+    add_named_attribute(function, LLVMAttributeFunctionIndex, FOR_HANDLERS, "");
+    add_pointed_from(function, seen, pointed);
+  }
 }

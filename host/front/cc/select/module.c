@@ -26,8 +26,11 @@ enum { FIRST_OF_FEW_REGISTERS = 0x24 };
 
 static void compile_function(Unit *unit, Value function);
 
-// An indirect call changes what any function that has a pointer changes.
-static Callee compile_indirect_callees(Unit *unit) {
+// An indirect call changes what any function that has a pointer changes. Until all of those are
+// done, that is taken to be everything.
+static void compile_indirect_callees(Unit *unit) {
+  if (unit->pointed_under_way || unit->has_pointed)
+    return;
   Callee any = {-1, .return_register = STANDARD_RETURN_REGISTER};
   EACH_FUNCTION (function, unit->module)
     if (is_address_taken(function)) {
@@ -36,7 +39,8 @@ static Callee compile_indirect_callees(Unit *unit) {
       any.uses_frame |= symbol_of(unit, function)->callee.uses_frame;
     }
   any.clobbers |= (Registers)1 << STANDARD_RETURN_REGISTER;
-  return g_hash_table_size(unit->foreign->labels) ? unknown_code : any;
+  unit->indirect = g_hash_table_size(unit->foreign->labels) ? unknown_code : any;
+  unit->has_pointed = true;
 }
 
 // Callees come first, so that their callers know which registers they leave alone. One that is
@@ -51,7 +55,7 @@ static void compile_callees(Unit *unit, Value function) {
       calls_indirectly |= callee != NULL;
   }
   if (calls_indirectly && !unit->traits.has_compartments)
-    unit->indirect = compile_indirect_callees(unit);
+    compile_indirect_callees(unit);
 }
 
 static void compile_function(Unit *unit, Value function) {
@@ -62,7 +66,10 @@ static void compile_function(Unit *unit, Value function) {
   if (symbol->is_started)
     return;
   symbol->is_started = true;
+  bool is_pointed = is_address_taken(function);
+  unit->pointed_under_way += is_pointed;
   compile_callees(unit, function);
+  unit->pointed_under_way -= is_pointed;
   g_autoptr(Graph) graph = graph_new();
   graph->first_register = unit->first_register;
   if (!*unit->error)
@@ -88,6 +95,8 @@ static void compile_function(Unit *unit, Value function) {
                              ? STANDARD_RETURN_REGISTER
                              : NO_REGISTER;
   self.clobbers = 0;
+  if (has_named_attribute(function, LLVMAttributeFunctionIndex, FOR_HANDLERS))
+    lines_add(unit->listing->code, remark_of(REMARK_RESIDENT, NULL, 0, ""), (Origin){0});
   emit_function(unit->listing, graph, &self);
   if (self.returns_twice)
     self.clobbers = ALL_REGISTERS, self.uses_frame = true;

@@ -24,6 +24,8 @@ typedef struct {
   GError **error;
   Describer *describer; // NULL without -g
   int first_register;
+  int pointed_under_way; // functions whose address is taken, and whose callees are being compiled
+  bool has_pointed;      // all such are done
 } Unit;
 
 // What a call of code that we did not compile must assume.

@@ -14,6 +14,9 @@ enum {
   IN_LIST = -2, // it points to variable arguments, among which is the local's address
 };
 
+// An address that gets to more values than this is taken to escape.
+enum { LONGEST_WALK = 3000 };
+
 typedef struct {
   LLVMTargetDataRef layout;
   Value owner;
@@ -22,6 +25,7 @@ typedef struct {
   GHashTable *lists;
   Reach reach;
   bool has_compartments;
+  const GPtrArray *pointed;
 } Walk;
 
 static void follow(Walk *walk, Value pointer, int64_t offset);
@@ -111,9 +115,8 @@ static void follow_call(Walk *walk, Value call, int index, int64_t offset) {
   else if (LLVMIsAInlineAsm(callee))
     widen(walk, REACH_UNPROVED);
   else
-    EACH_FUNCTION (function, LLVMGetGlobalParent(walk->owner))
-      if (is_foreign(function) || (!LLVMIsDeclaration(function) && is_address_taken(function)))
-        follow_argument(walk, function, call, index, offset);
+    for (guint i = 0; i < walk->pointed->len && walk->reach != REACH_ESCAPES; i++)
+      follow_argument(walk, walk->pointed->pdata[i], call, index, offset);
 }
 
 static void follow_return(Walk *walk, Value function, int64_t offset) {
@@ -185,6 +188,8 @@ static void follow(Walk *walk, Value pointer, int64_t offset) {
                         : g_hash_table_lookup_extended(walk->offsets, pointer, NULL, &before) &&
                               (!before || GPOINTER_TO_INT(before) == offset + 1))
     return;
+  if (g_hash_table_size(walk->offsets) > LONGEST_WALK)
+    widen(walk, REACH_ESCAPES);
   offset = before ? UNKNOWN : offset;
   if (offset != IN_LIST)
     g_hash_table_insert(walk->offsets, pointer, GINT_TO_POINTER(offset + 1));
@@ -208,19 +213,31 @@ static bool outlasts_block(const Walk *walk, Value local) {
   return false;
 }
 
-Reach reach_of(const Editor *editor, Value local) {
+GPtrArray *escape_find_pointed(const Editor *editor) {
+  GPtrArray *pointed = g_ptr_array_new();
+  EACH_FUNCTION (function, editor->module)
+    if (is_foreign(function) || (!LLVMIsDeclaration(function) && is_address_taken(function)))
+      g_ptr_array_add(pointed, function);
+  return pointed;
+}
+
+Reach reach_of(const Editor *editor, const GPtrArray *pointed, Value local) {
   g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) lists = g_hash_table_new(NULL, NULL);
   Walk walk = {editor->layout, function_of(local), object_size(editor->layout, local), offsets,
-               lists,          REACH_PROVED,       editor->traits.has_compartments};
+               lists,          REACH_PROVED,       editor->traits.has_compartments,    pointed};
   follow(&walk, local, 0);
   return walk.reach != REACH_ESCAPES && outlasts_block(&walk, local) ? REACH_ESCAPES : walk.reach;
 }
 
-bool list_escapes(const Editor *editor, Value function) {
+bool list_escapes(const Editor *editor, const GPtrArray *pointed, Value function) {
   g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
-  Walk walk = {editor->layout, function, .size = -1, offsets,
-               .has_compartments = editor->traits.has_compartments};
+  Walk walk = {editor->layout,
+               function,
+               .size = -1,
+               offsets,
+               .has_compartments = editor->traits.has_compartments,
+               pointed};
   g_autoptr(GHashTable) lists = walk.lists = g_hash_table_new(NULL, NULL);
   follow_lists(&walk, function, UNKNOWN);
   return walk.reach == REACH_ESCAPES;

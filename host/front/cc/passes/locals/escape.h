@@ -9,10 +9,13 @@ typedef enum {
   REACH_ESCAPES,  // it may be used after the local's block has ended
 } Reach;
 
-Reach reach_of(const Editor *editor, Value local);
+// The functions that a call through a pointer may lead to, which the next two need.
+GPtrArray *escape_find_pointed(const Editor *editor);
+
+Reach reach_of(const Editor *editor, const GPtrArray *pointed, Value local);
 
 // Whether a va_list of the function may be used after it has returned.
-bool list_escapes(const Editor *editor, Value function);
+bool list_escapes(const Editor *editor, const GPtrArray *pointed, Value function);
 
 // Takes away each parameter's `noescape`, before LLVM uses the same attribute. Only the library's
 // are trusted: an address that it does not keep may be stored for the length of the call.

@@ -88,7 +88,7 @@ static void replace_stack_call(Editor *editor, Value call, bool saves) {
   }
 }
 
-static void place_escaping(Editor *editor, Value function) {
+static void place_escaping(Editor *editor, const GPtrArray *pointed, Value function) {
   g_autoptr(GPtrArray) escaping = g_ptr_array_new();
   bool varies = false;
   EACH_INSTRUCTION (in, function) {
@@ -98,7 +98,7 @@ static void place_escaping(Editor *editor, Value function) {
     } else if (LLVMIsAAllocaInst(in)) {
       // clang puts declared locals first; one after a mark is a variable-length array.
       varies |= object_size(editor->layout, in) < 0;
-      if (varies || reach_of(editor, in) == REACH_ESCAPES)
+      if (varies || reach_of(editor, pointed, in) == REACH_ESCAPES)
         g_ptr_array_add(escaping, in);
     }
     varies |= saves;
@@ -162,10 +162,12 @@ void locals_keep_words_whole(Editor *editor) {
 }
 
 void locals_place_escaping(Editor *editor) {
+  g_autoptr(GPtrArray) pointed = escape_find_pointed(editor);
   EACH_FUNCTION (function, editor->module) {
-    if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) && list_escapes(editor, function))
+    if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) &&
+        list_escapes(editor, pointed, function))
       arguments_may_be_kept(function);
-    place_escaping(editor, function);
+    place_escaping(editor, pointed, function);
   }
 }
 
@@ -206,6 +208,7 @@ static void place_in_arena(Editor *editor, Value function, const GPtrArray *loca
 }
 
 void locals_place_rest(Editor *editor) {
+  g_autoptr(GPtrArray) pointed = escape_find_pointed(editor);
   g_autoptr(CallGraph) calls = call_graph_new(editor->module);
   Traits traits = editor->traits;
   int64_t bytes_left = traits.has_threads ? THREADS_STATIC_BYTES : STATIC_BYTES;
@@ -228,7 +231,7 @@ void locals_place_rest(Editor *editor) {
         bytes_left -= size;
         make_static(editor, in, size, call_graph_starts_anywhere(calls, function));
       } else if (has_arena && size && size <= LARGEST_STATIC && LLVMGetAlignment(in) <= 4 &&
-                 reach_of(editor, in) == REACH_PROVED) {
+                 reach_of(editor, pointed, in) == REACH_PROVED) {
         g_ptr_array_add(proved, in);
       } else {
         g_ptr_array_add(objects, in);
