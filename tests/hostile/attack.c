@@ -7,6 +7,8 @@
 #include "sim/machine.h"
 #include <glib/gstdio.h>
 
+#define RUNTIME_FOLDER "host/target/runtime"
+
 // Only its data is used.
 static const char source[] =
     "LB(1, words); DATA(SINT32, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);\n"
@@ -67,14 +69,22 @@ static int by_name(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-// All of the kernel that a program with a host can be linked with. The start must come first.
+static bool is_for_plain_programs(const char *name) {
+  const char *const left_out[] = {"loader.s", "alone.s", "serial.s", "relay.s", "wait.s", NULL};
+  g_autofree char *path = g_build_filename(RUNTIME_FOLDER, name, NULL), *text = NULL;
+  return g_str_has_suffix(name, ".s") && !g_strv_contains(left_out, name) &&
+         g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, "contexts.h") &&
+         !strstr(text, "interrupts.h");
+}
+
+// All of the kernel that a program with a host, and with no handler or context, can be linked with.
+// The start must come first.
 static NativeCode assemble_kernel(void) {
-  const char *const left_out[] = {"loader.s", "alone.s", NULL};
   g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GDir) folder = g_dir_open("host/target/runtime", 0, NULL);
+  g_autoptr(GDir) folder = g_dir_open(RUNTIME_FOLDER, 0, NULL);
   g_assert(folder);
   for (const char *name; (name = g_dir_read_name(folder));)
-    if (g_str_has_suffix(name, ".s") && !g_strv_contains(left_out, name))
+    if (is_for_plain_programs(name))
       g_ptr_array_add(modules, g_strndup(name, strlen(name) - 2));
   g_ptr_array_sort(modules, by_name);
   g_ptr_array_insert(modules, 0, g_strdup("start"));

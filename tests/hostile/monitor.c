@@ -67,10 +67,15 @@ static bool is_stale(const Monitor *m, Cell cell) {
          m->descriptors[GET(OSE_PTR_DESCRIPTOR, cell.value)].name != name_of(cell.value);
 }
 
+static bool is_device(uint32_t pointer) {
+  return GET(OSE_PTR_GENERATION, pointer) == DEVICE_GENERATION;
+}
+
 static bool is_held_object(const Monitor *m, int number) {
   const Entry *descriptor = &m->descriptors[number];
   return number > STACK_DESCRIPTOR && m->holders[descriptor->name] &&
-         descriptor->base < descriptor->end;
+         descriptor->base < descriptor->end &&
+         !is_device(descriptor->name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
 }
 
 // The held object that an address lies in, or 0.
@@ -110,6 +115,8 @@ static void write_row(Monitor *m, int row, Cell cell) {
 }
 
 static void store(Monitor *m, Cell base, int offset, int bytes, Cell cell) {
+  if (is_device(base.value))
+    return;
   uint32_t address = GET(OSE_PTR_ADDRESS, base.value) + offset;
   Cell *place = &m->memory[word_at(address)];
   if (bytes < 4) {
@@ -209,7 +216,8 @@ static void follow(Monitor *m, const Native *native, const Retirement *word) {
     break;
   case N_LW:
     if (result.is_pointer !=
-        m->memory[word_at(GET(OSE_PTR_ADDRESS, a.value) + native->imm)].is_pointer)
+        (!is_device(a.value) &&
+         m->memory[word_at(GET(OSE_PTR_ADDRESS, a.value) + native->imm)].is_pointer))
       find(m, "a word of memory has a tag that no store gave it");
     break;
   case N_SET_DESCRIPTOR:
