@@ -68,7 +68,7 @@ def test_the_vm_counts_its_instructions(source, name, callee, calls, tmp_path):
     done = simulate(name, "vm", "--profile", cwd=tmp_path)
     rows = rows_of(done)
     assert 0 <= done.report["cycles"] - rows["(all)"] <= 1 and 0 < rows[callee] < rows["(all)"]
-    arcs = re.findall(rf"cfn={callee}\ncalls=(\d+) \d+\n\d+ (\d+)",
+    arcs = re.findall(rf"cfn={callee}\ncalls=(\d+) \w+ \d+\n\w+ \d+ (\d+)",
                       (tmp_path / "callgrind.out").read_text())
     assert sum(int(count) for count, _ in arcs) == calls and int(arcs[0][1]) == rows[callee]
 

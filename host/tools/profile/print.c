@@ -148,8 +148,8 @@ static void append_names(GString *out, const Profile *profile, const char *file_
 }
 
 void profile_append_callgrind(GString *out, const Profile *profile) {
-  g_string_append(out, "# callgrind format\nversion: 1\ncreator: osecpu-sim\npositions: line\n"
-                       "events: ");
+  g_string_append(out, "# callgrind format\nversion: 1\ncreator: osecpu-sim\n"
+                       "positions: instr line\nevents: ");
   g_string_append(out, unit_of(profile));
   for (int kind = 0; kind < shown_kinds(profile); kind++)
     append_text(out, " ", cost_names[kind]);
@@ -158,7 +158,7 @@ void profile_append_callgrind(GString *out, const Profile *profile) {
     if (!costs_sum(&profile->sites[site].costs))
       continue;
     append_names(out, profile, "\nfl=", "\nfn=", where_is(profile, site));
-    g_string_append_printf(out, "%d", where_is(profile, site).line);
+    g_string_append_printf(out, "0x%X %d", site, where_is(profile, site).line);
     append_costs(out, profile, &profile->sites[site].costs);
   }
   for (guint i = 0; i < profile->arcs->len; i++) {
@@ -166,7 +166,8 @@ void profile_append_callgrind(GString *out, const Profile *profile) {
     Where from = where_is(profile, arc->from), to = where_is(profile, arc->to);
     append_names(out, profile, "\nfl=", "\nfn=", from);
     append_names(out, profile, "cfl=", "\ncfn=", to);
-    g_string_append_printf(out, "calls=%" PRIu64 " %d\n%d", arc->count, to.line, from.line);
+    g_string_append_printf(out, "calls=%" PRIu64 " 0x%X %d\n0x%X %d", arc->count, arc->to, to.line,
+                           arc->from, from.line);
     append_costs(out, profile, &arc->costs);
   }
 }
