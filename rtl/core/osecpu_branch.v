@@ -30,7 +30,8 @@ module osecpu_branch (
     input  wire           x_switches,
     input  wire           x_sets_code,
     input  wire           x_collects,
-    input  wire           x_waits,      // for the bus
+    input  wire           x_splits,     // see osecpu_bus_access
+    input  wire           x_stays,
     output wire           x_invert_carry,
     output wire           x_killed,
 
@@ -79,15 +80,17 @@ module osecpu_branch (
   wire        equal, jumps_if_equal, jumps_if_unequal;
   wire [15:0] pairs_equal_uncut      = bits_equal[31:16] & bits_equal[15:0];
   wire        equal_uncut            = &pairs_equal;
-  wire        jumps_if_equal_uncut   = x_valid && (jumps || x_branches && is_equality && !negated);
-  wire        jumps_if_unequal_uncut = x_valid && (jumps || x_branches && is_equality && negated);
+  wire        jumps_if_equal_uncut   = x_splits ||
+                                       x_valid && (jumps || x_branches && is_equality && !negated);
+  wire        jumps_if_unequal_uncut = x_splits ||
+                                       x_valid && (jumps || x_branches && is_equality && negated);
   osecpu_cut #(16) cut_pairs_equal (pairs_equal_uncut, pairs_equal);
   osecpu_cut cut_equal (equal_uncut, equal);
   osecpu_cut cut_jumps_if_equal (jumps_if_equal_uncut, jumps_if_equal);
   osecpu_cut cut_jumps_if_unequal (jumps_if_unequal_uncut, jumps_if_unequal);
 
   always @(posedge clk) begin
-    if (diverted || x_waits) m_jumps <= 1'b1;
+    if (diverted || x_stays) m_jumps <= 1'b1;
     else m_jumps <= !m_redirect && (equal ? jumps_if_equal : jumps_if_unequal);
     if (diverted) m_target <= vector[`OSE_PC];
     else if (!x_collects) m_target <= indirect ? x_a[`OSE_PC] : x_other | gates[`OSE_PC];

@@ -30,11 +30,12 @@ module osecpu_bus_access (
     output wire        x_splits,    // the word will pass M twice
     output reg         x_collects,  // X holds its second pass,
     output wire        x_answered,  // which now moves on,
-    output wire        x_waits,     // or stays
+    output wire        x_stays,     // or stays
     output reg         m_device,
     output reg         m_posts,
     output reg         m_answers,
     output wire [31:0] m_answer,    // zero in any other word
+    output wire [1:0]  m_answer_sign,  // to fill its upper half, and its second byte
 
     input  wire        m_live,
     input  wire        w_fault,
@@ -47,14 +48,16 @@ module osecpu_bus_access (
   wire x_posts  = x_stores && x_a[`OSE_PTR_QUARTER] == 2'd0;
   wire unused_a = &x_a;
 
-  wire accesses;
-  wire accesses_uncut = x_valid && (x_loads || x_stores && !x_posts);
-  assign x_device = &x_a[`OSE_PTR_GENERATION];
-  osecpu_cut cut_accesses (accesses_uncut, accesses);
+  // Three LUTs side by side, since much of D waits for x_splits.
+  wire [2:0] splits;
+  wire [2:0] splits_uncut = {x_loads || x_stores && !x_posts, x_valid && x_a[31],
+                             &x_a[30:`OSE_ADDRESS_BITS + `OSE_DESCRIPTOR_BITS]};
+  osecpu_cut #(3) cut_splits (splits_uncut, splits);
 
-  assign x_splits   = x_device && accesses;
+  assign x_device   = &x_a[`OSE_PTR_GENERATION];
+  assign x_splits   = &splits;
   assign x_answered = x_collects && !diverted && bus_ready;
-  assign x_waits    = x_splits && !x_killed || x_collects && !diverted && !bus_ready;
+  assign x_stays    = x_collects && !bus_ready;
 
   reg [3:0] m_low_from;
   reg [1:0] first_byte, size, m_second_from;
@@ -63,7 +66,7 @@ module osecpu_bus_access (
   wire is_half = size == 2'd1;
 
   always @(posedge clk) begin
-    x_collects <= x_waits;
+    x_collects <= x_splits && !x_killed || x_stays && !diverted;
     if (!x_collects) {first_byte, size, is_signed} <= {x_byte, x_size, x_signed};
 
     m_device  <= x_device && (x_loads || x_stores);
@@ -90,6 +93,7 @@ module osecpu_bus_access (
   wire byte_fill = m_byte_sign && low[7];
   wire half_fill = byte_fill || m_half_sign && second[7];
 
-  assign m_answer = {{16{m_word}} & bus_read[31:16] | {16{half_fill}}, second | {8{byte_fill}}, low};
+  assign m_answer      = {{16{m_word}} & bus_read[31:16], second, low};
+  assign m_answer_sign = {half_fill, byte_fill};
 
 endmodule

@@ -98,10 +98,11 @@ module osecpu_core #(
   wire        x_check_a, x_check_b, x_check_range, x_difference;
   wire        x_branches, x_followed, x_points, x_enters, x_jumps, x_leaves, x_moves;
   wire        x_loads, x_stores, x_advances, x_indexed, x_typed, x_strict, x_signed;
-  wire        x_switches, x_device, x_splits, x_collects, x_answered, x_waits;
+  wire        x_switches, x_device, x_splits, x_collects, x_answered, x_stays;
 
   wire [31:0] m_alu, m_b, m_early, m_shifted, m_loaded, m_product, m_attributes, m_bounds;
   wire [31:0] m_answer;
+  wire [1:0]  m_answer_sign;
   wire [31:1] m_shift_fill;
   wire [31:8] m_load_fill;
   wire [7:0]  m_loaded_high;
@@ -233,9 +234,9 @@ module osecpu_core #(
       .x_jumps(x_jumps), .x_leaves(x_leaves), .x_sets_code(x_misc[`OSE_MISC_SET_CODE]),
       .x_invert_carry(x_invert_carry), .x_killed(x_killed), .m_carry(m_carry), .m_set(m_set),
       .m_redirect(m_redirect), .m_target(m_target), .m_code_write(code_write),
-      .x_switches(x_switches), .x_collects(x_collects), .x_waits(x_waits), .m_switches(m_switches),
-      .w_interrupted(interrupt_taken), .interrupt_source(interrupt_source), .handling(handling),
-      .diverted(diverted), .privileged(privileged)
+      .x_switches(x_switches), .x_collects(x_collects), .x_splits(x_splits), .x_stays(x_stays),
+      .m_switches(m_switches), .w_interrupted(interrupt_taken), .interrupt_source(interrupt_source),
+      .handling(handling), .diverted(diverted), .privileged(privileged)
   );
 
   osecpu_interrupts interrupts (
@@ -281,9 +282,9 @@ module osecpu_core #(
       .clk(clk), .diverted(diverted), .x_valid(x_valid), .x_killed(x_killed), .x_a(x_a),
       .x_byte(x_address[1:0]), .x_loads(x_loads), .x_stores(x_stores), .x_size(x_size),
       .x_signed(x_signed), .x_device(x_device), .x_splits(x_splits), .x_collects(x_collects),
-      .x_answered(x_answered), .x_waits(x_waits), .m_device(m_device), .m_posts(m_posts),
-      .m_answers(m_answers), .m_answer(m_answer), .m_live(m_live), .w_fault(w_fault),
-      .bus_ready(bus_ready), .bus_read(bus_read), .bus_commits(bus_commits)
+      .x_answered(x_answered), .x_stays(x_stays), .m_device(m_device), .m_posts(m_posts),
+      .m_answers(m_answers), .m_answer(m_answer), .m_answer_sign(m_answer_sign), .m_live(m_live),
+      .w_fault(w_fault), .bus_ready(bus_ready), .bus_read(bus_read), .bus_commits(bus_commits)
   );
 
   osecpu_descriptors descriptors (
@@ -320,8 +321,8 @@ module osecpu_core #(
       .m_loaded_high(m_loaded_high), .m_load_fill(m_load_fill), .m_multiplies(m_multiplies),
       .m_product(m_product), .m_a_tag(m_a_tag), .m_attributes(m_attributes), .m_bounds(m_bounds),
       .m_port(port_read_value), .high(high), .quotient(quotient), .remainder(remainder),
-      .fault(fault), .pointer(pointer), .m_answer(m_answer), .m_fault(m_fault),
-      .m_early(m_early), .w_value(w_value)
+      .fault(fault), .pointer(pointer), .m_answer(m_answer), .m_answer_sign(m_answer_sign),
+      .m_fault(m_fault), .m_early(m_early), .w_value(w_value)
   );
 
   osecpu_faults faults (

@@ -114,8 +114,12 @@ module osecpu_memory (
   wire [3:0] next_bits = {lane3[6], lane2[6], lane1[6], lane0[6]};
   wire       negative  = |(m_sign_from & top_bits);
 
+  wire marked;
+  wire marked_uncut = |(m_mark_from & top_bits & ~next_bits);
+  osecpu_cut cut_marked (marked_uncut, marked);
+
   assign m_sign_fill      = {{16{negative}}, {8{negative && m_byte}}};
   assign m_loaded_pointer = m_word && tag_read;
-  assign m_undefined      = |(m_mark_from & top_bits & ~next_bits) || m_check_tag && tag_read;
+  assign m_undefined      = marked || m_check_tag && tag_read;
 
 endmodule

@@ -27,6 +27,7 @@ module osecpu_result (
     input  wire [31:0] m_bounds,
     input  wire [31:0] m_port,
     input  wire [31:0] m_answer,
+    input  wire [1:0]  m_answer_sign,
     input  wire [31:0] high,
     input  wire [31:0] quotient,
     input  wire [31:0] remainder,
@@ -50,8 +51,11 @@ module osecpu_result (
                            {32{m_remainder}} & remainder | {32{m_of_bounds}} & m_bounds |
                            {32{m_of_attributes}} & m_attributes | m_port |
                            {25'd0, {7{m_tag}} & m_a_tag} | {32{m_fault}} & fault |
-                           {32{m_pointer}} & pointer | {32{m_mask && m_set}};
-  wire [31:0] late_uncut = read | {m_load_fill, 8'd0} | m_answer;
+                           {32{m_pointer}} & pointer | m_answer;
+  wire [2:0]  ones;
+  wire [2:0]  ones_uncut = {m_answer_sign, 1'b0} | {3{m_mask && m_set}};
+  wire [31:0] late_uncut = read | {m_load_fill, 8'd0} | {{16{ones[2]}}, {8{ones[1]}}, {8{ones[0]}}};
+  osecpu_cut #(3) cut_ones (ones_uncut, ones);
   osecpu_cut #(32) cut_read (read_uncut, read);
   osecpu_cut #(32) cut_late (late_uncut, late);
 

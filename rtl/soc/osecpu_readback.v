@@ -27,32 +27,34 @@ module osecpu_readback (
   always @(posedge clk) reads <= 64'd1 << next_address;
 
   /* verilator lint_off WIDTH */
-  function [31:0] pair(input [5:0] first_at, input [31:0] first, input [5:0] second_at,
+  function [31:0] pair(input reads_first, input [31:0] first, input reads_second,
                        input [31:0] second);
-    pair = {32{reads[first_at]}} & first | {32{reads[second_at]}} & second;
+    pair = {32{reads_first}} & first | {32{reads_second}} & second;
   endfunction
 
   localparam EDGES = `OSE_AT_EDGES, INTERRUPTS = `OSE_AT_INTERRUPTS, UART = `OSE_AT_UART;
   localparam SPI = `OSE_AT_SPI, PWM = `OSE_AT_PWM, DUTY = PWM + `OSE_PWM_DUTY;
 
   wire [31:0] widest =
-      pair(`OSE_AT_TIMER, microseconds, UART + `OSE_UART_CONTROL, uart_control) |
-      pair(EDGES + `OSE_EDGES_RISING, rising, EDGES + `OSE_EDGES_FALLING, falling) |
-      pair(EDGES + `OSE_EDGES_SEEN, seen, SPI + `OSE_SPI_CONTROL, spi_control) |
-      pair(`OSE_AT_WATCHDOG, watchdog_left, PWM + `OSE_PWM_PINS, pwm_pins);
+      pair(reads[`OSE_AT_TIMER], microseconds, reads[UART + `OSE_UART_CONTROL], uart_control) |
+      pair(reads[EDGES + `OSE_EDGES_RISING], rising, reads[EDGES + `OSE_EDGES_FALLING], falling) |
+      pair(reads[EDGES + `OSE_EDGES_SEEN], seen, reads[SPI + `OSE_SPI_CONTROL], spi_control) |
+      pair(reads[`OSE_AT_WATCHDOG], watchdog_left, reads[PWM + `OSE_PWM_PINS], pwm_pins);
   wire [31:0] wide =
-      pair(DUTY, duty0, DUTY + 1, duty1) | pair(DUTY + 2, duty2, DUTY + 3, duty3) |
-      pair(PWM + `OSE_PWM_PERIOD, pwm_period, PWM + `OSE_PWM_DIVIDER, pwm_divider) |
-      pair(UART + `OSE_UART_DATA, uart_data, SPI + `OSE_SPI_DATA, spi_data);
+      pair(reads[DUTY], duty0, reads[DUTY + 1], duty1) |
+      pair(reads[DUTY + 2], duty2, reads[DUTY + 3], duty3) |
+      pair(reads[PWM + `OSE_PWM_PERIOD], pwm_period, reads[PWM + `OSE_PWM_DIVIDER], pwm_divider) |
+      pair(reads[UART + `OSE_UART_DATA], uart_data, reads[SPI + `OSE_SPI_DATA], spi_data);
   wire [31:0] bytes =
-      pair(`OSE_AT_PMOD0, levels[7:0], `OSE_AT_PMOD1, levels[15:8]) |
-      pair(`OSE_AT_PMOD0 + 1, outputs[7:0], `OSE_AT_PMOD1 + 1, outputs[15:8]) |
-      pair(`OSE_AT_PMOD0 + 2, drives[7:0], `OSE_AT_PMOD1 + 2, drives[15:8]) |
-      pair(`OSE_AT_LEDS, leds, `OSE_AT_BUTTONS, levels[19:16]);
+      pair(reads[`OSE_AT_PMOD0], levels[7:0], reads[`OSE_AT_PMOD1], levels[15:8]) |
+      pair(reads[`OSE_AT_PMOD0 + 1], outputs[7:0], reads[`OSE_AT_PMOD1 + 1], outputs[15:8]) |
+      pair(reads[`OSE_AT_PMOD0 + 2], drives[7:0], reads[`OSE_AT_PMOD1 + 2], drives[15:8]) |
+      pair(reads[`OSE_AT_LEDS], leds, reads[`OSE_AT_BUTTONS], levels[19:16]);
   wire [31:0] narrow =
-      pair(INTERRUPTS + `OSE_INTERRUPTS_ENABLED, enabled,
-           INTERRUPTS + `OSE_INTERRUPTS_PENDING, pending) |
-      pair(UART + `OSE_UART_STATUS, uart_status, INTERRUPTS + `OSE_INTERRUPTS_MASKED, masked);
+      pair(reads[INTERRUPTS + `OSE_INTERRUPTS_ENABLED], enabled,
+           reads[INTERRUPTS + `OSE_INTERRUPTS_PENDING], pending) |
+      pair(reads[UART + `OSE_UART_STATUS], uart_status,
+           reads[INTERRUPTS + `OSE_INTERRUPTS_MASKED], masked);
   /* verilator lint_on WIDTH */
 
   assign read = widest | wide | bytes | narrow;
