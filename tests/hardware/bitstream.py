@@ -28,3 +28,8 @@ def test_a_program_boots_from_flash_and_prints_for_a_terminal(tmp_path):
     text, pins, report = observe(f"osecpu-sim-{BOARD}", tmp_path, "--alone")
     assert (text, pins, report) == observe("osecpu-sim", tmp_path, "--alone")
     assert b"[trap BITS_RANGE_OVER at" in text and pins[-1] == "the trap LED is on"
+
+
+def test_interrupts_come_from_the_peripherals():
+    done = tool(f"osecpu-sim-{BOARD}", PROGRAM.with_name("interrupted.oas"), "--alone", timeout=600)
+    assert done.stdout == b"77 kept, 5 high, 254 received, 255 shifted\r\n[exit 0]\r\n"

@@ -2,10 +2,11 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 from making import copy_of_build, make
-from tools import ROOT
+from tools import ROOT, tool
 
 FOLDER = "tests/hardware/designs/peripherals"
 THEIRS = f"PERIPHERALS={FOLDER}/top.sv {FOLDER}/old.v"
@@ -34,6 +35,44 @@ def test_their_style_simulates_with_pins_that_are_seen_and_driven(build, tmp_pat
     waves = (build / "waves.vcd").read_text()
     assert "$timescale 1ps" in waves and "\n#20833\n" in waves and " pmod_oe " in waves
     assert f"\n#{int(shown[1])}\n" in waves
+
+    # This module has no sel_i, so a byte must not reach it as a word.
+    done = on_this_build("int main(void) { box.bytes[1] = box.bytes[0]; }", build, tmp_path)
+    assert b"BUS_ERROR" in done.stderr and b"written at" not in done.stdout
+
+
+def on_this_build(source, build, tmp_path):
+    (tmp_path / "a.c").write_text("#include <osecpu_board.h>\n#include <stdio.h>\n"
+                                  "extern volatile union { unsigned word; unsigned char bytes[4]; }"
+                                  " box OSE_DEVICE(wishbone0);\n" + source)
+    assert tool("osecpu-cc", tmp_path / "a.c", "-o", tmp_path / "a.bin").returncode == 0
+    return subprocess.run([build / "bin/osecpu-sim", tmp_path / "a.bin", "--timeout", "60"],
+                          capture_output=True)
+
+
+def test_lanes_an_interrupt_safe_pins_and_devices_left_out(build, tmp_path):
+    simulator = f"{os.path.relpath(build, ROOT)}/bin/osecpu-sim"
+    done = make(simulator, f"PERIPHERALS={FOLDER}/mailbox.v", "WITHOUT=spi pwm", build=build)
+    assert done.returncode == 0, done.stderr
+    done = on_this_build("""
+        static void take(void) { box.bytes[3] = 0x11; }
+        int main(void) {
+          ose_on_interrupt(OSE_SOURCE_WISHBONE, take);
+          box.word = 0x01020305, box.bytes[1] = 0x44, box.bytes[3] = 0x80;
+          ose_wait_for_interrupt();
+          printf("%x\\n", box.word);
+          ose_pwm.pins = 1;
+          puts("not reached");
+        }""", build, tmp_path)
+    assert done.stdout == b"11024405\n" and re.search(rb"a\.c:11\b.*BUS_ERROR", done.stderr)
+    assert re.findall(rb"pmod1 (\S{8})", done.stderr)[-2:] == [b"00000101", b"--------"]
+    done = on_this_build("int main(void) { return ose_spi.data; }", build, tmp_path)
+    assert b"BUS_ERROR" in done.stderr
+
+
+def test_an_unknown_name_to_leave_out_is_refused():
+    done = make("help", "WITHOUT=uart i2c")
+    assert done.returncode and b"'i2c' is not one of edges timer0" in done.stderr
 
 
 def test_their_style_synthesises_and_suits_icarus(build):
