@@ -72,7 +72,7 @@ module osecpu_system #(
   wire [2:0]  interrupt_source;
   wire [1:0]  restart_reason;
   wire        interrupt, interrupt_taken, own_was_read, own_absent, own_unreadable;
-  wire        watchdog_bites, restarting, running, wakes;
+  wire        watchdog_bites, restarting, running, wakes, lets_go;
   wire        code_write, data_write, tag_read, tag_write_value, port_read, port_write;
   reg  [31:0] port_read_value;
 
@@ -82,6 +82,7 @@ module osecpu_system #(
   assign tx_valid = written[`OSE_PORT_SEND];
   assign tx_byte  = port_write_value[7:0];
   assign wb_rst_o = reset;
+  assign floating = lets_go || power_on;  // even before the first clock
   assign wb_adr_o = {{16 - `OSE_DATA_BITS{1'b0}}, address};
   assign starved  = port_read && port_read_number == `OSE_PORT_RECEIVE && empty;
 
@@ -176,12 +177,12 @@ module osecpu_system #(
       .clk(clk), .power_on(power_on), .reset(reset), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
       .write(written[`OSE_PORT_RESTART]), .value(port_write_value[3:0]), .reason(restart_reason),
       .trapped(trapped), .watchdog_bites(watchdog_bites), .restarting(restarting),
-      .floating(floating)
+      .floating(lets_go)
   );
 
   // A host may take its time over a program that has ended, so the watchdog then stands still.
   osecpu_devices #(.CLOCK_KHZ(CLOCK_KHZ), .WITHOUT(WITHOUT)) devices (
-      .clk(clk), .reset(reset), .floating(floating), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
+      .clk(clk), .reset(reset), .floating(lets_go), .program_starts(written[`OSE_PORT_CLOCK_LOW]),
       .next_address(tag_read_address[5:0]), .read_address(read_address), .read(own_data),
       .absent(own_absent), .unreadable(own_unreadable), .written(own_written),
       .was_read(own_was_read), .address(address[5:0]), .lanes(wb_sel_o), .value(wb_dat_o),

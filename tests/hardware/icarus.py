@@ -25,3 +25,8 @@ def test_an_example(name, tmp_path):
 
 def test_through_the_uart(tmp_path):
     assert b"5050" in compare_with_verilator(ROOT / "docs/examples/hello.oas", tmp_path, "+pins")
+
+
+def test_the_peripherals_interrupt_from_an_unknown_state(tmp_path):
+    text = compare_with_verilator(ROOT / "tests/hardware/designs/interrupted.oas", tmp_path)
+    assert text.startswith(b"77 kept, 5 high, 254 received, 255 shifted\n")

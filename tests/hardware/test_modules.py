@@ -7,7 +7,8 @@ from device_bench import MICROSECOND, MILLISECOND, Bench, compile_bench
 
 OUTPUTS, DRIVES, LEDS, TIMER = 1, 2, 3, 8
 ENABLED, PENDING, MASKED, RISING, FALLING, SEEN = 12, 13, 14, 16, 17, 18
-TIMER0, TIMER1, WATCHDOG, UART, STATUS, UART_CONTROL, SPI, SPI_CONTROL = 20, 21, 22, 24, 25, 26, 28, 29
+TIMER0, TIMER1, WATCHDOG = 20, 21, 22
+UART, STATUS, UART_CONTROL, SPI, SPI_CONTROL = 24, 25, 26, 28, 29
 PWM_PINS, DIVIDER, PERIOD, DUTY = 32, 33, 34, 36
 RECEIVED, ROOM, SENT, OVERRUN, EMPTY, BUSY = 1, 2, 4, 8, 0x100, 0x100
 SETTINGS = {OUTPUTS: 0xFF, DRIVES: 0xFF, LEDS: 0xFF, 4 + OUTPUTS: 0xFF, 4 + DRIVES: 0xFF,
@@ -106,7 +107,8 @@ def test_a_timer_never_drifts_and_zero_stops_it(timer, period, bench):
     assert bench.run() == ["unreadable"]
     events = bench.rises("interrupt")
     assert (period - 1) * MICROSECOND <= events[0] - start <= period * MICROSECOND + 8
-    assert len(events) >= 10 and set(gaps(events)) == {period * MICROSECOND} and events[-1] < stop + 3
+    assert len(events) >= 10 and set(gaps(events)) == {period * MICROSECOND}
+    assert events[-1] < stop + 3
 
 
 @pytest.mark.parametrize("bit", [8, 16, 24, 31])
@@ -174,7 +176,8 @@ def test_the_uart_sends_exact_bits_with_no_gaps(row, divider, bench):
     assert 0 <= bench.rises("interrupt")[0] - start - 40 * divider <= 3
 
 
-@pytest.mark.parametrize("row, divider, error", [(0, 8, 1), (1, 33, 1.035), (2, 33, 0.965), (3, 9, 1)])
+@pytest.mark.parametrize("row, divider, error",
+                         [(0, 8, 1), (1, 33, 1.035), (2, 33, 0.965), (3, 9, 1)])
 def test_the_uart_receives_bytes_and_ignores_noise(row, divider, error, bench):
     pin, cycles = 4 * row + 2, divider * error
     bench.write(UART_CONTROL, divider | 1 << 16 + row)
@@ -263,7 +266,8 @@ def test_pwm(divider, period, bench):
     bench.wait(3 * period * step + 9)
     bench.run()
     assert (bench.rises("pin0"), len(bench.changes("pin15"))) == ([], 2)
-    assert set(pulses(bench, "pin5")) == {step} and pulses(bench, "pin10")[-1] == (period - 1) * step
+    assert set(pulses(bench, "pin5")) == {step}
+    assert pulses(bench, "pin10")[-1] == (period - 1) * step
     assert set(gaps(bench.rises("pin5"))) == {period * step}
 
 

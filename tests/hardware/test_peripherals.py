@@ -28,8 +28,9 @@ def test_their_style_simulates_with_pins_that_are_seen_and_driven(build, tmp_pat
     shown = re.search(rb"written at ([1-9][0-9]*)\n", done.stdout)
     assert done.returncode == 0 and shown, done.stderr
     assert done.stdout.replace(shown[0], b"").splitlines()[-1] == b"535"
-    # The peripheral keeps pin 1 when the program drives it too.
-    assert re.findall(rb"pmod0 (\S{8})", done.stderr) == [b"----0000", b"----0101", b"0---0101"]
+    # Its pins float in the host's reset. It keeps pin 1 when the program drives that too.
+    assert re.findall(rb"pmod0 (\S{8})", done.stderr)[-4:] == [b"--------", b"----0000",
+                                                               b"----0101", b"0---0101"]
     assert b"port 'stray'" in done.stderr and b"peripherals.log" in done.stderr
     assert "WIDTH" in (build / "peripherals.log").read_text()
     waves = (build / "waves.vcd").read_text()

@@ -1,4 +1,4 @@
-"""Scripts for tests/hardware/designs/devices.v, under Icarus, where what is not reset is unknown."""
+"""Scripts for tests/hardware/designs/devices.v, under Icarus: what is not reset is unknown."""
 import bisect
 import subprocess
 
@@ -11,7 +11,8 @@ FIELDS = {"bites": (37, 1), "wakes": (36, 1), "interrupt": (35, 1), "source": (3
 
 
 def compile_bench(path, kind="portable", without=0):
-    subprocess.run(["iverilog", "-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "-Irtl/core", "-Irtl/soc",
+    subprocess.run(["iverilog", "-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS",
+                    "-Irtl/core", "-Irtl/soc",
                     f"-Pdevices.WITHOUT={without}", "-s", "devices", "-o", path, "-yrtl/soc",
                     f"-yrtl/{kind}", "tests/hardware/designs/devices.v",
                     *[CELLS] * (kind == "ice40")], cwd=ROOT, check=True)
@@ -19,7 +20,7 @@ def compile_bench(path, kind="portable", without=0):
 
 
 class Bench:
-    """Set the inputs' attributes, and call write, read and wait; then run, and look at what came."""
+    """Set the inputs' attributes, and call write, read and wait; then run, and see what came."""
 
     def __init__(self, compiled, folder):
         self.compiled, self.folder = compiled, folder
