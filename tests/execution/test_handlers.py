@@ -2,6 +2,7 @@
 import pytest
 
 from compiling import build
+from pins import delays
 from tools import MODELS, simulate
 
 every_model = pytest.mark.parametrize("model", MODELS)
@@ -118,6 +119,23 @@ int main(void) {
   return !stale || (unsigned)stale >> 17 == name;
 }""")
     assert_passes(done)
+
+
+def test_a_sweep_holds_no_interrupt_off_for_200_cycles(tmp_path):
+    """The edges come so often that the program never has long to itself."""
+    image = build(tmp_path, PRELUDE + SWEEPS + """
+static void answer(void) { ose_pmod0.outputs = 2, ose_pmod0.outputs = 0; }
+static char *volatile live[900];
+int main(void) {
+  for (int i = 0; i < 900; i++) live[i] = malloc(8);
+  ose_pmod0.drives = 2;
+  ose_on_edges(OSE_PIN(0), 0, answer);
+  churn(4000);
+}""", "-O2")
+    waves = tmp_path / "pins.vcd"
+    assert_passes(simulate(image, "rtl", "--part", "pulses:pin=0,period=89c,after=3",
+                           "--pin-waves", waves))
+    assert max(delays(waves, "pin0", "pin1")) <= 200
 
 
 @every_model

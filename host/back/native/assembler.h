@@ -9,7 +9,7 @@
 // one, meanwhile, in the X register of the same number.
 typedef struct {
   uint64_t spare, used;
-  RowSet named;  // by the program's words, if it has contexts
+  RowSet named;  // by the program's words, if it has contexts or handlers
   bool has_tags; // some may hold a narrow value
 } Lendable;
 

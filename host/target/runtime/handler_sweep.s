@@ -31,23 +31,11 @@ handler replace_stale_word
         ALLOW_INTERRUPTS(t0)
         jump word_swept
 
-// All three banks at once would hold an interrupt off for too long. So one may come after the
-// first, and then that is wiped again. Only if they always do is there no such pause.
-#define PAUSED_TRIES 64
 handler end_sweep
         SWITCH_FILES
-        li tries_left, PAUSED_TRIES
-wipe_handlers:
         lw t0, root, AT_HANDLERS_ENDING // then they are still to be reported
         bne t0, 0, handlers_wiped, UNLIKELY
-        li interrupted, 0
-        call back0, wipe_extra_bank
-        beq tries_left, 0, 1f, UNLIKELY
-        add tries_left, tries_left, -1
-        SWITCH_FILES
-        SWITCH_FILES
-        bne interrupted, 0, wipe_handlers, UNLIKELY
-1:      call back0, wipe_other_banks
+        call back0, wipe_handlers_rows
 handlers_wiped:
         SWITCH_FILES
         CLEAR_CONTROL(SWEEPING)

@@ -14,7 +14,6 @@
 #define way_back K1B // the return address that a handler gets
 #define empty_stack K1C
 #define address_bits K1D
-#define tries_left K1F
 
 // For locals, with free_descriptor
 #define local_count K30

@@ -122,6 +122,12 @@ handler start_handlers
         li address_bits, CODE_WORDS - 1
         li t0, POINTER(ROOT_DESCRIPTOR, DATA_BASE)
         set_tag root, t0, pointer_tag
+        li t0, 0
+        li t1, LAST_ROW
+        li t3, FIRST_CONTEXT_ROW
+1:      call back1, write_row
+        add t1, t1, -1
+        bge t1, t3, 1b
         point way_back, handler_returns
         EACH_SOURCE(NO_HANDLER)
         call back0, load_handlers
@@ -132,8 +138,7 @@ handler start_handlers
         move site, way_back
         hook start_handler_locals
 handler_locals_started:
-        call back0, wipe_extra_bank
-        call back0, wipe_other_banks
+        call back0, wipe_handlers_rows
         SWITCH_FILES
         SET_CONTROL(INTERRUPTS)
         jump handlers_started
@@ -146,21 +151,10 @@ routine resume_interrupts, back0 spoils t1, w0
         ALLOW_INTERRUPTS(t1)
         jump back0
 
-#define WIPE(bank, n) \
-  move bank##n##0, zero; move bank##n##1, zero; move bank##n##2, zero; move bank##n##3, zero; \
-  move bank##n##4, zero; move bank##n##5, zero; move bank##n##6, zero; move bank##n##7, zero; \
-  move bank##n##8, zero; move bank##n##9, zero; move bank##n##A, zero; move bank##n##B, zero; \
-  move bank##n##C, zero; move bank##n##D, zero; move bank##n##E, zero; move bank##n##F, zero
-#define WIPE_BANK(bank) WIPE(bank, 0); WIPE(bank, 1); WIPE(bank, 2); WIPE(bank, 3)
-
-// These are straight lines, because a sweep holds interrupts off for them.
-routine wipe_extra_bank, back0
-        WIPE_BANK(X)
-        jump back0
-
-routine wipe_other_banks, back0
-        WIPE_BANK(R)
-        WIPE_BANK(P)
+// Only those that some word names can hold anything. A sweep holds interrupts off for this.
+routine wipe_handlers_rows, back0
+        wipe_rows PROGRAM_ROWS
+        wipe_rows SUPPORT_ROWS
         move R39, way_back
         move P30, way_back
         jump back0

@@ -36,7 +36,7 @@ void want_stubs_gates(Translator *t) {
 RowSet named_rows(const Translator *t) {
   static const int of_kernel[] = {T0, T1, T2, SUPPORT_RETURN, ROW(OSE_BANK_P, P30 + 1)};
   RowSet rows = {0};
-  if (!t->facts.has_contexts)
+  if (!t->facts.has_contexts && !t->facts.has_handlers)
     return rows;
   for (guint i = 0; i < t->words->len; i++)
     rows_add_word(&rows, g_array_index(t->words, Native, i), false);
