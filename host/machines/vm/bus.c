@@ -38,23 +38,24 @@ static Access element_of(const Machine *m, const Step *step) {
                   4 * CLAMP(pointer->index, -1, INT32_MAX), 4, step->prefixes & PREFIX_2};
 }
 
-static Access word_of(Machine *m, const Step *step) {
-  IntegerState pointer = m->integers[step->a];
+static Access word_at(Machine *m, IntegerState pointer, int64_t distance, int size) {
   const Object *object = object_of(&m->objects, pointer.value);
-  int64_t distance = step->kind == STEP_WLOADX ? scaled_index(m, step) : step->value;
-  return (Access){object->is_device ? object->at : 0, offset_of(pointer) + distance,
-                  .size = access_size(step->type)};
+  return (Access){object->is_device ? object->at : 0, offset_of(pointer) + distance, .size = size};
 }
 
-static bool load_word(Machine *m, const Step *step) {
+bool bus_read(Machine *m, IntegerState pointer, int64_t distance, int type, IntegerState *dest) {
   int32_t value;
-  if (!load_from(m, word_of(m, step), &value))
+  if (!load_from(m, word_at(m, pointer, distance, access_size(type)), &value))
     return false;
-  int spare = 32 - 8 * access_size(step->type);
+  int spare = 32 - 8 * access_size(type);
   uint32_t raised = (uint32_t)value << spare;
-  m->integers[step->dest] = word_integer(
-      type_is_signed(step->type) ? (uint32_t)((int32_t)raised >> spare) : raised >> spare);
+  *dest =
+      word_integer(type_is_signed(type) ? (uint32_t)((int32_t)raised >> spare) : raised >> spare);
   return true;
+}
+
+bool bus_write(Machine *m, IntegerState pointer, int64_t distance, int size, IntegerState word) {
+  return store_to(m, word_at(m, pointer, distance, size), word.value);
 }
 
 bool bus_load_element(Machine *m, const Step *step) {
@@ -70,7 +71,12 @@ bool bus_access(Machine *m, const Step *step) {
   switch (step->source->op) {
   case OP_LMEM: return bus_load_element(m, step);
   case OP_SMEM: return bus_store_element(m, step, m->integers[step->a].value);
-  case OP_WSTORE: return store_to(m, word_of(m, step), m->integers[step->b].value);
-  default: return load_word(m, step);
+  case OP_WSTORE:
+    return bus_write(m, m->integers[step->a], step->value, access_size(step->type),
+                     m->integers[step->b]);
+  default:
+    return bus_read(m, m->integers[step->a],
+                    step->kind == STEP_WLOADX ? scaled_index(m, step) : step->value, step->type,
+                    &m->integers[step->dest]);
   }
 }

@@ -8,3 +8,5 @@
 bool bus_access(Machine *m, const Step *step);
 bool bus_load_element(Machine *m, const Step *step);
 bool bus_store_element(Machine *m, const Step *step, int32_t value);
+bool bus_read(Machine *m, IntegerState pointer, int64_t distance, int type, IntegerState *dest);
+bool bus_write(Machine *m, IntegerState pointer, int64_t distance, int size, IntegerState word);

@@ -1,5 +1,6 @@
 #include "machines/vm/runtime.h"
 
+#include "machines/vm/bus.h"
 #include "machines/vm/compartments.h"
 #include "machines/vm/contexts.h"
 #include "machines/vm/flash.h"
@@ -140,17 +141,26 @@ static bool lend(Machine *m) {
   return true;
 }
 
+static bool load(Machine *m, IntegerState pointer, int distance, int type, IntegerState *dest) {
+  return word_read(m, pointer, distance, type, dest) || bus_read(m, pointer, distance, type, dest);
+}
+
+static bool store(Machine *m, IntegerState pointer, int distance, int size, IntegerState word) {
+  return word_write(m, pointer, distance, size, word) ||
+         bus_write(m, pointer, distance, size, word);
+}
+
 // CLAIM and EXCHANGE
 static bool compare_and_swap(Machine *m, int size) {
   IntegerState pointer = m->integers[R30], old;
   if (size != 1 && size != 2 && size != 4)
     return outcome_trap(m->outcome, TRAP_API_ERROR, "an exchange has 1, 2 or 4 bytes");
-  if (!word_read(m, pointer, 0,
-                 size == 4   ? TYPE_UINT32
-                 : size == 2 ? TYPE_UINT16
-                             : TYPE_UINT8,
-                 &old) ||
-      (old.value == m->integers[R31].value && !word_write(m, pointer, 0, size, m->integers[R32])))
+  if (!load(m, pointer, 0,
+            size == 4   ? TYPE_UINT32
+            : size == 2 ? TYPE_UINT16
+                        : TYPE_UINT8,
+            &old) ||
+      (old.value == m->integers[R31].value && !store(m, pointer, 0, size, m->integers[R32])))
     return false;
   m->integers[R30] = old;
   return true;
@@ -158,11 +168,10 @@ static bool compare_and_swap(Machine *m, int size) {
 
 static bool compare_and_swap_pair(Machine *m) {
   IntegerState pointer = m->integers[R30], low, high;
-  if (!word_read(m, pointer, 0, TYPE_UINT32, &low) || !word_read(m, pointer, 4, TYPE_UINT32, &high))
+  if (!load(m, pointer, 0, TYPE_UINT32, &low) || !load(m, pointer, 4, TYPE_UINT32, &high))
     return false;
   if (low.value == m->integers[R31].value && high.value == m->integers[R32].value &&
-      (!word_write(m, pointer, 0, 4, m->integers[R33]) ||
-       !word_write(m, pointer, 4, 4, m->integers[R34])))
+      (!store(m, pointer, 0, 4, m->integers[R33]) || !store(m, pointer, 4, 4, m->integers[R34])))
     return false;
   m->integers[R30] = low;
   m->integers[R31] = high;
