@@ -46,6 +46,14 @@ def test_an_argument_out_of_range_traps(call, model, tmp_path):
     assert done.report["trap"] == "API_ERROR" and b"a driver was given" in done.stderr
 
 
+@every_model
+def test_the_uart_sends_all_that_is_queued_at_the_exit(model, tmp_path):
+    image = build(tmp_path, HEAD + """int main(void) {
+        ose_uart_open(0, 1000000), fputs("every last byte", ose_uart_fopen("w")); }""")
+    done = simulate(image, model, "--part", "terminal:tx=1,baud=1000000")
+    assert done.stdout == b"every last byte"
+
+
 def test_pwm_has_the_rate_and_the_widths_that_were_asked(tmp_path):
     simulate(EXAMPLES / "pwm.c", "rtl", "--pin-waves", tmp_path / "pins.vcd")
     times = [time for time, _, _ in changes(tmp_path / "pins.vcd", "pin4")]

@@ -43,5 +43,5 @@ char **__arguments(void);
 // All that exit() does before the program ends
 void __prepare_exit(void);
 
-// That calls this, if it is set.
-extern void (*__close_files)(void);
+// That calls these, if they are set.
+extern void (*__close_files)(void), (*__drain_uart)(void);

@@ -7,7 +7,7 @@ int main(void);
 int main_with_arguments(int, char **, char **) __asm__("main");
 
 int errno;
-void (*__close_files)(void);
+void (*__close_files)(void), (*__drain_uart)(void);
 
 enum { MOST_EXIT_HANDLERS = 32 + 1 }; // one is for the destructors
 
@@ -33,6 +33,8 @@ void __prepare_exit(void) {
     exit_handlers[--exit_handler_count]();
   if (__close_files)
     __close_files();
+  if (__drain_uart)
+    __drain_uart();
 }
 
 void exit(int status) {

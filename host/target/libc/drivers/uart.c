@@ -19,6 +19,14 @@ void ose_uart_flush(void) {
     __pause();
 }
 
+// It waits only for what is queued, since a handler or a thread may go on writing for ever.
+static void drain(void) {
+  unsigned were_masked = ose_mask_interrupts();
+  while (!(ose_uart.status & OSE_UART_SENT))
+    ;
+  ose_restore_interrupts(were_masked);
+}
+
 int ose_uart_open(unsigned row, unsigned baud) {
   unsigned clock = clock_hertz(), cycles = baud ? divide_to_nearest(clock, baud) : 0;
   int error = (int)(cycles * baud - clock);
@@ -26,6 +34,7 @@ int ose_uart_open(unsigned row, unsigned baud) {
       (unsigned)__builtin_abs(error) > clock / TOLERANCE)
     return refuse(EINVAL);
   ose_uart_flush();
+  __drain_uart = drain;
   change_control(OSE_UART_INTERRUPT(CONDITIONS), OSE_ROW(row) | cycles);
   return 0;
 }
