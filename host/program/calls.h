@@ -52,6 +52,7 @@
 
 // Added to the stream of CALL_WRITE: R33 is a place from TRY, which a host describes instead.
 #define WRITE_PLACE 0x10000
+#define WRITE_BINARY 0x20000 // likewise: even with no host, a line feed gets no carriage return
 
 // R31 of CALL_FILE. Those before FILE_OPEN take a descriptor, and the others a file's number.
 #define FILE_REDIRECTED 0

@@ -222,3 +222,20 @@ def test_a_compartments_handler_needs_the_grant_of_input(grant, trap, tmp_path):
        check=True)
     for model in "vm", "rtl":
         assert simulate(tmp_path / "a.bin", model, stdin=b"a").report.get("trap") == trap
+
+
+@EVERYWHERE
+def test_binary_output_is_sent_as_it_is(way, tmp_path):
+    done = simulate(build(tmp_path, HEADERS + r"""
+        int main(void) {
+          static unsigned char bytes[256];
+          for (int i = 0; i < 256; i++) bytes[i] = i;
+          printf("<"), ose_console_write(bytes, sizeof bytes), printf(">");
+        }"""), *way)
+    assert done.stdout.startswith(b"<" + bytes(range(256)) + b">")
+
+
+@EVERYWHERE
+def test_assembly_sends_binary_output(way, tmp_path):
+    source = "#include <osecpu_board.h>\nARRAY(R00, P01, UINT8, 1, 10, 2); CONSOLE_WRITE(P01, R00);"
+    assert run(source, way[0], tmp_path, *way[1:]).stdout.startswith(b"\1\n\2")

@@ -68,6 +68,7 @@
 #define CONSOLE_POLL(to) R31 = 2 | 16; SYSTEM_CALL(0x0D); to = R30
 #define CONSOLE_TAKE(to) WRUNTIME(SERVICE_INPUT); to = R30
 #define NOTHING_YET      (-2)
+#define CONSOLE_WRITE(bytes, size) PCP(P31, bytes); R32 = size; R31 = 0x20001; SYSTEM_CALL(0x7D0)
 
 #define STORAGE_READ(part, offset, bytes, size)  PCP(P31, bytes); STORAGE_(0, part, offset, size)
 #define STORAGE_WRITE(part, offset, bytes, size) PCP(P31, bytes); STORAGE_(1, part, offset, size)

@@ -2,6 +2,7 @@
 #include "descriptors.h"
 #include "threads/guard.h"
 #include <errno.h>
+#include <osecpu_console.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,13 +67,22 @@ static void write_in_pieces(int descriptor, const char *bytes, size_t size) {
   }
 }
 
-ssize_t _write(int descriptor, const void *bytes, size_t size) {
+static ssize_t write_console(int descriptor, const void *bytes, size_t size) {
   size = size < LONGEST_TEXT ? size : LONGEST_TEXT;
   if (__has_threads)
     write_in_pieces(descriptor, bytes, size);
   else
     SYSTEM(bytes, CALL_WRITE, descriptor, size);
   return size;
+}
+
+ssize_t _write(int descriptor, const void *bytes, size_t size) {
+  return write_console(descriptor, bytes, size);
+}
+
+void ose_console_write(const void *bytes, size_t size) {
+  for (size_t done = 0; done < size;)
+    done += write_console(STDOUT_FILENO | WRITE_BINARY, (const char *)bytes + done, size - done);
 }
 
 ssize_t __read(int descriptor, void *bytes, size_t size) {

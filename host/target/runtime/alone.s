@@ -8,6 +8,7 @@
 #define exit_code t12
 #define trap t12
 #define written t12
+#define disguise t6 // above a byte's 8 bits, so that none is taken for a line feed
 #define last_trap points_at // above its address. It draws nothing, and the loader spares this.
 
 #define NEW_LINE 10
@@ -90,6 +91,10 @@ write_text:
         sub t1, t1, t0
         mul t0, written, t4
         add t1, t1, t0
+        move disguise, R31
+        or disguise, disguise, disguise, NEEDS(16)
+        li t0, WRITE_BINARY
+        and disguise, disguise, t0
 write_character:
         bgeu written, byte_count, call_done, UNLIKELY
         in t0, OSE_PORT_SEND
@@ -97,6 +102,7 @@ write_character:
         lbu t0, root, t1, 0
         add t1, t1, t4
         add written, written, 1
+        or t0, t0, disguise
         call back0, send_character
         jump write_character
 

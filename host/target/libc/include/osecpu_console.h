@@ -1,6 +1,8 @@
 #pragma once
 
-// Standard input without waiting, with a host or with none; see docs/guide/alone.md.
+// The console, with a host or with none; see docs/guide/alone.md.
+
+#include <stddef.h>
 
 // Whether getchar() would return at once.
 int ose_byte_ready(void);
@@ -10,3 +12,6 @@ int ose_line_ready(void);
 
 // A byte that has come, or -1. It passes stdin's buffer by, and alone of these suits a handler.
 int ose_console_take(void);
+
+// Sends binary data: unlike stdout with no host, it puts no carriage return before a line feed.
+void ose_console_write(const void *bytes, size_t size);
