@@ -2,7 +2,8 @@
 import importlib
 import sys
 
-PARTS = ["host_speed", "core_cycles", "firmware", "bytecode", "c_programs", "mathematics", "growth"]
+PARTS = ["host_speed", "core_cycles", "firmware", "bytecode", "c_programs", "library",
+         "mathematics", "growth"]
 
 for name in sys.argv[1:] or PARTS:
     part = importlib.import_module(name)

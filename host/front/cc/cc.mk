@@ -2,7 +2,7 @@
 
 LLVM        := $(if $(LLVM_CONFIG),$(shell $(LLVM_CONFIG) --prefix))
 CC_OBJECTS  := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(shell find host/front/cc -name '*.c')))
-LIBC_FOLDERS := host/target/libc $(addprefix host/target/libc/,stdio drivers threads)
+LIBC_FOLDERS := host/target/libc $(addprefix host/target/libc/,stdio drivers helpers threads)
 LIBC        := $(wildcard $(LIBC_FOLDERS:=/*.c))
 
 ifneq ($(LLVM_CONFIG),)
@@ -46,7 +46,7 @@ $(BUILD)/libc/%.o: host/target/libc/%.c $(SHIPPED) $(wildcard $(LIBC_FOLDERS:=/*
                    | $(BUILD)/bin/osecpu-cc
 	@mkdir -p $(@D)
 	@$(BUILD)/bin/osecpu-cc -c -g0 -Wall -Wextra -Werror -I$(BUILD)/generated \
-	    $(if $(filter helpers string heap ctype,$*),-O2,-Os) $< -o $@
+	    $(if $(filter helpers/% string heap ctype stdlib read% stdio/format% stdio/scanf,$*),-O2,-Os) $< -o $@
 
 include host/target/libc/maths/maths.mk
 

@@ -13,3 +13,7 @@ typedef union {
   float real;
   uint32_t bits;
 } Single;
+
+static inline uint32_t high_product(uint32_t a, uint32_t b) {
+  return (uint64_t)a * b >> 32;
+}

@@ -18,3 +18,6 @@ extern const bool __prints_reals, __scans_reals, __converts_wide, __numbers_argu
 
 // And these, from the services that the program uses: see host/front/cc/link/sharing.c.
 extern const bool __has_threads, __has_handlers;
+
+// The program is built with -Os, so short cuts that only save time are left out.
+extern const bool __for_size;

@@ -1,29 +1,42 @@
 // Integers from text.
 #include "reader.h"
+#include "runtime.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
-uint64_t __read_integer(Reader *reader, int base, uint64_t most, bool is_signed) {
+INLINED static uint64_t read_integer(Reader *reader, int base, uint64_t most, bool is_signed) {
   bool is_negative = __read_sign(reader), overflows = false;
-  if ((!base || base == 16) && __read_digit(reader, 1) == 0)
+  if (UNLIKELY(!base || base == 16) && __read_zero(reader))
     base = __accept(reader, 'x') ? 16 : base ? base : 8;
   base = base ? base : 10;
   uint64_t value = 0;
-  for (int digit; (digit = __read_digit(reader, base)) >= 0;) {
-    uint64_t low = (value & UINT32_MAX) * (unsigned)base + (unsigned)digit,
-             high = (value >> 32) * (unsigned)base + (low >> 32);
+  Digits digits;
+  do {
+    digits = __read_digits(reader, base);
+    if (!__for_size && LIKELY(!value)) {
+      value = digits.value;
+      continue;
+    }
+    uint64_t low = (value & UINT32_MAX) * digits.scale + digits.value,
+             high = (value >> 32) * digits.scale + (low >> 32);
     overflows |= high >> 32;
     value = high << 32 | (low & UINT32_MAX);
+  } while (UNLIKELY(digits.scale >= FULL_SCALE));
+  if (UNLIKELY(overflows || value >> 31)) {
+    most += is_signed && is_negative;
+    if (overflows || value > most) {
+      errno = ERANGE;
+      value = most;
+      is_negative &= is_signed;
+    }
   }
-  most += is_signed && is_negative;
-  if (overflows || value > most) {
-    errno = ERANGE;
-    value = most;
-    is_negative &= is_signed;
-  }
-  return is_negative ? -value : value;
+  return (value ^ -(uint64_t)is_negative) + is_negative;
+}
+
+uint64_t __read_integer(Reader *reader, int base, uint64_t most, bool is_signed) {
+  return read_integer(reader, base, most, is_signed);
 }
 
 // `end` leads to a pointer of the same type as `text`.
@@ -32,10 +45,11 @@ static uint64_t parse(const void *text, bool is_wide, void *end, int base, uint6
   Reader reader = {.text = text, .is_wide = is_wide};
   uint64_t value = 0;
   __skip_spaces(&reader);
-  if (base == 1 || (unsigned)base > 36)
+  if (UNLIKELY(base == 1 || (unsigned)base > 36))
     errno = EINVAL;
-  else
-    value = __read_integer(&reader, base, most, is_signed);
+  else // a copy of its own has the reader in registers
+    value = __for_size ? __read_integer(&reader, base, most, is_signed)
+                       : read_integer(&reader, base, most, is_signed);
   if (end)
     *(const char **)end = (const char *)text + reader.matched * (is_wide ? sizeof(wchar_t) : 1);
   return value;

@@ -6,29 +6,36 @@ static bool has_stream(const Reader *reader) {
   return __scans_streams && reader->file;
 }
 
-static int get(const Reader *reader) {
-  return __scans_wide_streams && reader->is_wide ? fgetwc(reader->file)
-                                                 : __get_from_line(reader->file);
+__attribute__((noinline)) static int get(FILE *file, bool is_wide) {
+  return __scans_wide_streams && is_wide ? (int)fgetwc(file) : __get_from_line(file);
 }
 
-int __peek(Reader *reader) {
-  if (reader->taken == reader->limit)
+__attribute__((noinline)) static int look_at(FILE *file, bool is_wide) {
+  int c = get(file, is_wide);
+  return __scans_wide_streams && is_wide ? (int)ungetwc(c, file) : ungetc(c, file);
+}
+
+// As __peek(), but a string ends with 0.
+static int next_of(const Reader *reader) {
+  if (UNLIKELY(reader->taken == reader->limit))
     return EOF;
-  if (has_stream(reader))
-    return __scans_wide_streams && reader->is_wide ? ungetwc(get(reader), reader->file)
-                                                   : ungetc(get(reader), reader->file);
-  int c = character_at(reader->text, reader->taken, reader->is_wide);
-  return c ? c : EOF;
+  return has_stream(reader) ? look_at(reader->file, reader->is_wide)
+                            : character_at(reader->text, reader->taken, reader->is_wide);
+}
+
+int __peek(const Reader *reader) {
+  int c = next_of(reader);
+  return LIKELY(c) || has_stream(reader) ? c : EOF;
 }
 
 void __take(Reader *reader) {
   reader->taken++;
   if (has_stream(reader))
-    get(reader);
+    get(reader->file, reader->is_wide);
 }
 
-__attribute__((noinline)) bool __accept(Reader *reader, int c) {
-  if (tolower(__peek(reader)) != c)
+bool __accept(Reader *reader, int c) {
+  if (LIKELY((next_of(reader) | (c >= 'a') << 5) != c))
     return false;
   __take(reader);
   return true;
@@ -36,19 +43,44 @@ __attribute__((noinline)) bool __accept(Reader *reader, int c) {
 
 void __skip_spaces(Reader *reader) {
   reader->limit = SIZE_MAX;
-  while (isspace(__peek(reader)))
+  for (int c; UNLIKELY((c = next_of(reader)) <= ' ') && isspace(c);)
     __take(reader);
 }
 
 bool __read_sign(Reader *reader) {
-  return !__accept(reader, '+') && __accept(reader, '-');
+  int c = next_of(reader);
+  if (UNLIKELY(c <= '-') && (c == '-' || c == '+'))
+    __take(reader);
+  return c == '-';
 }
 
-int __read_digit(Reader *reader, int base) {
-  int c = __peek(reader), value = isdigit(c) ? c - '0' : isalpha(c) ? (c | 0x20) - 'a' + 10 : base;
-  if (value >= base)
-    return -1;
-  __take(reader);
+bool __read_zero(Reader *reader) {
+  if (!__accept(reader, '0'))
+    return false;
   reader->matched = reader->taken;
-  return value;
+  return true;
+}
+
+Digits __read_digits(Reader *reader, unsigned base) {
+  // In registers
+  Reader own = {reader->text,  reader->file,  __has_wide_text && reader->is_wide,
+                reader->taken, reader->limit, 0};
+  Digits digits = {0, 1, 0};
+  do {
+    unsigned c = next_of(&own), digit = c - '0';
+    if (UNLIKELY(digit > 9)) {
+      if (LIKELY(base <= 10) || (c | 0x20) - 'a' >= 26)
+        break;
+      digit = (c | 0x20) - 'a' + 10;
+    }
+    if (UNLIKELY(digit >= base))
+      break;
+    digits.value = digits.value * base + digit;
+    digits.scale *= base;
+    __take(&own);
+  } while (digits.scale < FULL_SCALE);
+  digits.count = (int)(own.taken - reader->taken);
+  if (LIKELY(digits.count))
+    reader->matched = reader->taken = own.taken;
+  return digits;
 }

@@ -6,6 +6,9 @@
 #include <stdint.h>
 
 #define INLINED __attribute__((always_inline))
+#define NOT_UNROLLED _Pragma("nounroll")
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 // The compiler moves no access of memory across it.
 #define BARRIER() __asm__ volatile("" ::: "memory")

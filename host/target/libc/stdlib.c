@@ -1,5 +1,7 @@
 // Sorting, searching and small arithmetic.
 #include "bits.h"
+#include "parts.h"
+#include "runtime.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,12 +38,18 @@ imaxdiv_t imaxdiv(intmax_t a, intmax_t b) {
 // By words where it can, so that pointers survive. The compiler makes a call of the second loop.
 static void swap(char *a, char *b, size_t size) {
   char *end = a + size;
-  if (__builtin_expect(!(((uintptr_t)a | (uintptr_t)b | size) & 3), 1))
-    for (Word held; a != end; a += 4, b += 4)
-      held = *(Word *)a, *(Word *)a = *(Word *)b, *(Word *)b = held;
-  else
+  if (LIKELY(!(((uintptr_t)a | size) & 3))) {
+    NOT_UNROLLED do {
+      Word first = *(Word *)a, second = *(Word *)b;
+      *(Word *)a = second, *(Word *)b = first;
+      a += 4, b += 4;
+    }
+    while (UNLIKELY(a != end))
+      ;
+  } else {
     for (char held; a != end; a++, b++)
       held = *a, *a = *b, *b = held;
+  }
 }
 
 static void heap_sort(char *base, size_t count, size_t size, Compare *compare) {
@@ -59,16 +67,25 @@ static void heap_sort(char *base, size_t count, size_t size, Compare *compare) {
   }
 }
 
-// Returns where the middle element belongs.
-static size_t partition(char *base, size_t count, size_t size, Compare *compare) {
-  swap(base, base + count / 2 * size, size);
-  for (size_t low = 0, high = count;; swap(base + low * size, base + high * size, size)) {
-    while (++low < count && compare(base + low * size, base) < 0)
+// Of the first, middle and last elements, the median goes first.
+static void choose_pivot(char *base, char *middle, char *last, size_t size, Compare *compare) {
+  if (compare(middle, last) > 0)
+    swap(middle, last, size);
+  if (compare(base, last) > 0)
+    swap(base, last, size);
+  else if (compare(middle, base) > 0)
+    swap(middle, base, size);
+}
+
+// Returns where the first element belongs. No answer of `compare` can lead outside the array.
+static char *partition(char *base, char *end, size_t size, Compare *compare) {
+  for (char *low = base, *high = end;; swap(low, high, size)) {
+    while ((low += size) != end && compare(low, base) < 0)
       ;
-    while (--high && compare(base + high * size, base) > 0)
+    while ((high -= size) != base && compare(high, base) > 0)
       ;
-    if (low >= high) {
-      swap(base, base + high * size, size);
+    if (UNLIKELY(low >= high)) {
+      swap(base, high, size);
       return high;
     }
   }
@@ -76,21 +93,29 @@ static size_t partition(char *base, size_t count, size_t size, Compare *compare)
 
 // Quicksort, which gives way to heapsort if it goes too deep.
 static void sort(char *base, size_t count, size_t size, Compare *compare, int depth) {
-  for (size_t middle; count > SHORT_RUN; count = middle) {
+  while (count > SHORT_RUN) {
     if (!depth--) {
       heap_sort(base, count, size, compare);
       return;
     }
-    middle = partition(base, count, size, compare);
-    sort(base + (middle + 1) * size, count - middle - 1, size, compare, depth);
+    char *middle = base + count / 2 * size, *end = base + count * size;
+    if (__for_size)
+      swap(base, middle, size);
+    else
+      choose_pivot(base, middle, end - size, size, compare);
+    middle = partition(base, end, size, compare);
+    size_t before = (size_t)(middle - base) / size;
+    sort(middle + size, count - before - 1, size, compare, depth);
+    count = before;
   }
   for (size_t i = 1; i < count; i++)
-    for (char *at = base + i * size; at != base && compare(at - size, at) > 0; at -= size)
+    for (char *at = base + i * size; at != base && LIKELY(compare(at - size, at) > 0); at -= size)
       swap(at - size, at, size);
 }
 
 void qsort(void *base, size_t count, size_t size, Compare *compare) {
-  sort(base, count, size, compare, 32);
+  if (size)
+    sort(base, count, size, compare, 32);
 }
 
 void *bsearch(const void *key, const void *base, size_t count, size_t size, Compare *compare) {

@@ -1,3 +1,6 @@
+// An object may end at any byte, and a load beyond it traps. So strings are read by bytes.
+#include "bits.h"
+#include "parts.h"
 #include "runtime.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,16 +17,23 @@ INLINED void *memset(void *to, int byte, size_t size) {
 }
 
 void *memchr(const void *bytes, int byte, size_t size) {
-  for (const unsigned char *at = bytes; size; size--, at++)
-    if (*at == (unsigned char)byte)
-      return (void *)at;
+  for (const unsigned char *at = bytes; size; size--)
+    if (UNLIKELY(*at++ == (unsigned char)byte))
+      return (void *)(at - 1);
   return NULL;
 }
 
+// Words only find where the difference is.
 int memcmp(const void *first, const void *second, size_t size) {
-  for (const unsigned char *a = first, *b = second; size; size--, a++, b++)
-    if (__builtin_expect(*a != *b, 0))
-      return *a - *b;
+  const unsigned char *a = first, *b = second;
+  if (!__for_size && size >= 12 && !(((uintptr_t)a | (uintptr_t)b) & 3))
+    for (; size >= 4 && LIKELY(*(const Word *)a == *(const Word *)b); size -= 4)
+      a += 4, b += 4;
+  for (; size; size--) {
+    int x = *a++, y = *b++;
+    if (UNLIKELY(x != y))
+      return x - y;
+  }
   return 0;
 }
 
@@ -42,8 +52,7 @@ size_t strnlen(const char *text, size_t most) {
 }
 
 char *strcpy(char *to, const char *from) {
-  for (char *at = to; (*at++ = *from++);)
-    ;
+  stpcpy(to, from);
   return to;
 }
 
@@ -66,9 +75,17 @@ char *strncat(char *to, const char *from, size_t most) {
 }
 
 int strcmp(const char *first, const char *second) {
-  for (const unsigned char *a = (const void *)first, *b = (const void *)second;; a++, b++)
-    if (*a != *b || !*a)
-      return *a - *b;
+  const unsigned char *a = (const void *)first, *b = (const void *)second;
+  int x = *a, y = *b;
+  while (x && x == y) {
+    x = *++a, y = *++b;
+    if (__for_size)
+      continue;
+    if (UNLIKELY(!x) || UNLIKELY(x != y))
+      break;
+    x = *++a, y = *++b;
+  }
+  return x - y;
 }
 
 int strncmp(const char *a, const char *b, size_t most) {
@@ -101,10 +118,12 @@ size_t strxfrm(char *to, const char *from, size_t size) {
 }
 
 char *strchr(const char *text, int c) {
-  for (; *text != (char)c; text++)
-    if (!*text)
+  for (const unsigned char *at = (const void *)text;; at++) {
+    if (*at == (unsigned char)c)
+      return (char *)at;
+    if (!*at)
       return NULL;
-  return (char *)text;
+  }
 }
 
 char *strrchr(const char *text, int c) {
@@ -118,9 +137,10 @@ char *strrchr(const char *text, int c) {
 char *strstr(const char *text, const char *part) {
   if (!*part)
     return (char *)text;
-  for (size_t length = strlen(part); (text = strchr(text, *part)); text++)
-    if (!strncmp(text, part, length))
-      return (char *)text;
+  for (; (text = strchr(text, *part)); text++)
+    for (size_t i = 1; !part[i] || part[i] == text[i]; i++)
+      if (!part[i])
+        return (char *)text;
   return NULL;
 }
 
@@ -131,11 +151,15 @@ size_t strspn(const char *text, const char *set) {
   return length;
 }
 
+// The low five bits of a character nearly always show that it is not in the set.
 size_t strcspn(const char *text, const char *set) {
-  size_t length = 0;
-  while (!strchr(set, text[length]))
-    length++;
-  return length;
+  uint32_t suspects = __for_size ? UINT32_MAX : 1;
+  for (const char *at = set; !__for_size && *at; at++)
+    suspects |= 1U << (*at & 31);
+  const char *end = text;
+  for (unsigned char c; c = *end++, LIKELY(!(suspects >> (c & 31) & 1)) || !strchr(set, c);)
+    ;
+  return end - 1 - text;
 }
 
 char *strpbrk(const char *text, const char *set) {
@@ -166,7 +190,7 @@ char *strsep(char **rest, const char *separators) {
 }
 
 char *stpcpy(char *to, const char *from) {
-  while ((*to = *from++))
+  while ((*to = *from++) && (__for_size || (*++to = *from++)))
     to++;
   return to;
 }

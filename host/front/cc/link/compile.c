@@ -42,7 +42,7 @@ static void close_module(Module *module, GHashTable *kept, const char *start) {
 }
 
 // The calls that lowering made are to helpers in the library, which get a module of their own.
-static bool add_helpers(Bitcode *bitcode, Module *module, GError **error) {
+static bool add_helpers(Bitcode *bitcode, Module *module, Traits traits, GError **error) {
   g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(Module) helpers = bitcode_empty(bitcode);
   EACH_FUNCTION (function, module)
@@ -54,8 +54,9 @@ static bool add_helpers(Bitcode *bitcode, Module *module, GError **error) {
     return true;
   if (!bitcode_add_library(bitcode, helpers, error))
     return false;
+  sharing_define_traits(helpers, traits);
   close_module(helpers, wanted, NULL);
-  if (!optimise(helpers, (Traits){0}, error) ||
+  if (!optimise(helpers, (Traits){.for_size = traits.for_size}, error) ||
       !bitcode_join(bitcode, module, g_steal_pointer(&helpers), g_get_prgname(), error))
     return false;
   EACH_FUNCTION (function, module)
@@ -125,7 +126,7 @@ static bool compile_c(Bitcode *bitcode, Compartment *compartment, const char *st
     return false;
   barriers_lower(module);
   close_module(module, foreign->labels, start);
-  if (!optimise(module, traits, error) || !add_helpers(bitcode, module, error))
+  if (!optimise(module, traits, error) || !add_helpers(bitcode, module, traits, error))
     return false;
   handlers_mark(module);
   if (!select_module(module, start, foreign, traits, error))
@@ -156,13 +157,22 @@ static const char *prepare(Listing *listing, Bitcode *bitcode, const GPtrArray *
   return compartments->len == 1 || imports_resolve(compartments, start, error) ? start : NULL;
 }
 
+// If so, the library follows.
+static bool is_all_for_size(const GPtrArray *compartments) {
+  EACH (Compartment, compartment, compartments)
+    EACH_FUNCTION (function, compartment->files)
+      if (!LLVMIsDeclaration(function) && !has_attribute(function, "optsize"))
+        return false;
+  return true;
+}
+
 bool compile_program(Listing *listing, Bitcode *bitcode, const GPtrArray *compartments,
                      bool for_size, GError **error) {
   const char *start = prepare(listing, bitcode, compartments, error);
   if (!start)
     return false;
   Traits traits = sharing_traits(compartments);
-  traits.for_size = for_size;
+  traits.for_size = for_size || is_all_for_size(compartments);
   sharing_define(compartments, traits);
   EACH (Compartment, compartment, compartments) {
     int number = (int)compartment_index;

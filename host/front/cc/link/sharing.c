@@ -40,11 +40,16 @@ static void define(Module *module, const char *name, bool value) {
     LLVMSetInitializer(flag, LLVMConstInt(LLVMGlobalGetValueType(flag), value, false));
 }
 
+void sharing_define_traits(Module *module, Traits traits) {
+  define(module, "__has_threads", traits.has_threads);
+  define(module, "__has_handlers", traits.has_handlers);
+  define(module, "__for_size", traits.for_size);
+}
+
 // A compartment may be handed any kind of stream that another can open.
 void sharing_define(const GPtrArray *compartments, Traits traits) {
   EACH (Compartment, compartment, compartments) {
-    define(compartment->module, "__has_threads", traits.has_threads);
-    define(compartment->module, "__has_handlers", traits.has_handlers);
+    sharing_define_traits(compartment->module, traits);
     EACH (Compartment, other, compartments)
       for (const char *const *flag = (const char *[]){"__has_files", "__has_cookies", NULL}; *flag;
            flag++)

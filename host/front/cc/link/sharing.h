@@ -8,6 +8,7 @@
 // These take compartments that have their libraries already.
 Traits sharing_traits(const GPtrArray *compartments);
 void sharing_define(const GPtrArray *compartments, Traits traits);
+void sharing_define_traits(Module *module, Traits traits);
 
 // Whether any code stores to the variable.
 bool sharing_is_set(Module *module, const char *name);

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <string.h>
 
 static bool makes_wide(const Format *format) {
   return __prints_wide && format->is_wide;
@@ -18,30 +19,59 @@ __attribute__((noinline)) void __format_put(FILE *file, int c) {
     __put(file, (char)c);
 }
 
+// Counts so many bytes as written and says where they go, if they can go straight into the buffer.
+static bool reserve(FILE *file, size_t count, char **to) {
+  size_t held = file->held;
+  if (__for_size || makes_wide(&file->format) || UNLIKELY(count > file->room - held))
+    return false;
+  *to = file->buffer + held;
+  file->held = held + count;
+  file->format.written += count;
+  return true;
+}
+
+__attribute__((noinline)) void __format_write(FILE *file, const char *text, const char *end) {
+  char *to;
+  if (reserve(file, end - text, &to))
+    NOT_UNROLLED while (text != end) {
+      char c = *text++;
+      BARRIER(); // or this would become a call, which short texts do not repay
+      *to++ = c;
+    }
+  else
+    while (text != end)
+      __format_put(file, *text++);
+}
+
 // What a full string cannot take is only counted.
-__attribute__((noinline)) void __format_repeat(FILE *file, char c, int count) {
+static void repeat_slowly(FILE *file, char c, int count) {
   for (; count > 0 && !file->call_has_failed; count--)
     __format_put(file, c);
   if (count > 0)
     file->format.written = (file->format.written + count) | (file->format.written & INT_MIN);
 }
 
-__attribute__((noinline)) int __format_open(FILE *file, unsigned prefix, unsigned length) {
-  const Format *format = &file->format;
-  for (unsigned rest = prefix; rest; rest >>= 8)
-    length++;
-  int spare = (unsigned)format->width > length ? format->width - length : 0;
-  if (!(format->flags & (FLAG_LEFT | FLAG_ZEROS)))
-    __format_repeat(file, ' ', spare);
-  for (; prefix; prefix >>= 8)
-    __format_put(file, prefix & 0xFF);
-  if ((format->flags & (FLAG_LEFT | FLAG_ZEROS)) == FLAG_ZEROS)
-    __format_repeat(file, '0', spare);
-  return format->flags & FLAG_LEFT ? spare : 0;
+__attribute__((noinline)) void __format_fill(FILE *file, char c, int count) {
+  char *to;
+  if (LIKELY(count - 1U < 1 << 16) && reserve(file, count, &to)) {
+    NOT_UNROLLED for (const char *end = to + count; to != end;) *to++ = c;
+  } else {
+    repeat_slowly(file, c, count);
+  }
 }
 
-unsigned __format_sign(const Format *format, bool is_negative) {
-  return is_negative ? '-' : format->flags & FLAG_PLUS ? '+' : format->flags & FLAG_SPACE ? ' ' : 0;
+__attribute__((noinline)) int __format_pad(FILE *file, unsigned prefix, unsigned length) {
+  unsigned width = file->format.width, side = file->format.flags & (FLAG_LEFT | FLAG_ZEROS);
+  for (unsigned rest = prefix; UNLIKELY(rest); rest >>= 8)
+    length++;
+  int spare = (int)(width - length) & -(int)(~length >> 31); // none, if it is negative
+  if (LIKELY(!side))
+    __format_fill(file, ' ', spare);
+  for (; UNLIKELY(prefix); prefix >>= 8)
+    __format_put(file, prefix & 0xFF);
+  if (side == FLAG_ZEROS)
+    __format_fill(file, '0', spare);
+  return spare * (side & FLAG_LEFT);
 }
 
 // Divides 16 bits at a time, which needs no long division.
@@ -57,25 +87,39 @@ static unsigned take_digit(uint64_t *value, unsigned base) {
   return low % base;
 }
 
-static void put_integer(FILE *file, uint64_t value, unsigned prefix) {
-  Format *format = &file->format;
-  int letter = format->letter, small = letter | 0x20, count = 0;
-  unsigned base = small == 'o' ? 8 : small == 'x' || small == 'p' ? 16 : 10;
-  if (base == 16 && value && (format->flags & FLAG_ALTERNATE || small == 'p'))
-    prefix = '0' | (letter == 'p' ? 'x' : letter) << 8;
-  char *digits = format->digits;
-  while (value) {
-    unsigned digit = take_digit(&value, base);
-    digits[count++] = (char)(digit + (digit < 10 ? '0' : 'A' - 10 + (letter & 0x20)));
+// Writes the digits before `at`, and returns the first. Zero has none.
+static char *digits_of(uint64_t value, unsigned base, int letter, char *at) {
+  if (!__for_size && LIKELY(base == 10)) {
+    while (UNLIKELY(value >> 32))
+      *--at = (char)('0' + take_digit(&value, 10));
+    for (uint32_t rest = value; rest; rest /= 10)
+      *--at = (char)('0' + rest % 10);
+    return at;
   }
-  if (format->precision >= 0)
+  while (value) {
+    unsigned digit = __for_size ? take_digit(&value, base) : value & (base - 1);
+    value >>= __for_size ? 0 : 3 + (base >> 4);
+    *--at = (char)(digit + '0' + (-(digit > 9) & ('A' - '9' - 1 + (letter & 0x20))));
+  }
+  return at;
+}
+
+static void put_integer(FILE *file, uint64_t value, unsigned base, unsigned prefix) {
+  Format *format = &file->format;
+  int letter = format->letter, precision = format->precision;
+  if (UNLIKELY(format->flags & FLAG_ALTERNATE || letter == 'p') && base == 16 && value)
+    prefix = '0' | (letter == 'p' ? 'x' : letter) << 8;
+  char *end = format->digits + sizeof format->digits, *first = digits_of(value, base, letter, end);
+  int count = end - first, zeros = !count;
+  if (UNLIKELY(precision >= 0)) {
     format->flags &= ~FLAG_ZEROS;
-  int zeros = (format->precision < 0 ? 1 : format->precision) - count;
-  zeros = zeros > 0 ? zeros : base == 8 && format->flags & FLAG_ALTERNATE;
+    zeros = precision > count ? precision - count : 0;
+  }
+  if (UNLIKELY(base == 8) && format->flags & FLAG_ALTERNATE)
+    zeros += !zeros;
   int after = __format_open(file, prefix, zeros + count);
   __format_repeat(file, '0', zeros);
-  while (count)
-    __format_put(file, digits[--count]);
+  __format_write(file, first, end);
   __format_repeat(file, ' ', after);
 }
 
@@ -114,12 +158,11 @@ static bool put_recoded(FILE *file, const char *text, bool is_wide) {
 static bool put_string(FILE *file, const char *text, bool is_wide) {
   if ((__converts_wide && is_wide) || makes_wide(&file->format))
     return put_recoded(file, text, is_wide);
-  unsigned length = 0;
-  while (length != (unsigned)file->format.precision && text[length])
-    length++;
-  int after = __format_open(file, 0, length);
-  while (length--)
-    __format_put(file, *text++);
+  const char *end = text + (__for_size || UNLIKELY(file->format.precision >= 0)
+                                ? strnlen(text, file->format.precision)
+                                : strlen(text));
+  int after = __format_open(file, 0, end - text);
+  __format_write(file, text, end);
   __format_repeat(file, ' ', after);
   return true;
 }
@@ -143,20 +186,10 @@ static bool is_real(int letter) {
 
 // The apostrophe asks for the locale's groups of digits, and there are none.
 static int flag_of(int c) {
-  static const char flags[] = "-+ #0'";
-  for (int i = 0; flags[i]; i++)
-    if (flags[i] == c)
-      return 1 << i;
-  return 0;
-}
-
-// A width or a precision that is too large makes the result too long.
-static int add_digit(Format *format, int count, int digit) {
-  unsigned more = count * 10U + digit;
-  if (count <= INT_MAX / 10 && more <= INT_MAX)
-    return more;
-  format->written = INT_MIN;
-  return 0;
+  static const uint8_t flags[] = {[0] = FLAG_SPACE,           ['#' - ' '] = FLAG_ALTERNATE,
+                                  ['\'' - ' '] = FLAG_GROUPS, ['+' - ' '] = FLAG_PLUS,
+                                  ['-' - ' '] = FLAG_LEFT,    ['0' - ' '] = FLAG_ZEROS};
+  return (unsigned)c - ' ' < sizeof flags ? flags[c - ' '] : 0;
 }
 
 #define NEXT() character_at(text, at++, makes_wide(format))
@@ -187,51 +220,110 @@ static va_list skip_to(const Format *format, const void *text, int place, va_lis
   return arguments;
 }
 
+typedef struct {
+  int value, at; // after the character that follows it
+} Count;
+
+// Reads the number that starts before `at`. One that is too large makes the result too long.
+static Count read_count(Format *format, const void *text, int at) {
+  unsigned count = 0, lost = 0;
+  at--;
+  for (int c; isdigit(c = NEXT());) {
+    lost |= count >> 28; // below that, the next count fits a word
+    count = count * 10 + c - '0';
+  }
+  if (UNLIKELY(lost | count >> 31))
+    format->written = INT_MIN, count = 0;
+  return (Count){(int)count, at};
+}
+
+// Copies plain text as far as the buffer has room for it, and returns its length.
+static size_t copy_plain(FILE *file, const char *text) {
+  size_t held = file->held, most = file->room - held, length = 0;
+  char *to = file->buffer + held;
+  if (UNLIKELY(!most))
+    return 0;
+  unsigned char c = *text;
+  do {
+    to[length++] = (char)c;
+    c = text[length];
+  } while (LIKELY(length != most) && LIKELY(c > '%' || (c && c != '%')));
+  file->held = held + length;
+  file->format.written += length;
+  return length;
+}
+
+#define CHARACTER_BEFORE(at) character_at(text, (at) - 1, makes_wide(format))
+
+// A width or a precision: digits, a star, or a star with the place of its argument.
+#define COUNT()                                                                                    \
+  ({                                                                                               \
+    Count count = read_count(format, text, at + (c == '*'));                                       \
+    if (UNLIKELY(c == '*')) {                                                                      \
+      bool has_place = __numbers_arguments && count.value;                                         \
+      va_list from = has_place ? skip_to(format, text, count.value, first) : arguments;            \
+      count = (Count){va_arg(from, int),                                                           \
+                      has_place ? count.at + (CHARACTER_BEFORE(count.at) == '$') : at + 1};        \
+      arguments = has_place ? arguments : from;                                                    \
+    }                                                                                              \
+    at = count.at, c = CHARACTER_BEFORE(at);                                                       \
+    count.value;                                                                                   \
+  })
+
 int __format(FILE *file, const void *text, bool is_wide, va_list arguments) {
   Format *format = &file->format;
   va_list first = arguments;
   format->written = 0;
   format->is_wide = is_wide;
   for (int at = 0, c; (int)format->written >= 0 && (c = NEXT());) {
-    if (c != '%' || (c = NEXT()) == '%') {
-      __format_put(file, c);
+    if (c != '%' || UNLIKELY((c = NEXT()) == '%')) {
+      size_t length =
+          __for_size || makes_wide(format) ? 0 : copy_plain(file, (const char *)text + at - 1);
+      if (LIKELY(length))
+        at += (int)length - 1;
+      else
+        __format_put(file, c);
       continue;
     }
     int start = at - 2, flags = 0, width = 0, precision = -1, size = 4, longs = 0;
-    for (bool has_point = false, has_star = false;; c = NEXT()) {
-      int count = has_point ? precision : width, flag = count || has_point ? 0 : flag_of(c);
-      if (flag) {
-        flags |= flag;
-      } else if (c == '.' && !has_point) {
-        has_point = true, count = 0;
-      } else if (c == '*') {
-        has_star = __numbers_arguments && isdigit(character_at(text, at, makes_wide(format)));
-        count = has_star ? 0 : va_arg(arguments, int);
-      } else if (isdigit(c)) {
-        count = add_digit(format, count, c - '0');
-      } else if (__numbers_arguments && c == '$') {
-        va_list chosen = skip_to(format, text, count, first);
-        count = has_star ? va_arg(chosen, int) : (arguments = chosen, 0);
-      } else {
-        break;
+    if (UNLIKELY(c <= '9')) {
+      if (__numbers_arguments) {
+        Count place = read_count(format, text, at);
+        if (CHARACTER_BEFORE(place.at) == '$')
+          arguments = skip_to(format, text, place.value, first), at = place.at, c = NEXT();
       }
-      has_point ? (precision = count) : (width = count);
+      for (int flag; UNLIKELY(flag = flag_of(c)); c = NEXT())
+        flags |= flag;
+      width = COUNT(); // NOLINT(clang-analyzer-valist.Uninitialized)
+      if (UNLIKELY(width < 0))
+        flags |= FLAG_LEFT, width = (int)-(unsigned)width;
+      if (UNLIKELY(c == '.')) {
+        c = NEXT();
+        precision = COUNT(); // NOLINT(clang-analyzer-valist.Uninitialized)
+      }
     }
-    for (; c == 'h' || (c | 0x20) == 'l' || c == 'j' || c == 'q' || c == 'z' || c == 't';
-         c = NEXT())
+    for (; UNLIKELY(is_length_letter(c)); c = NEXT())
       size = c == 'h' ? size / 2 : (c == 'l' ? longs++ : c < 't') ? 8 : size;
-    format->flags = width < 0 ? flags | FLAG_LEFT : flags;
-    format->width = width < 0 ? -(unsigned)width : (unsigned)width;
+    format->flags = flags;
+    format->width = width;
     format->precision = precision;
     format->letter = c;
     int small = c | 0x20;
     bool is_signed = c == 'd' || c == 'i';
-    if (is_signed || c == 'u' || c == 'o' || c == 'p' || small == 'x') {
-      uint64_t top = (size == 8 ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned))
-                     << (64 - 8 * size);
-      bool is_negative = is_signed && top >> 63;
-      put_integer(file, (is_negative ? -top : top) >> (64 - 8 * size),
-                  is_signed ? __format_sign(format, is_negative) : 0);
+    unsigned base = is_signed || c == 'u' ? 10 : small == 'x' || c == 'p' ? 16 : c == 'o' ? 8 : 0;
+    if (LIKELY(base)) {
+      uint32_t low = va_arg(arguments, uint32_t), high;
+      if (UNLIKELY(size < 4))
+        low = is_signed ? (uint32_t)((int32_t)(low << (-8 * size & 31)) >> (-8 * size & 31))
+                        : low & ((1U << 8 * size) - 1);
+      high = UNLIKELY(size == 8) ? va_arg(arguments, uint32_t) : -(low >> 31 & is_signed);
+      uint64_t value = (uint64_t)high << 32 | low;
+      unsigned prefix = 0;
+      if (UNLIKELY(high >> 31 | (flags & (FLAG_PLUS | FLAG_SPACE))) && is_signed) {
+        prefix = __format_sign(format, high >> 31);
+        value = high >> 31 ? -value : value;
+      }
+      put_integer(file, value, base, prefix);
     } else if (small == 's' || small == 'c') {
       format->flags &= ~FLAG_ZEROS;
       if (!(small == 's' ? put_string(file, va_arg(arguments, const char *), longs || c == 'S')

@@ -94,6 +94,13 @@ static bool scan_text(Scan *scan, int letter, bool is_long, char *to) {
   size_t set = scan->at, start = reader->taken;
   if (letter == '[' && !pass_set(scan))
     return false;
+  if (!__for_size && letter == 's' && to && !is_long && !reads_wide(scan) && !reader->file) {
+    const char *text = reader->text;
+    size_t at = start, limit = reader->limit;
+    for (unsigned char c; at != limit && (LIKELY((c = text[at]) > ' ') || (c && !isspace(c))); at++)
+      *to++ = (char)c;
+    reader->taken = at;
+  }
   mbstate_t state = {0};
   for (int c; (c = __peek(reader)) != EOF &&
               (letter == 'c' || (letter == 's' ? !isspace(c) : is_in_set(scan, set, c)));) {
@@ -144,8 +151,7 @@ static int scan_all(Scan *scan, va_list arguments) {
         if (__numbers_arguments && c == '$')
           arguments = skip(first, width - 1), width = 0;
       }
-      for (; c == 'h' || (c | 0x20) == 'l' || c == 'j' || c == 'q' || c == 'z' || c == 't';
-           c = NEXT())
+      for (; UNLIKELY(is_length_letter(c)); c = NEXT())
         size = c == 'h' ? size / 2 : (c == 'l' ? longs++ : c < 't') ? 8 : size;
       longs += c == 'C' || c == 'S';
       c = tolower(c);

@@ -230,8 +230,7 @@ static void widen_loop(Editor *editor, LLVMBasicBlockRef header) {
 
 void bytes_widen_loops(Editor *editor) {
   EACH_FUNCTION (function, editor->module)
-    if (LLVMGetLinkage(function) != LLVMExternalLinkage ||
-        !g_str_has_prefix(name_of(function), "__helper_"))
+    if (!g_str_has_prefix(name_of(function), "__helper_"))
       EACH_BLOCK (block, function)
         widen_loop(editor, block);
 }

@@ -222,6 +222,22 @@ static Value lower_intrinsic(Editor *editor, Value call, const char *name) {
   return IS("fabs", "copysign") ? with_sign(editor, a, b) : NULL;
 }
 
+static Value quotient_of(Editor *editor, Value a, Value b, bool is_signed) {
+  int64_t divisor = LLVMIsAConstantInt(b) ? LLVMConstIntGetSExtValue(b) : 0;
+  if (is_signed && divisor > 0 && !(divisor & (divisor - 1))) {
+    Value bias =
+        binary(editor, LLVMAnd, binary(editor, LLVMAShr, a, like(a, 63)), like(a, divisor - 1));
+    return binary(editor, LLVMAShr, binary(editor, LLVMAdd, a, bias),
+                  like(a, __builtin_ctzll(divisor)));
+  }
+  if (divisor > 0 && !editor->traits.for_size)
+    return edit_call(
+        editor, is_signed ? "__helper_divide_signed_by_constant" : "__helper_divide_by_constant",
+        LLVMTypeOf(a), 3, (Value[]){a, b, like(a, (int64_t)(UINT64_MAX / divisor))});
+  return edit_call(editor, is_signed ? "__helper_divide_signed" : "__helper_divide", LLVMTypeOf(a),
+                   2, (Value[]){a, b});
+}
+
 static Value lower_division(Editor *editor, Value in) {
   LLVMOpcode opcode = opcode_of(in);
   bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem,
@@ -230,8 +246,7 @@ static Value lower_division(Editor *editor, Value in) {
     return NULL;
   Value a = cast(editor, operand_of(in, 0), 64, is_signed),
         b = cast(editor, operand_of(in, 1), 64, is_signed);
-  Value quotient = edit_call(editor, is_signed ? "__helper_divide_signed" : "__helper_divide",
-                             LLVMTypeOf(a), 2, (Value[]){a, b});
+  Value quotient = quotient_of(editor, a, b, is_signed);
   return cast(editor,
               divides ? quotient : binary(editor, LLVMSub, a, binary(editor, LLVMMul, quotient, b)),
               bits_of(in), false);
