@@ -92,7 +92,8 @@ static void time_arithmetic(void) {
   UNARY("double: to int", number, reals, (int));
   UNARY("double: to float", single, reals, (float));
   UNARY("sqrt", real, reals, sqrt);
-  BINARY("64 bits: multiply", wide, (uint64_t)wides, *);
+  ROW("64 bits: multiply", wide = (int64_t)((uint64_t)wides[i] * wides[i + 1]),
+      (wide = wides[i], wides[i + 1]));
   ROW("64 bits: shift", wide = wides[i] >> i, wide = wides[i]);
   ROW("64 bits: divide", wide = wides[i & ~1] / wides[i | 1], (wide = wides[i & ~1], wides[i | 1]));
   ROW("64 bits: divide by 1,000", wide = wides[i] / 1000, wide = wides[i]);
