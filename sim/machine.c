@@ -6,6 +6,7 @@
 typedef struct {
   Port port; // first, so that a Port * is a DirectPort *
   Simulator *simulator;
+  Panel *panel;
 } DirectPort;
 
 static bool direct_write(Port *port, const uint8_t *bytes, size_t size, GError **error) {
@@ -23,6 +24,10 @@ static ssize_t direct_read(Port *port, uint8_t *bytes, size_t room, int millisec
 
 static int64_t direct_now(Port *port) {
   return (int64_t)(simulator_cycles(((DirectPort *)port)->simulator) * 1000 / CLOCK_KHZ);
+}
+
+static void direct_put_flash(Port *port, uint32_t address, const uint8_t *bytes, size_t size) {
+  flash_put(((DirectPort *)port)->panel->flash, address, bytes, size);
 }
 
 bool rtl_names_fst(const char *path) {
@@ -55,8 +60,10 @@ bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, 
   if (!simulator)
     return false;
   DirectPort direct = {{"the simulated core", direct_write, direct_read, .now = direct_now,
-                        .may_run_again = !options->on_retire && !options->waves},
-                       simulator};
+                        .may_run_again = !options->on_retire && !options->waves,
+                        .put_flash = options->panel ? direct_put_flash : NULL},
+                       simulator,
+                       options->panel};
   Port *cable = options->cable ? cable_new(simulator, options->cable) : NULL;
   bool ran = session_run(cable ? cable : &direct.port, program, rom, services, outcome, error);
   if (options->panel && options->panel->is_off) { // so the board has no last word

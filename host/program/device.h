@@ -9,7 +9,7 @@ enum { REMARK_DEVICE = 0x110 }; // numbers: the name's characters
 // Addresses count words. The Wishbone windows come first, then the built-in devices, and then
 // the parts of the flash, in which a word stands for a sector.
 enum { DEVICE_WINDOW_WORDS = 1024, DEVICE_BUILT_IN = 8 * DEVICE_WINDOW_WORDS };
-enum { DEVICE_STORAGE = DEVICE_BUILT_IN + DEVICE_WINDOW_WORDS, STORAGE_PART_SECTORS = 128 };
+enum { DEVICE_STORAGE = DEVICE_BUILT_IN + DEVICE_WINDOW_WORDS, STORAGE_PART_SECTORS = 64 };
 
 typedef struct {
   const char *name;

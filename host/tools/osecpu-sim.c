@@ -4,13 +4,12 @@
 #include "base/file.h"
 #include "program/fast.h"
 #include "sim/simulated.h"
+#include "target/runtime/flash.h"
 #include "tools/run/load.h"
 #include "tools/run/on_vm.h"
 #include "tools/run/run.h"
 #include <errno.h>
 #include <unistd.h>
-
-enum { LARGEST_FLASH_FILE = 1 << 20 };
 
 typedef struct {
   char *model, *trace, *waves, *pty, *flash, *profile_file;
@@ -51,7 +50,7 @@ static GBytes *stored_program(const RunOptions *options, GPtrArray *paths_read, 
 static int serve_as_board(const RunOptions *options, const SimOptions *sim) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GBytes) flash = sim->flash   ? file_read(sim->flash, LARGEST_FLASH_FILE, &error)
+  g_autoptr(GBytes) flash = sim->flash   ? file_read(sim->flash, FLASH_PROGRAM_ROOM, &error)
                             : sim->alone ? stored_program(options, inputs, &error)
                                          : NULL;
   if (flash)

@@ -118,6 +118,7 @@ module osecpu_core #(
   wire [6:0]  w_tag;
   wire [4:0]  w_pointer_trap;
   wire [1:0]  w_vetoed;
+  wire        w_jumps;
   wire        w_valid, w_writes, w_fault, w_may_write, w_bad_pointer, w_product_fits;
 
   // MISC words that act in M or W. None of them has a check that could fail later.
@@ -299,7 +300,7 @@ module osecpu_core #(
       .m_sets_descriptor(m_sets_descriptor && !w_fault), .m_new_attributes(m_alu[6:0]),
       .m_new_bounds(m_b), .m_attributes(m_attributes), .m_bounds(m_bounds),
       .handling(handling), .w_bad_pointer(w_bad_pointer), .w_vetoed(w_vetoed),
-      .m_a(m_a), .w_pointer_trap(w_pointer_trap)
+      .m_a(m_a), .w_jumps(w_jumps), .w_pointer_trap(w_pointer_trap)
   );
 
   osecpu_tags #(.TAGS(TAGS)) tags (
@@ -336,7 +337,7 @@ module osecpu_core #(
       .m_refused(m_posts && bus_refuses),
       .m_reported(m_guards_stores && m_stores && m_b_is_pointer && !m_device),
       .m_pointer({m_a, m_last_byte}), .fault_unread(fault_unread), .pointer(pointer),
-      .w_may_write(w_may_write), .fault(fault)
+      .w_jumps(w_jumps), .w_may_write(w_may_write), .fault(fault)
   );
 
 endmodule

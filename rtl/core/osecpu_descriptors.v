@@ -45,6 +45,7 @@ module osecpu_descriptors (
     output wire [31:0]             m_bounds,
 
     output reg                     w_bad_pointer,
+    output reg                     w_jumps,       // through a pointer with its mark
     output reg  [1:0]              w_vetoed,      // for each register file: that, or not in use
     output wire [4:0]              w_pointer_trap
 );
@@ -137,6 +138,7 @@ module osecpu_descriptors (
     w_bad_pointer <= bad || checks_bounds && !in_bounds;
     w_vetoed      <= vetoed | {2{m_accesses && !in_bounds}};
     w_is_pointer  <= m_is_pointer;
+    w_jumps       <= m_is_pointer && m_jumps;
     w_dead        <= !alive && m_accesses;
     w_right_type  <= right_type && alive || !alive && !m_jumps;
     w_forbidden   <= m_accesses && in_bounds && !m_wrapped;

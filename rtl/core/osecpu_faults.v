@@ -29,6 +29,7 @@ module osecpu_faults (
 
     input  wire           w_product_fits,
     input  wire           w_bad_pointer,
+    input  wire           w_jumps,
     input  wire [4:0]     w_pointer_trap,
     input  wire [`OSE_PC] w_pc,
     output wire           w_fault,
@@ -65,8 +66,9 @@ module osecpu_faults (
 
   reg [`OSE_PC] fault_pc;
   reg [4:0]     fault_trap;
-  reg           fault_privileged;
-  assign fault = {fault_privileged, 12'd0, fault_trap, {14 - `OSE_CODE_BITS{1'b0}}, fault_pc};
+  reg           fault_privileged, fault_jumped;
+  assign fault = {fault_privileged, fault_jumped, 11'd0,
+                  fault_trap, {14 - `OSE_CODE_BITS{1'b0}}, fault_pc};
 
   always @(posedge clk) begin
     m_illegal    <= x_illegal || x_bus_fails;
@@ -85,7 +87,10 @@ module osecpu_faults (
     w_reported     <= m_reported;
 
     if (!w_fault && !fault_unread) pointer <= m_pointer;
-    if (w_fault) {fault_privileged, fault_trap, fault_pc} <= {w_privileged, trap, w_pc};
+    if (w_fault) begin
+      {fault_privileged, fault_trap, fault_pc} <= {w_privileged, trap, w_pc};
+      fault_jumped <= w_jumps && !w_illegal;
+    end
   end
 
   // What is about to fault writes no register.

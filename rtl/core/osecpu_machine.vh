@@ -63,6 +63,7 @@
 // others.
 `define OSE_FAULT_PC         13:0
 `define OSE_FAULT_TRAP       18:14
+`define OSE_FAULT_JUMPED     30:30 // the word is a jump, and its pointer has the mark
 `define OSE_FAULT_PRIVILEGED 31:31 // the word's mode
 `define OSE_TRAP_ILLEGAL_WORD      5'd1
 `define OSE_TRAP_BAD_BITS          5'd2
@@ -90,6 +91,7 @@
 `define OSE_TRAP_BUS_TIMEOUT       5'd24
 `define OSE_TRAP_BUS_ERROR         5'd25
 `define OSE_TRAP_WATCHDOG          5'd26
+`define OSE_TRAP_FLASH_DAMAGED     5'd27
 
 // Faults that are no traps
 `define OSE_HELD   5'd30 // the word has not run: an interrupt, a recall, or a handler's division

@@ -16,9 +16,9 @@
 `define OSE_REASON_TRAP     2'd1
 `define OSE_REASON_WATCHDOG 2'd2
 
-// Written to the flash port. A read gives the level of the flash's output.
+// Written to the flash port. From the fourth cycle after a pulse, a read gives the last eight bits.
 `define OSE_FLASH_OUT      0:0
-`define OSE_FLASH_CLOCK    1:1
+`define OSE_FLASH_CLOCK    1:1 // one pulse
 `define OSE_FLASH_SELECT   2:2
 
 // Written to the console port: the state of the kernel's buffer of input

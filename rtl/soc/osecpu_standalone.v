@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
-// What a board needs with no host: the flash's pins, which the runtime works by hand, the console's
-// calls for attention, and the trap LED.
+// What a board needs with no host: the flash's pins, which the runtime works bit by bit, the
+// console's calls for attention, and the trap LED.
+//
+// The flash's clock is a pulse of one cycle. A bit is taken as the pulse ends, two cycles or more
+// after the edge that asked for it, which leaves time for the way to the flash and back.
 
 `default_nettype none
 `include "osecpu_devices.vh"
@@ -18,7 +21,7 @@ module osecpu_standalone (
     output reg        flash_clock,
     output reg        flash_out,
     input  wire       flash_in,
-    output reg        flash_level,
+    output reg  [7:0] flash_byte,
 
     input  wire       empty,             // the receiver's queue
     output reg        console_recalls,   // the kernel should move a byte from there to its buffer
@@ -29,14 +32,14 @@ module osecpu_standalone (
   reg has_room;
 
   always @(posedge clk) begin
-    flash_level     <= flash_in;
+    if (flash_clock) flash_byte <= {flash_byte[6:0], flash_in};
+    flash_clock     <= set_flash && value[`OSE_FLASH_CLOCK];
     console_recalls <= has_room && !empty;
     trapped         <= !reset && (trapped || set_lamp);
-    if (reset) {flash_select, flash_clock, flash_out, has_room, console_has_byte} <= 5'd0;
+    if (reset) {flash_select, flash_out, has_room, console_has_byte} <= 4'd0;
     else begin
       if (set_flash) begin
         flash_select <= value[`OSE_FLASH_SELECT];
-        flash_clock  <= value[`OSE_FLASH_CLOCK];
         flash_out    <= value[`OSE_FLASH_OUT];
       end
       if (set_console) begin

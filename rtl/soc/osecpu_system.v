@@ -60,9 +60,9 @@ module osecpu_system #(
   wire [31:0] code_read, data_read, write_value, boot_word, port_write_value, own_data;
   wire [`OSE_PC] code_address;
   wire [`OSE_DATA_WORD] data_address, tag_read_address, tag_write_address;
-  wire [7:0]  oldest;
+  wire [7:0]  oldest, flash_byte;
   wire [3:0]  data_lanes, port_read_number, port_write_number;
-  wire        flash_level, console_recalls, console_has_byte;
+  wire        console_recalls, console_has_byte;
   wire        reset, restart, filling, empty, own_written;
   wire        bus_access, bus_stores, bus_posts, bus_commits, bus_ready, bus_fails;
   wire        bus_timed_out;
@@ -95,7 +95,7 @@ module osecpu_system #(
         `OSE_PORT_CLOCK_LOW:  port_read_value <= cycles[31:0];
         `OSE_PORT_CLOCK_HIGH: port_read_value <= {16'd0, cycles[47:32]};
         `OSE_PORT_CLOCK_KHZ:  port_read_value <= CLOCK_KHZ;
-        `OSE_PORT_FLASH:      port_read_value <= {31'd0, flash_level};
+        `OSE_PORT_FLASH:      port_read_value <= {24'd0, flash_byte};
         `OSE_PORT_CONSOLE:    port_read_value <= {31'd0, to_terminal};
         `OSE_PORT_CONTROL:    port_read_value <= {31'd0, wakes};
         `OSE_PORT_RESTART:    port_read_value <= {30'd0, restart_reason};
@@ -158,7 +158,7 @@ module osecpu_system #(
       .clk(clk), .reset(reset), .set_flash(written[`OSE_PORT_FLASH]),
       .set_console(written[`OSE_PORT_CONSOLE]), .set_lamp(written[`OSE_PORT_LAMP]),
       .value(port_write_value[2:0]), .flash_select(flash_select), .flash_clock(flash_clock),
-      .flash_out(flash_out), .flash_in(flash_in), .flash_level(flash_level), .empty(empty),
+      .flash_out(flash_out), .flash_in(flash_in), .flash_byte(flash_byte), .empty(empty),
       .console_recalls(console_recalls), .console_has_byte(console_has_byte), .trapped(trapped)
   );
 

@@ -448,8 +448,10 @@ static void commit_store(Model *model, const Effect *e) {
 }
 
 static void commit_fault(Model *model, const Effect *e) {
-  model->fault =
-      PUT(OSE_FAULT_TRAP, e->trap) | model->pc | PUT(OSE_FAULT_PRIVILEGED, model->privileged);
+  model->fault = PUT(OSE_FAULT_TRAP, e->trap) | model->pc |
+                 PUT(OSE_FAULT_PRIVILEGED, model->privileged) |
+                 PUT(OSE_FAULT_JUMPED,
+                     e->deed == DOES_JUMP && e->a.is_pointer && e->trap == OSE_TRAP_TYP_MISMATCH);
   bool has_pointer = e->deed == DOES_LOAD || e->deed == DOES_STORE || e->deed == DOES_JUMP;
   model->pointer = e->pointer;
   model->knows_pointer = has_pointer && !e->bus_cycles && !model->fault_unread;

@@ -6,7 +6,7 @@ from tools import MODELS, ROOT, simulate
 
 EVERYWHERE = pytest.mark.parametrize("way", [["vm"], ["rtl"], ["rtl", "--alone"]], ids=" ".join)
 QUICK = ["--flash-speedup", "100"]
-STORAGE, PART, SECTOR = 4 << 20, 512 << 10, 4096
+STORAGE, PART, SECTOR = 6 << 20, 256 << 10, 4096
 READ, WRITE, ERASE = range(3)
 HEADERS = "".join(f"#include <{name}.h>\n" for name in
                   "assert errno osecpu_board osecpu_storage stdio stdlib string".split())

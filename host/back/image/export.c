@@ -1,8 +1,10 @@
 #include "back/image/export.h"
 
 #include "back/image/annex.h"
+#include "back/image/boot.h"
 #include "back/image/image.h"
 #include "front/ose/ose.h"
+#include "machines/cable/lines.h"
 #include "machines/cable/packet.h"
 #include "target/runtime/flash.h"
 #include <string.h>
@@ -17,9 +19,14 @@ static GBytes *write_ose(const Program *program, GError **error) {
 
 // What a board must be sent, in any state, to run the program.
 static GByteArray *serial_stream(const Program *program, GError **error) {
-  g_autoptr(GBytes) packets = image_boot_stream(program, error);
-  if (!packets)
+  g_autoptr(Rom) rom = boot_translate(program, error);
+  if (rom && rom->flash->len)
+    fail_as(error, ERROR_TOO_LARGE, (Place){.path = program_name(program)},
+            "the program is too large for the chip alone, and a stream of bytes cannot wait for "
+            "the flash; store it there with --format flash");
+  if (!rom || rom->flash->len)
     return NULL;
+  g_autoptr(GBytes) packets = boot_packets(rom, 0);
   GByteArray *stream = g_byte_array_new();
   packet_append_reset(stream);
   return g_byte_array_append(stream, g_bytes_get_data(packets, NULL), g_bytes_get_size(packets));
@@ -54,12 +61,16 @@ static GBytes *write_c(const Program *program, GError **error) {
 }
 
 GBytes *image_for_flash(const Program *program, GError **error) {
-  g_autoptr(GBytes) packets = image_boot_stream(program, error);
-  if (!packets)
+  g_autoptr(Rom) rom = boot_translate(program, error);
+  if (!rom)
     return NULL;
-  uint32_t signature = GUINT32_TO_BE(FLASH_SIGNATURE);
+  uint32_t signature = GUINT32_TO_LE(FLASH_SIGNATURE);
+  g_autoptr(GBytes) draft = boot_packets(rom, 0); // for their size
+  g_autoptr(GBytes) packets =
+      boot_packets(rom, FLASH_OFFSET + sizeof signature + g_bytes_get_size(draft));
   GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (uint8_t *)&signature, 4);
   g_byte_array_append(bytes, g_bytes_get_data(packets, NULL), g_bytes_get_size(packets));
+  lines_append(bytes, rom);
   return g_byte_array_free_to_bytes(bytes);
 }
 

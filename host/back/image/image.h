@@ -12,6 +12,3 @@ Program *image_read(const char *path, GBytes *file, GError **error);
 
 // These take a verified program, and fail if it does not fit the core.
 GBytes *image_write(const Program *program, GError **error);
-
-// The packets that load the program and start it with no host.
-GBytes *image_boot_stream(const Program *program, GError **error);

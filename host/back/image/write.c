@@ -1,33 +1,11 @@
 #include "back/image/image.h"
 
+#include "back/image/boot.h"
 #include "back/image/layout.h"
 #include "front/ose/ose.h"
-#include "machines/cable/packet.h"
-#include "program/fast.h"
+#include "target/runtime/layout.h"
+#include "target/runtime/protocol.h"
 #include <string.h>
-
-// The image keeps the program with its checks, so a copy of the instructions loses them.
-static Rom *translate_in_its_mode(const Program *program, GError **error) {
-  g_autofree Program *copy = g_memdup2(program, sizeof *program);
-  g_autoptr(GArray) code = g_array_new(false, false, sizeof(Instruction));
-  copy->code = g_array_append_vals(code, program->code->data, program->code->len);
-  if (copy->wants_fast)
-    program_make_fast(copy);
-  return translate_alone(copy, error);
-}
-
-GBytes *image_boot_stream(const Program *program, GError **error) {
-  g_autoptr(Rom) rom = translate_in_its_mode(program, error);
-  if (!rom)
-    return NULL;
-  Settings settings = settings_of(&(ServicesOptions){.seed = 0});
-  g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
-  GByteArray *stream = g_byte_array_new();
-  uint32_t hash = HASH_SEED;
-  for (unsigned i = 0; i < packets->len; i++)
-    packet_append(stream, &hash, &g_array_index(packets, Packet, i));
-  return g_byte_array_free_to_bytes(stream);
-}
 
 static void set_number(GByteArray *image, size_t at, uint32_t number) {
   number = GUINT32_TO_LE(number);
@@ -104,20 +82,23 @@ static void add_c_info(GByteArray *image, const CInfo *info) {
 }
 
 GBytes *image_write(const Program *program, GError **error) {
-  g_autoptr(GBytes) stream = image_boot_stream(program, error);
-  if (!stream)
+  g_autoptr(Rom) rom = boot_translate(program, error);
+  if (!rom)
     return NULL;
+  g_autoptr(GBytes) stream = rom->flash->len ? NULL : boot_packets(rom, 0);
   GByteArray *image = g_byte_array_set_size(g_byte_array_new(), HEADER_BYTES);
   memcpy(image->data, IMAGE_MAGIC, AT_VERSION);
 
-  size_t start = begin_section(image, "BOOT");
-  add_number(image, OSE_REVISION);
-  add_number(image, PROTOCOL_VERSION);
-  add_bytes(image, stream);
-  end_section(image, start);
+  if (stream) {
+    size_t start = begin_section(image, "BOOT");
+    add_number(image, OSE_REVISION);
+    add_number(image, PROTOCOL_VERSION);
+    add_bytes(image, stream);
+    end_section(image, start);
+  }
 
   g_autoptr(GBytes) code = ose_write(program);
-  start = begin_section(image, "CODE");
+  size_t start = begin_section(image, "CODE");
   add_bytes(image, code);
   end_section(image, start);
   add_debug_data(image, program);

@@ -2,6 +2,7 @@
 
 #include "back/translate/emit/emit.h"
 #include "back/translate/memory.h"
+#include "back/translate/pages/pages.h"
 #include "back/translate/types.h"
 #include "program/calls.h"
 #include "program/compartment.h"
@@ -156,7 +157,7 @@ static Placed place(Translator *t, int label, int holder) {
 static void put_link(Translator *t, uint32_t offset, const Instruction *link, Placed object,
                      GArray *links) {
   if (t->program->object_at[link->label] < 0) {
-    put_pointer(t, offset, address_of_mark(t, link->label));
+    put_pointer(t, offset, pointer_to_mark(t, link->label));
     return;
   }
   Placed target = place(t, link->label, object.holder);
@@ -172,8 +173,8 @@ static void put_link(Translator *t, uint32_t offset, const Instruction *link, Pl
 void fill_object(Translator *t, Placed object, size_t start, GArray *links) {
   const Instruction *in = program_at(t->program, object.at);
   if (in->op == OP_WENTRY) {
-    put_pointer(t, start + ENTRY_STUB, address_of_mark(t, object.label));
-    put_pointer(t, start + ENTRY_FUNCTION, address_of_mark(t, in->label));
+    put_pointer(t, start + ENTRY_STUB, pointer_to_mark(t, object.label));
+    put_pointer(t, start + ENTRY_FUNCTION, pointer_to_mark(t, in->label));
     put(t, start + ENTRY_COMPARTMENT, compartment_of(t->program, object.at), 4);
   }
   int size = in->op == OP_DATA ? 1 << scale_of_code(code_of_type(in->type)) : 0;

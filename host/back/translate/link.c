@@ -5,6 +5,9 @@
 #include "back/translate/data.h"
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
+#include "back/translate/flash.h"
+#include "back/translate/pages/breaks.h"
+#include "back/translate/pages/pages.h"
 #include "program/device.h"
 #include "program/word.h"
 #include "target/runtime/wide.h"
@@ -53,6 +56,12 @@ void link_runtime(Translator *t) {
     g_ptr_array_add(modules, "storage");
   if ((t->rom->relays_input = relays_input(t)))
     g_ptr_array_add(modules, "relay");
+  if (t->is_paged)
+    g_ptr_array_add(modules, "pager");
+  if (t->is_paged && t->program->has_stops)
+    g_ptr_array_add(modules, "paged_debug");
+  if (t->is_paged && t->facts.services >> SERVICE_TRY & 1)
+    g_ptr_array_add(modules, "paged_backtrace");
   g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
   g_ptr_array_add(modules, NULL);
   uint64_t spare = unused_registers(t);
@@ -72,7 +81,7 @@ void link_runtime(Translator *t) {
   t->rom->has_contexts = t->facts.has_contexts;
   t->rom->saved = runtime.saved;
   t->rom->support_start = runtime.support_start;
-  t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
+  t->rom->code_start = t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
   t->rom->raise = native_symbol(&runtime, "gate_raise");
   t->rom->start = native_symbol(&runtime, "start");
   t->rom->resume_stopped = native_symbol(&runtime, "resume_stopped");
@@ -82,6 +91,9 @@ void link_runtime(Translator *t) {
   t->rom->threads_rest = native_symbol_if_any(&runtime, "no_thread_ready");
   t->rom->await_input = native_symbol_if_any(&runtime, "await_input");
   t->rom->input_moved = native_symbol_if_any(&runtime, "input_moved");
+  t->rom->miss_starts = native_symbol_if_any(&runtime, "miss_starts");
+  t->rom->far_miss_starts = native_symbol_if_any(&runtime, "far_miss_starts");
+  t->rom->page_is_loaded = native_symbol_if_any(&runtime, "page_is_loaded");
   t->rom->reads_input = t->facts.reads_input;
 }
 
@@ -99,16 +111,21 @@ static void link_labels(Translator *t) {
 }
 
 static void link_words(Translator *t) {
-  for (unsigned i = 0; i < t->words->len; i++) {
-    Native word = g_array_index(t->words, Native, i);
-    for (const Slot *const *slot = native_forms[word.op].slots; *slot; slot++)
-      if ((*slot)->kind == SLOT_ADDRESS && word.op != N_GATE)
-        word.imm = address_of_mark(t, word.imm);
-    if (word.op == N_GATE)
-      word = g_array_index(t->entry_words, Native, word.imm);
-    g_assert(native_fits(word));
-    add_word(t->rom, native_encode(word), g_array_index(t->origins, int, i));
+  g_autofree Native *words = g_memdup2(t->words->data, t->words->len * sizeof *words);
+  for (Native *word = words; word < words + t->words->len; word++)
+    if (has_mark(*word))
+      word->imm = address_of_mark(t, word->imm);
+    else if (word->op == N_GATE)
+      *word = g_array_index(t->entry_words, Native, word->imm);
+  if (t->is_paged) {
+    pages_link(t, words);
+    return;
   }
+  for (unsigned i = 0; i < t->words->len; i++) {
+    g_assert(native_fits(words[i]));
+    add_word(t->rom, native_encode(words[i]), g_array_index(t->origins, int, i));
+  }
+  t->rom->resident_words = (int)t->rom->code->len;
 }
 
 static bool check_room(const Translator *t, GError **error) {
@@ -116,7 +133,7 @@ static bool check_room(const Translator *t, GError **error) {
     const char *what;
     size_t needed, room;
   } limits[] = {
-      {"words of code", t->words->len, CODE_WORDS - t->rom->program_start},
+      {"words of code", t->words->len, LINEAR_ADDRESSES - CODE_WORDS - 1},
       {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
        t->data_bytes + t->built_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
       {"descriptors for its data", t->descriptors - FIRST_DATA_DESCRIPTOR,
@@ -136,12 +153,12 @@ static bool check_room(const Translator *t, GError **error) {
 }
 
 bool link_program(Translator *t, GError **error) {
-  if (!check_room(t, error))
+  if (!check_room(t, error) || (t->is_paged && !pages_check_room(t, error)))
     return false;
   link_words(t);
   link_labels(t);
   t->rom->borrowed |= t->lent;
-  return true;
+  return flash_check_room(t, error);
 }
 
 GArray *translate_loader(void) {

@@ -18,26 +18,33 @@ typedef struct {
   int narrow_bytes; // any wide integers follow these
 } Push;
 
-enum { NO_INSTRUCTION = -1 };
+// Only `origins` shows the second, for words that lead from one page to another.
+enum { NO_INSTRUCTION = -1, PAGE_FILLER = -2 };
 
 typedef struct Rom {
-  GArray *code;        // uint32_t, from address LOADER_WORDS: the gates, the runtime, the program
-  GArray *origins;     // int: for each word, the instruction that it is part of, or NO_INSTRUCTION
-  GByteArray *data;    // from DATA_BASE, in whole words; the rest of memory is zero
-  GArray *pointers;    // uint32_t: the offsets of the data words that are pointers
-  GArray *descriptors; // Descriptor
-  GArray *pushes;      // Push
-  GArray *safe_only;   // int: with stops, the start and end of each run that fast mode drops
-  uint64_t floats;     // a bit for each F register that the program names
-  int support_start;   // the words below this address are privileged
+  GArray *code;      // uint32_t, from address LOADER_WORDS: the gates, the runtime, the program
+  GArray *origins;   // int: for each word, the instruction that it is part of, or NO_INSTRUCTION
+  GByteArray *data;  // from DATA_BASE, in whole words; the rest of memory is zero
+  GByteArray *flash; // what the program reads from there, in whole lines
+  GByteArray *flash_marks; // a bit for each of those words that is a pointer
+  GArray *pointers;        // uint32_t: the offsets of the data words that are pointers
+  GArray *descriptors;     // Descriptor
+  GArray *pushes;          // Push
+  GArray *safe_only;       // int: with stops, the start and end of each run that fast mode drops
+  uint64_t floats;         // a bit for each F register that the program names
+  int support_start;       // the words below this address are privileged
   int program_start;
+  int code_start;     // of the instructions' words: that, or with pages CODE_WORDS
+  int resident_words; // how much of `code` goes into the code memory
+  uint16_t *frames;   // NULL, or the page in each frame, as the host last heard
+  int miss_starts, far_miss_starts, page_is_loaded;         // words of the pager's
   int start, resume_stopped, raise;                         // the runtime's entries
   int handler_ends, thread_made, thread_runs, threads_rest; // what a profile watches, or 0
   int copies_start, copies_length;                          // the reordered copies of loops
   int *label_address;             // in code or data; 0 for data that nothing names
   int await_input, input_moved;   // words that the simulator watches; see serial.s
   bool reads_input, relays_input; // see relay.s
-  int *label_slot; // of data, in its table; else -1
+  int *label_slot;                // of data, in its table; else -1
   bool has_contexts;
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs
@@ -45,6 +52,9 @@ typedef struct Rom {
 
 void rom_free(Rom *rom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rom, rom_free)
+
+// Where `code` has the word that a far pointer, or an address in a frame, stands for.
+uint32_t rom_linear_address(const Rom *rom, uint32_t address);
 
 // The instruction that the word at any address is part of, or NO_INSTRUCTION.
 int rom_origin(const Rom *rom, uint32_t address);

@@ -12,6 +12,7 @@
 #include "back/translate/instructions/frames.h"
 #include "back/translate/link.h"
 #include "back/translate/loops/loops.h"
+#include "back/translate/pages/pages.h"
 #include "back/translate/wide/gate.h"
 #include "program/device.h"
 #include <string.h>
@@ -45,7 +46,8 @@ static GArray *array_of(size_t size) {
   return g_array_new(false, true, size);
 }
 
-static Translator translator_new(const Program *program, Rom *rom, bool stands_alone) {
+static Translator translator_new(const Program *program, Rom *rom, bool stands_alone,
+                                 bool is_paged) {
   Translator t = {
       .program = program,
       .facts = facts_gather(program),
@@ -61,8 +63,8 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .placed = array_of(sizeof(Placed)),
       .placed_as = g_new0(int, program_length(program)),
-      .claims = array_of(sizeof(Mark)),
-      .descriptors = FIRST_DATA_DESCRIPTOR,
+      .descriptors = FIRST_DATA_DESCRIPTOR + (is_paged ? FAR_DESCRIPTORS : 0),
+      .is_paged = is_paged,
       .has_devices = names_device(program, NULL),
       .stands_alone = stands_alone,
   };
@@ -71,54 +73,66 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
 }
 
 static void translator_clear(Translator *t) {
-  GArray *arrays[] = {t->words,       t->origins, t->marks,  t->entries,
-                      t->entry_words, t->frames,  t->placed, t->claims};
+  GArray *arrays[] = {t->words,       t->origins, t->marks, t->entries,
+                      t->entry_words, t->frames,  t->placed};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_hash_table_unref(t->frame_numbers);
   g_free(t->placed_as);
   g_free(t->extents);
+  g_free(t->pages.frame_of);
+  g_free(t->pages.stub_of);
+  g_clear_pointer(&t->pages.stubs, g_array_unref);
   facts_clear(&t->facts);
   wide_translation_clear(&t->wide);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translator, translator_clear)
 
-static Rom *translate_for(const Program *program, bool stands_alone, Footprint *footprint,
-                          GError **error) {
+// Only the words show whether they fit, so a program that needs pages is translated twice.
+static Rom *translate_for(const Program *program, bool stands_alone, bool is_paged,
+                          Footprint *footprint, GError **error) {
   g_autoptr(Rom) rom = g_new(Rom, 1);
   *rom = (Rom){.code = array_of(sizeof(uint32_t)),
                .origins = array_of(sizeof(int)),
+               .flash = g_byte_array_new(),
+               .flash_marks = g_byte_array_new(),
                .pointers = array_of(sizeof(uint32_t)),
                .descriptors = array_of(sizeof(Descriptor)),
                .pushes = array_of(sizeof(Push)),
                .safe_only = array_of(sizeof(int))};
-  g_auto(Translator) t = translator_new(program, rom, stands_alone);
+  g_auto(Translator) t = translator_new(program, rom, stands_alone, is_paged);
   start_data(&t);
   start_wide(&t);
   translate_code(&t);
   link_runtime(&t);
   reorder_loops(&t);
   gen_stubs(&t);
+  if (is_paged)
+    pages_lay_out(&t);
+  else if (!footprint && rom->program_start + t.words->len > CODE_WORDS)
+    return translate_for(program, stands_alone, true, NULL, error);
   place_data(&t);
   place_context_records(&t);
   finish_data(&t);
-  if (footprint)
+  if (footprint) {
     *footprint =
         (Footprint){rom->program_start + t.words->len, t.data_bytes + t.built_bytes + LOADER_BYTES,
                     t.descriptors, g_array_copy(t.origins)};
+    return NULL;
+  }
   return link_program(&t, error) ? g_steal_pointer(&rom) : NULL;
 }
 
 Rom *translate(const Program *program, GError **error) {
-  return translate_for(program, false, NULL, error);
+  return translate_for(program, false, false, NULL, error);
 }
 
 Rom *translate_alone(const Program *program, GError **error) {
-  return translate_for(program, true, NULL, error);
+  return translate_for(program, true, false, NULL, error);
 }
 
 Footprint translate_footprint(const Program *program) {
   Footprint footprint;
-  G_GNUC_UNUSED g_autoptr(Rom) rom = translate_for(program, true, &footprint, NULL);
+  translate_for(program, true, false, &footprint, NULL);
   return footprint;
 }

@@ -9,7 +9,7 @@ Rom *translate(const Program *program, GError **error);
 // Likewise, for a board with no host: the core itself prints, sleeps and reports the end.
 Rom *translate_alone(const Program *program, GError **error);
 
-// What translate_alone() would need, whether or not there is room for it.
+// What translate_alone() would need without pages, whether or not there is room for it.
 typedef struct {
   size_t words, data_bytes, objects; // the loader's and the runtime's included
   GArray *origins;                   // as a Rom's, for the program's own words; the caller frees it

@@ -8,6 +8,7 @@
 //   wide/            likewise, for those that meet a wide integer
 //   loops/           reordered copies of inner loops
 //   contexts/        the stubs and the data for recovery, threads and compartments
+//   pages/           a program that is larger than the code memory
 //   link.c           the runtime, and addresses
 //   translate.c      the steps, in order
 #pragma once
@@ -72,6 +73,15 @@ typedef struct {
 // Registers beyond R3F, with rows in the extra bank, which hold a narrow copy of a wide one.
 enum { STAND_INS = 2 };
 
+// All zero in a program that fits the code memory.
+typedef struct {
+  int *frame_of; // for each page: its frame if it is pinned, or 0
+  int *stub_of;  // for each word: the number of its stub plus 1, or 0
+  GArray *stubs; // int: the word that each leads to
+  int first_loose_frame;
+  size_t frames_at, groups_at; // in the data
+} Pages;
+
 typedef struct Translator Translator;
 struct Translator {
   const Program *program;
@@ -92,7 +102,8 @@ struct Translator {
   int descriptors;              // so far
   size_t data_bytes, own_bytes; // so far, and the runtime's part of them
   uint64_t lent;                // the spare registers that the support library changes
-  bool has_devices, stands_alone;
+  bool has_devices, stands_alone, is_paged;
+  Pages pages;
   int largest_frame; // that the word instructions use, in bytes
 
   Extent *extents;
@@ -101,7 +112,6 @@ struct Translator {
   WideTranslation wide;
 
   CompartmentTranslation compartments[MOST_COMPARTMENTS];
-  GArray *claims;    // Mark: the load of each CLAIM
   Mark system_entry; // where P2F points
   int stubs_start;   // the index in `words` of the first that is part of no instruction
   RowSet support_rows;

@@ -16,6 +16,8 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
     return (PointerState){.kind = POINTER_DEAD};
   if (code == OSE_TYPE_CODE)
     return (PointerState){.kind = POINTER_CODE, .index = GET(OSE_PTR_ADDRESS, pointer)};
+  if (code == CODE_OF_FAR_CODE)
+    return (PointerState){.kind = POINTER_CODE, .index = pointer};
   int64_t base = GET(OSE_PTR_ADDRESS, -GET(OSE_DESCRIPTOR_MINUS_BASE, bounds) * 4);
   int64_t bytes = GET(OSE_PTR_ADDRESS, -bounds - base), address = GET(OSE_PTR_ADDRESS, pointer);
   if (base + bytes > ADDRESS_SPACE) { // a part of the flash has its base and its end exchanged
@@ -93,6 +95,11 @@ Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Out
   ending.site = channel_word(channel);
   outcome->cycles = channel_word(channel);
   outcome->cycles |= (uint64_t)(channel_word(channel) & 0xFFFF) << 32;
+  for (int frame = 0; rom->frames && frame < FRAME_COUNT; frame += 2) {
+    uint32_t pages = channel_word(channel);
+    rom->frames[frame] = pages;
+    rom->frames[frame + 1] = pages >> 16;
+  }
   IntegerState rows[UINT8_MAX + 1];
   for (int sent = program->has_wide || rom->floats ? FIRST_WIDE_ROW : FIRST_REPORTED_ROW;
        sent <= UINT8_MAX; sent++) {

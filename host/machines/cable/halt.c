@@ -11,7 +11,7 @@
 #include "program/effects.h"
 #include <string.h>
 
-enum { PAGE_WORDS = 16, PAGES = DATA_BYTES / 4 / PAGE_WORDS, POPPED_IN_A_LINE = 128 };
+enum { CACHED_WORDS = 16, PAGES = DATA_BYTES / 4 / CACHED_WORDS, POPPED_IN_A_LINE = 128 };
 
 struct CoreHalt {
   Halt halt; // first, so that a Halt * is a CoreHalt *
@@ -19,8 +19,10 @@ struct CoreHalt {
   const Program *program;
   const Rom *rom;
   WideLayout wide;
-  uint32_t *site_of; // for each stop's instruction, the address after its gate
-  SiteRange sites;   // at which it was last told to pause
+  uint32_t *site_of;   // for each stop's instruction, the address after its gate
+  bool *is_breakpoint; // likewise, with pages
+  int breakpoints_at[BREAKPOINT_BITS];
+  SiteRange sites; // at which it was last told to pause
   uint32_t stop_word, break_word;
   uint32_t words[DATA_BYTES / 4]; // from `stack_top` on they are the stack's
   size_t stack_top;               // in bytes, as of the last halt
@@ -40,11 +42,11 @@ static Cell cell_of(const CoreHalt *core, TaggedWord word) {
 }
 
 static TaggedWord data_word(CoreHalt *core, uint32_t index) {
-  TaggedWord **page = &core->pages[index / PAGE_WORDS];
+  TaggedWord **page = &core->pages[index / CACHED_WORDS];
   if (!*page)
-    monitor_peek(core->channel, (int)(index - index % PAGE_WORDS),
-                 *page = g_new0(TaggedWord, PAGE_WORDS), PAGE_WORDS);
-  return (*page)[index % PAGE_WORDS];
+    monitor_peek(core->channel, (int)(index - index % CACHED_WORDS),
+                 *page = g_new0(TaggedWord, CACHED_WORDS), CACHED_WORDS);
+  return (*page)[index % CACHED_WORDS];
 }
 
 static bool read_word(Halt *halt, Cell pointer, Cell *word) {
@@ -151,8 +153,23 @@ static SavedEntry restore(Halt *halt, int index, RegisterFile *registers) {
   return saved;
 }
 
+// The board pauses at each stop whose site has the same low bits as a breakpoint's.
+static void set_paged_breakpoint(CoreHalt *core, int stop, bool is_set) {
+  uint32_t bit = core->site_of[stop] % BREAKPOINT_BITS, first = bit / 32 * 32;
+  core->breakpoints_at[bit] += (int)is_set - core->is_breakpoint[stop];
+  core->is_breakpoint[stop] = is_set;
+  CodePatch patch = {CODE_WORDS + first / 8, 0};
+  for (bit = 0; bit < 32; bit++)
+    patch.word |= (uint32_t)(core->breakpoints_at[first + bit] > 0) << bit;
+  monitor_patch(core->channel, &patch, 1);
+}
+
 static void set_breakpoint(Halt *halt, int stop, bool is_set) {
-  const CoreHalt *core = (CoreHalt *)halt;
+  CoreHalt *core = (CoreHalt *)halt;
+  if (core->rom->frames) {
+    set_paged_breakpoint(core, stop, is_set);
+    return;
+  }
   CodePatch patch = {core->site_of[stop] - 1, is_set ? core->break_word : core->stop_word};
   monitor_patch(core->channel, &patch, 1);
 }
@@ -181,7 +198,7 @@ static bool is_lost(const Halt *halt) {
 // A stop's gate is the last of its words.
 static void find_sites(CoreHalt *core) {
   const Rom *rom = core->rom;
-  for (uint32_t address = LOADER_WORDS; address < LOADER_WORDS + rom->code->len; address++) {
+  for (uint32_t address = rom->code_start; address < LOADER_WORDS + rom->code->len; address++) {
     int origin = rom_origin(rom, address);
     Role role = origin >= 0 ? program_at(core->program, origin)->role : ROLE_PLAIN;
     if (role < ROLE_STOP || rom_origin(rom, address + 1) == origin)
@@ -194,13 +211,14 @@ static void find_sites(CoreHalt *core) {
 
 CoreHalt *core_halt_new(Channel *channel, const Program *program, const Rom *rom) {
   CoreHalt *core = g_new(CoreHalt, 1);
-  *core = (CoreHalt){{read_word, read_element, label_pointer, restore, set_breakpoint, set_mode,
-                      is_lost, .rom = rom},
+  *core = (CoreHalt){{read_word, read_element, label_pointer, restore, set_breakpoint,
+                      rom->frames ? NULL : set_mode, is_lost, .rom = rom},
                      channel,
                      program,
                      rom,
                      wide_layout(program),
                      g_new0(uint32_t, program_length(program)),
+                     g_new0(bool, program_length(program)),
                      .stack_top = DATA_BYTES};
   find_sites(core);
   return core;
@@ -208,6 +226,7 @@ CoreHalt *core_halt_new(Channel *channel, const Program *program, const Rom *rom
 
 void core_halt_free(CoreHalt *core) {
   g_free(core->site_of);
+  g_free(core->is_breakpoint);
   g_free(core);
 }
 

@@ -1,13 +1,9 @@
 #include "machines/cable/packet.h"
 
+#include "machines/cable/lines.h"
 #include "machines/services/random.h"
+#include "target/runtime/flash.h"
 #include <string.h>
-
-uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size) {
-  for (size_t i = 0; i < size; i++)
-    hash = (hash ^ bytes[i]) * HASH_PRIME;
-  return hash;
-}
 
 static void append_word(GByteArray *out, uint32_t *hash, uint32_t word) {
   uint8_t bytes[] = {word, word >> 8, word >> 16, word >> 24};
@@ -45,7 +41,7 @@ static int words_for_packet(int kind, const uint32_t *words, size_t left) {
   return (int)MIN(left, MOST_PACKET_WORDS);
 }
 
-static void add_packets(GArray *packets, int kind, int address, const void *words, size_t count) {
+void packets_add(GArray *packets, int kind, int address, const void *words, size_t count) {
   static const uint32_t zeros[MOST_PACKET_WORDS];
   for (size_t done = 0; done < count;) {
     const uint32_t *rest = (const uint32_t *)words + done;
@@ -57,12 +53,14 @@ static void add_packets(GArray *packets, int kind, int address, const void *word
   }
 }
 
-Settings settings_of(const ServicesOptions *options) {
+Settings settings_of(const ServicesOptions *options, const Rom *rom) {
   Random random = random_seeded(options->seed);
   bool stops = options->stop_call && options->stop_count <= UINT32_MAX;
   return (Settings){stops ? options->stop_call->number : NO_STOP_CALL,
                     options->stop_count,
-                    {random.x, random.y, random.z, random.w}};
+                    {random.x, random.y, random.z, random.w},
+                    FLASH_LOADED,
+                    lines_hash(rom)};
 }
 
 GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
@@ -70,11 +68,11 @@ GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
   G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == AT_WATCH);
   GArray *packets = g_array_new(false, false, sizeof(Packet));
   g_array_append_vals(packets, &(Packet){.kind = PACKET_CLEAR}, 1);
-  add_packets(packets, PACKET_CODE, LOADER_WORDS, rom->code->data, rom->code->len);
-  add_packets(packets, PACKET_DATA, 0, rom->data->data, rom->data->len / 4);
-  add_packets(packets, PACKET_DATA, AT_SETTINGS / 4, settings, sizeof *settings / 4);
-  add_packets(packets, PACKET_POINTERS, 0, rom->pointers->data, rom->pointers->len);
-  add_packets(packets, PACKET_DESCRIPTORS, 0, rom->descriptors->data,
+  packets_add(packets, PACKET_CODE, LOADER_WORDS, rom->code->data, rom->resident_words);
+  packets_add(packets, PACKET_DATA, 0, rom->data->data, rom->data->len / 4);
+  packets_add(packets, PACKET_DATA, AT_SETTINGS / 4, settings, sizeof *settings / 4);
+  packets_add(packets, PACKET_POINTERS, 0, rom->pointers->data, rom->pointers->len);
+  packets_add(packets, PACKET_DESCRIPTORS, 0, rom->descriptors->data,
               (size_t)rom->descriptors->len * 2);
   return g_array_append_vals(packets, &(Packet){.kind = PACKET_GO, .address = rom->start}, 1);
 }

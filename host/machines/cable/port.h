@@ -22,6 +22,9 @@ struct Port {
   bool may_run_again;   // nobody minds if a program is run a second time, to place a trap
   bool (*set_baud)(Port *, int baud); // false if the port has no such rate
 
+  // A simulator's short cut for what programmer.h does.
+  void (*put_flash)(Port *, uint32_t address, const uint8_t *bytes, size_t size);
+
   // Follows a program's upload. However that ends, the last call has `done` equal to `total`.
   void (*on_progress)(Port *, unsigned done, unsigned total);
 };

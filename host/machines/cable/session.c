@@ -9,6 +9,7 @@
 #include "machines/cable/journal.h"
 #include "machines/cable/monitor.h"
 #include "machines/cable/points.h"
+#include "machines/cable/programmer.h"
 #include "machines/cable/stack.h"
 #include "machines/cable/trap.h"
 #include "machines/cable/upload.h"
@@ -31,7 +32,7 @@ struct Session {
   const Session *first; // the run that this one repeats, until it has come as far
   int64_t deadline;     // for that
 
-  Call call; // the last one
+  Call call;     // the last one
   uint32_t site; // of that, from which the next is counted
   uint32_t ended_at;
   Points points;
@@ -287,7 +288,7 @@ static void stop_board(Session *s) {
     *s->outcome = s->wanted;
   uint32_t units = s->channel.units + (s->board_ran_on ? CREDIT : 0);
   Packet go = {PACKET_GO, s->rom->resume_stopped, 1, {units}};
-  s->stop_asked = upload_entry(&s->channel, &go);
+  s->stop_asked = upload_packets(&s->channel, &go, 1);
   s->channel.units = units;
 }
 
@@ -386,9 +387,9 @@ static bool run_once(Port *port, const Program *program, const Rom *rom, Service
                              names_device(program, "watchdog") ||
                              uses_service(program, SERVICE_SPAWN),
                .wanted = stopped};
-  Settings settings = settings_of(services_options(services));
+  Settings settings = settings_of(services_options(services), rom);
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
-  s.started = upload_program(&s.channel, packets);
+  s.started = (*site || program_flash(&s.channel, rom)) && upload_program(&s.channel, packets);
   if (s.started) {
     *outcome = s.wanted = stopped;
     s.wants_stop = false;

@@ -92,7 +92,7 @@ bool upload_program(Channel *channel, const GArray *packets) {
   return !channel->error;
 }
 
-bool upload_entry(Channel *channel, const Packet *go) {
+bool upload_packets(Channel *channel, const Packet *packets, unsigned count) {
   handshake(channel);
-  return complete(&(Upload){channel, go, 1, 0, false});
+  return complete(&(Upload){channel, packets, count, 0, false});
 }

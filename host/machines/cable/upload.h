@@ -7,5 +7,5 @@
 // Finds the board and sends it the packets, the last of which is GO.
 bool upload_program(Channel *channel, const GArray *packets);
 
-// Sends only a GO, to a board that has the program.
-bool upload_entry(Channel *channel, const Packet *go);
+// The same in silence, to a board that has been found. To start a program again, a GO will do.
+bool upload_packets(Channel *channel, const Packet *packets, unsigned count);

@@ -32,6 +32,7 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_BUS_TIMEOUT] = "no peripheral answered at this address",
     [TRAP_BUS_ERROR] = "the peripheral refused the access, or is left out of this build",
     [TRAP_WATCHDOG] = "the watchdog was not fed in time",
+    [TRAP_FLASH_DAMAGED] = "the flash no longer holds this part of the program; load it again",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
     [TRAP_NOT_IN_HANDLER] =

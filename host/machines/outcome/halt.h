@@ -56,7 +56,7 @@ struct Halt {
   SavedEntry (*restore)(Halt *, int entry, RegisterFile *registers);
 
   void (*set_breakpoint)(Halt *, int stop_instruction, bool is_set);
-  void (*set_mode)(Halt *, bool is_fast); // `registers` follow
+  void (*set_mode)(Halt *, bool is_fast); // `registers` follow. NULL for code in the flash.
 
   // Once the machine is out of reach, reads give zeros. The run then ends with the machine's error.
   bool (*is_lost)(const Halt *);

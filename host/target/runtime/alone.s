@@ -187,10 +187,11 @@ print_trap:
         call back1, print_phrase
         li t1, PHRASE_AT
         call back1, print_phrase
-        or t4, site, zero
-        add t4, t4, -1
-        sll t4, t4, 16
-        srl t4, t4, 16
+        move t0, site
+        hook call back0, linear_address
+        add t4, t0, -1
+        sll t4, t4, 32 - TRAP_SHIFT
+        srl t4, t4, 32 - TRAP_SHIFT
         sll last_trap, trap, TRAP_SHIFT
         or last_trap, last_trap, t4
         li t5, 16

@@ -10,7 +10,7 @@
 #define rule t10
 
 // Fills AT_TRACE, as far as the record t5.
-routine trace, back2 takes t5 spoils t0..t4, t6..t10, w0..w2
+routine trace, back2 takes t5 gives t5 spoils t0..t4, t6..t10, w0..w2
         advance next, root, 4 * FAULT_WORDS
 1:      advance next, next, -4
         sw zero, next, AT_TRACE
@@ -21,6 +21,9 @@ routine trace, back2 takes t5 spoils t0..t4, t6..t10, w0..w2
         advance record, root, stack_top
         li moved, 0
 trace_place:
+        move t0, place
+        hook call back0, linear_address
+        move place, t0
         lw t0, root, AT_PROGRAM
         lw t1, root, AT_STUBS
         bgeu t0, place, next_context
@@ -31,6 +34,7 @@ trace_place:
         srl t0, t0, 2
         beq t0, FAULT_WORDS - 1, traced
 
+        hook rule_in_flash
         lw t6, root, AT_RULES           // the last that starts before the place
         lw t7, root, AT_RULES_END
         sll t1, place, FIELD_LOW(RULE_ADDRESS)

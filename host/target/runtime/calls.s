@@ -160,6 +160,7 @@ ask_host:
         PUT_LATE(5); PUT_LATE(6); PUT_LATE(7); PUT_LATE(8)
 put_site:
         or t0, site, zero
+        hook call back0, linear_address
         sub t2, t0, last_site
         beq t2, 0, put_header, LIKELY
         move last_site, t0

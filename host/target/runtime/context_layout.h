@@ -116,8 +116,7 @@
 #define AT_TICKS (AT_THREAD_BYTES + 4)
 #define AT_TICKS_SEEN (AT_TICKS + 4)
 #define AT_INTERRUPTS (AT_TICKS_SEEN + 4) // a pointer to that device
-#define AT_CLAIMS (AT_INTERRUPTS + 4)     // halves, up to a 0: the address of each CLAIM's load
-#define AT_RULES (AT_CLAIMS + 4)
+#define AT_RULES (AT_INTERRUPTS + 4)
 #define AT_RULES_END (AT_RULES + 4)
 #define AT_STUBS (AT_RULES_END + 4) // the address of the code that is part of no instruction
 #define AT_OWNERS (AT_STUBS + 4)    // a byte for each descriptor: 0, or 1 + the compartment charged

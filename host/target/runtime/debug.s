@@ -10,10 +10,13 @@ entry gate_stop
         in w1, OSE_PORT_RECEIVE
         and w0, w1, NO_BYTE
         beq w0, 0, take_monitor_byte, UNLIKELY
+        move t3, site
+        hook stop_in_page
+stop_found:
         lw t2, root, AT_HIGHEST_STACK
         lw t0, root, AT_WATCH
         lw t1, root, AT_WATCH_SPAN
-        sub t0, site, t0
+        sub t0, t3, t0
         bgeu t2, stack, 1f, LIKELY
         or t2, stack, zero
         sw t2, root, AT_HIGHEST_STACK
@@ -71,7 +74,15 @@ patch:
         lw t0, word_at, 4
         advance word_at, word_at, 8
         point back0, patch
+        srl t2, t1, OSE_CODE_BITS
+        bne t2, 0, 1f
         set_code t1, t0
+1:      lw t2, root, AT_BREAKPOINTS
+        and t1, t1, BREAKPOINT_BITS / 8 - 4
+        advance t1, root, t1
+        advance t1, t1, t2
+        sw t0, t1, 0
+        jump patch
 
 retag:
         li t1, FIRST_REPORTED_ROW

@@ -110,6 +110,8 @@ routine kill_if_stale, back0 takes t0 gives t0 spoils t6, t7
         xor t7, t7, t0
         and t6, t6, PUT(OSE_TAG_POINTER, 1)
         beq t6, 0, not_stale, LIKELY
+        hook sweep_code_pointer
+no_code_pointer:
         srl t7, t7, FIELD_LOW(OSE_PTR_GENERATION)
         beq t7, 0, not_stale
         or t0, t0, zero

@@ -55,6 +55,7 @@ report:
         call back0, put_word
         in t0, OSE_PORT_CLOCK_HIGH
         call back0, put_word
+        hook call back1, report_frames
         lw t4, root, AT_REGISTERS
         lw t5, root, AT_REGISTERS_END
         li t1, FIRST_REPORTED_ROW

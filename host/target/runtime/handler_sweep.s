@@ -11,7 +11,7 @@ handler begin_sweep
         jump sweep_begun
 
 handler check_stored_pointer
-        ADDRESS_OF(t2, t2)
+        ADDRESS_OF(t2, t5)
         srl t2, t2, 2
         add t2, t2, -DATA_BASE / 4
         index t2, root, t2, 2

@@ -7,14 +7,17 @@
 
 vector fault_in_either_file
         bne in_first_file, 0, fault, LIKELY
-        get_pointer t2
+        get_pointer t5
         get_fault t1
+        move t4, t1
         SPLIT_FAULT(t0, t1)
         beq t0, OSE_STORED, pointer_stored
-        bne t0, OSE_HELD, report_fault
+        beq t0, OSE_HELD, 1f
+        hook page_fault_in_handler
+        jump report_fault
 
 // The first file may be waiting for a division of its own.
-        quotient saved_quotient
+1:      quotient saved_quotient
         remainder saved_remainder
         li has_divided, 1
         SET_CONTROL(DIVIDER)

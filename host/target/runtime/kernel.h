@@ -25,7 +25,7 @@
 #define back2 K10
 #define back3 K11
 
-#define zero K12
+#define zero K12 // ZERO_REGISTER
 #define root K13        // points to DATA_BASE
 #define pointer_tag K14 // POINTER_TAG
 

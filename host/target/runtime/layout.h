@@ -49,8 +49,27 @@
 #define AT_HANDLED (AT_HANDLERS_WORN + 4)                    // one has run since the last wait
 #define AT_WANTS_SWEEP (AT_HANDLED + 4)
 
+// Pages, all from the translator
+#define AT_FRAMES (AT_WANTS_SWEEP + 4)            // points to a half for each: the page that it has
+#define AT_FIRST_LOOSE_FRAME (AT_FRAMES + 4)      // the address of the first that is not pinned,
+#define AT_NEXT_FRAME (AT_FIRST_LOOSE_FRAME + 4)  // and of the first that is free
+#define AT_STUBS_END (AT_NEXT_FRAME + 4)          // they start at AT_PROGRAM
+#define AT_PAGES_END (AT_STUBS_END + 4)           // a linear address
+#define AT_PAGES (AT_PAGES_END + 4)               // in the flash: where linear address 0 would be,
+#define AT_LINKS (AT_PAGES + 4)                   // and the links, of two words each
+#define AT_LINK_COUNT (AT_LINKS + 4)
+#define AT_LINK_GROUPS (AT_LINK_COUNT + 4)        // a word for each: the number of its first link
+#define AT_BREAKPOINTS (AT_LINK_GROUPS + 4)
+
+// Lines of the flash
+#define AT_LINE_CACHE (AT_BREAKPOINTS + 4) // from the translator: points to the first slot's words
+#define AT_NEXT_LINE (AT_LINE_CACHE + 4)   // that the flash would send; 0 if it may be busy or asleep
+#define AT_LINES_READ (AT_NEXT_LINE + 4)
+#define AT_LINE_HASH (AT_LINES_READ + 4)
+#define AT_FLASH_BLOCK 0x400 // what programmer.s writes
+
 // System calls
-#define AT_FILE_SHIFT (AT_WANTS_SWEEP + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
+#define AT_FILE_SHIFT (AT_LINE_HASH + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
 #define AT_WRITTEN (AT_FILE_SHIFT + 2)     // for a write, its upper half: the bytes that have gone
 #define AT_FLASH_FITS (AT_FILE_SHIFT + 4)  // not 0 once it is known to hold the storage
 #define AT_LAST_VALUES (AT_FLASH_FITS + 4) // of R35 to R38, as the host last saw them
@@ -68,7 +87,9 @@
 #define AT_STOP_CALL AT_SETTINGS
 #define AT_STOP_COUNT (AT_STOP_CALL + 4)
 #define AT_RANDOM (AT_STOP_COUNT + 4)
-#define AT_WATCH (AT_RANDOM + 16) // where the debugger wants a pause; see debug.s
+#define AT_LINES (AT_RANDOM + 16) // their address in the flash,
+#define AT_LINES_HASH (AT_LINES + 4) // and where each one's hash starts from
+#define AT_WATCH (AT_LINES_HASH + 4) // where the debugger wants a pause; see debug.s
 #define AT_WATCH_SPAN (AT_WATCH + 4)
 #define AT_WATCH_STACK (AT_WATCH_SPAN + 4)
 #define AT_HIGHEST_STACK (AT_WATCH_STACK + 4) // at any stop since the last pause
@@ -102,6 +123,23 @@
 #define TABLE_DESCRIPTOR 4
 #define FIRST_DATA_DESCRIPTOR 5
 
+// A program that is larger than the code memory has linear addresses from CODE_WORDS on. A far
+// pointer is one of those under the next descriptors, through which the core will not jump.
+#define PAGE_BITS 6
+#define PAGE_WORDS (1 << PAGE_BITS)
+#define FRAME_COUNT (CODE_WORDS / PAGE_WORDS)
+#define FAR_DESCRIPTORS (1 << (18 - OSE_ADDRESS_BITS))
+#define FAR_POINTERS POINTER(FIRST_DATA_DESCRIPTOR, 0)
+#define LINEAR_ADDRESSES (FAR_DESCRIPTORS << OSE_ADDRESS_BITS)
+#define BREAKPOINT_BITS 1024
+
+// A link that is still to be made is a load that needs privilege. Its offset, which the kernel gets
+// as the fault's pointer, is the link's number within a group of pages.
+#define LINK_GROUP_BITS FIELD_BITS(OSE_RAW_OFFSET)
+#define LINK_GROUP_WORDS (1 << LINK_GROUP_BITS)
+#define ZERO_REGISTER 0x12
+#define UNLINKED_WORD (PUT(OSE_POINTER, 1) | PUT(OSE_BANK, OSE_BANK_KERNEL) | PUT(OSE_A, ZERO_REGISTER))
+
 // An F register is its value, low word first, and how many words that has.
 #define FLOAT_WORDS 8
 #define FLOAT_BYTES 12
@@ -117,6 +155,7 @@
 #define CODE_OF_UINT8 TYPE_CODE(1, 0, 0)
 #define CODE_OF_SINT32 TYPE_CODE(3, 1, 0)
 #define CODE_OF_VPTR TYPE_CODE(3, 0, 1)
+#define CODE_OF_FAR_CODE TYPE_CODE(1, 0, 3)
 #define CODE_OF_NO_TYPE TYPE_CODE(3, 1, 3)
 #define BYTE_MARK 0x80
 #define HALF_MARK 0x8000

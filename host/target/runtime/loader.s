@@ -174,27 +174,23 @@ open_flash:
         call back2, exchange_bits
         bodd w1, open_flash             // a restart may have come in the middle of an erasure
         out OSE_PORT_FLASH, zero
-        li flash_bits, 64
+        li flash_bits, 32
         li w1, FLASH_READ << 24 | FLASH_OFFSET
         call back2, exchange_bits
-        li t0, FLASH_SIGNATURE
+        call back0, get_word
+        li w1, FLASH_SIGNATURE
         xor t0, t0, w1
         beq t0, 0, restart_count
-        srl t0, t0, 16
+        sll t0, t0, 16
         bne t0, 0, close_flash          // it seems to hold no program at all
 bad_flash:
         li t0, 0
 
-// An FT2232H pulls the flash's data wires high for 2.7 ms while USB enumerates it, so no failure
-// is believed at once. The next try comes 4 ms or more later.
 close_flash:
         out OSE_PORT_FLASH, zero
         add flash_tries, flash_tries, -1
         beq flash_tries, 0, leave_flash
-        in t0, OSE_PORT_CLOCK_KHZ
-        add t0, t0, t0
-1:      add t0, t0, -1
-        bne t0, 0, 1b
+        OUTLAST_USB(t0)
         jump open_flash
 leave_flash:
         bne t0, 0, 1f

@@ -6,12 +6,16 @@
 
 // At RUNTIME_START. A fault in the kernel belongs to the instruction that entered it.
 vector fault
+        get_pointer t5
         get_fault t1
         move t4, t1
         SPLIT_FAULT(t0, t1)
         beq t0, OSE_HELD, recall
-        bne t0, OSE_TRAP_STACK_ALLOC_ERROR, report_fault
-        hook widen_stack
+        beq t0, OSE_TRAP_STACK_ALLOC_ERROR, 1f
+        hook page_fault
+no_page_fault:
+        jump report_fault
+1:      hook widen_stack
 stack_is_full:
         hook stack_overflow
 report_fault:

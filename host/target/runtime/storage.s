@@ -19,6 +19,7 @@
 #define SILENT_POLLS 256 // as many as one poll counts for, if nothing answers at all
 
         uses calls
+        uses flash
 
 handler serve_storage
         li done, 0
@@ -107,7 +108,7 @@ check_part:
 1:      move at, t6
         mul t0, done, step
         add at, at, t0
-        jump poll_flash
+        jump ask_flash
 
 check_sectors:
         or t0, address, size
@@ -115,22 +116,14 @@ check_sectors:
         bne t0, 0, bad_access, UNLIKELY
         beq size, 0, storage_done, UNLIKELY
 
-poll_flash:
+ask_flash:
         add address, address, done
-        li w1, FLASH_STATUS << 24
-        li w2, 16
-        call back0, command_flash
+        call back1, poll_flash
         bodd w1, flash_is_busy, UNLIKELY
         lw t0, root, AT_FLASH_FITS
         bne t0, 0, choose_piece, LIKELY
-
-// In a smaller flash, these addresses would wrap round to the bitstream.
-        li w1, FLASH_IDENTIFY << 24
-        li w2, 32
-        call back0, command_flash
-        and t0, w1, 255
-        add t0, t0, -(FLASH_STORAGE_BITS + 1)
-        bgeu t0, 16, storage_failed, UNLIKELY
+        call back1, measure_flash
+        bne w1, 0, storage_failed, UNLIKELY
         sw pointer_tag, root, AT_FLASH_FITS
 
 choose_piece:
@@ -168,15 +161,16 @@ write_byte:
         jump write_byte
 
 read_piece:
-        li w1, FLASH_READ << 24
-        or w1, w1, address
-        li w2, 32
-        call back0, command_flash
+        move w1, address
+        call back0, start_reading
         add done, done, piece
         li polls, 0
         li t2, 255
+        li w0, FLASH_PULSE
 read_byte:
-        call back0, read_flash
+        in w1, OSE_PORT_FLASH
+        PULSE; REST; PULSE; REST; PULSE; REST; PULSE; REST; PULSE; REST; PULSE; REST; PULSE; REST
+        PULSE
         beq operation, STORAGE_READ, keep_byte
         beq operation, STORAGE_ERASE, 1f
         lbu t2, root, at, 0
@@ -201,21 +195,12 @@ give_result:
         move R30, t0
         jump call_done
 
-// A flash that is asleep reads as all ones. Waking takes it 3 microseconds.
 flash_is_busy:
         add polls, polls, 2
         add w1, w1, -255
-        and w1, w1, 255
-        bne w1, 0, 2f, LIKELY
+        bne w1, 0, 1f, LIKELY
         add polls, polls, 2 * SILENT_POLLS
-        li w1, FLASH_WAKE << 24
-        li w2, 8
-        call back0, command_flash
-        out OSE_PORT_FLASH, zero
-        li t0, 200
-1:      add t0, t0, -1
-        bne t0, 0, 1b
-2:      srl t0, polls, PATIENCE_BITS
+1:      srl t0, polls, PATIENCE_BITS
         bne t0, 0, storage_failed, UNLIKELY
 storage_later:
         out OSE_PORT_FLASH, zero
@@ -225,27 +210,3 @@ storage_later:
 
 bad_access:
         RAISE(BAD_ACCESS)
-
-// Ends the last command, and sends w2 bits of the next. The flash needs 50 ns between the two.
-routine command_flash, back0 takes w1, w2 gives w1 spoils w0, w2
-        out OSE_PORT_FLASH, zero
-        li w0, 2
-1:      add w0, w0, -1
-        bne w0, 0, 1b
-routine exchange_with_flash, back0 takes w1, w2 gives w1 spoils w0, w2
-        EXCHANGE_BITS(w2)
-        jump back0
-
-// The same, and quicker, for a byte that only comes in. The falling edge brings each bit out.
-#define READ_BIT \
-  out OSE_PORT_FLASH, w2; add w1, w1, w1; add w1, w1, w0; out OSE_PORT_FLASH, t3; \
-  in w0, OSE_PORT_FLASH
-routine read_flash, back0 gives w1 spoils w0, w2, t3
-        li w2, PUT(OSE_FLASH_SELECT, 1)
-        li t3, PUT(OSE_FLASH_SELECT, 1) | PUT(OSE_FLASH_CLOCK, 1)
-        li w0, 0
-        li w1, 0
-        READ_BIT; READ_BIT; READ_BIT; READ_BIT; READ_BIT; READ_BIT; READ_BIT; READ_BIT
-        add w1, w1, w1
-        add w1, w1, w0
-        jump back0

@@ -31,15 +31,12 @@ keep_registers:
         bne chosen, 0, resume, LIKELY
         jump threads_idle
 
-// Between a CLAIM's load and its store, the thread goes back to the load.
+// Between a CLAIM's load and its store, the thread goes back to the load. No other word points a
+// temporary to the code just before.
 may_be_in_claim:
-        lw t2, root, AT_CLAIMS
-        or t0, t0, zero
-1:      lhu t3, root, t2, 0
-        add t2, t2, 2
-        beq t3, 0, keep_registers, UNLIKELY
-        bne t3, t0, 1b
-        move t1, t3
+        get_tag t2, t0
+        bne t2, pointer_tag, keep_registers
+        or t1, t0, zero
         jump keep_registers
 
 resume:

@@ -84,6 +84,8 @@ bool debugger_run(Debugger *debugger, guint frame, PlanKind kind, int times, GEr
 
 void debugger_set_mode(Debugger *debugger, bool is_fast) {
   Debuggee *d = &debugger->debuggee;
+  if (!d->halt->set_mode)
+    return;
   if (d->is_fast != is_fast)
     d->halt->set_mode(d->halt, is_fast);
   d->is_fast = is_fast;

@@ -13,6 +13,10 @@ static int end_of_code(const Rom *rom) {
   return LOADER_WORDS + (int)rom->code->len;
 }
 
+static bool is_filler(const Rom *rom, int address) {
+  return g_array_index(rom->origins, int, address - LOADER_WORDS) == PAGE_FILLER;
+}
+
 static void append_label(GString *out, const Program *program, const Rom *rom, int label) {
   g_autoptr(GString) name = g_string_new(NULL), kind = g_string_new("code");
   label_print(name, program, label);
@@ -37,8 +41,11 @@ void listing_append_map(GString *out, const Program *program, const Rom *rom) {
     g_string_append_printf(out,
                            "code      %d of %d words, of which %d are the loader and the runtime\n"
                            "data      %u of %d bytes; the rest is heap and stack\n",
-                           end_of_code(rom), CODE_WORDS, rom->program_start, rom->data->len,
-                           DATA_BYTES);
+                           LOADER_WORDS + rom->resident_words, CODE_WORDS, rom->program_start,
+                           rom->data->len, DATA_BYTES);
+  if (rom && rom->frames)
+    g_string_append_printf(out, "pages     %d words, from the flash\n",
+                           end_of_code(rom) - CODE_WORDS);
   g_string_append_printf(out, "\nlabel  address  %-16s  %-24s  source\n", "kind", "name");
   for (int label = 0; label < program->label_count; label++)
     if (program->label_at[label] >= 0)
@@ -55,7 +62,9 @@ static void append_word(GString *out, const Rom *rom, int address) {
 // Puts the words from `address` on that belong to `origin` beside the text. Returns the next
 // address.
 static int append_row(GString *out, const char *text, const Rom *rom, int address, int origin) {
-  for (; rom && address < end_of_code(rom) && rom_origin(rom, address) == origin; text = "") {
+  for (; rom && address < end_of_code(rom) &&
+         (rom_origin(rom, address) == origin || is_filler(rom, address));
+       text = "") {
     g_string_append_printf(out, "  %-*s ", NATIVE_COLUMN - 3, text);
     append_word(out, rom, address++);
   }
@@ -112,7 +121,7 @@ static void append_marks(GString *out, const FunctionMap *functions, const Part 
 void listing_append_code(GString *out, const Program *program, const Rom *rom) {
   g_autoptr(GPtrArray) files = index_lines(program);
   g_autoptr(GString) text = g_string_new(NULL);
-  int address = append_row(out, "(start)", rom, rom ? rom->program_start : 0, NO_INSTRUCTION);
+  int address = append_row(out, "(start)", rom, rom ? rom->code_start : 0, NO_INSTRUCTION);
   const Instruction *shown = &(Instruction){0};
   g_auto(FunctionMap) functions = function_map_find(program);
   g_autofree int *frame_bytes = frame_sizes(program, &functions, rom);
@@ -145,7 +154,7 @@ void listing_append_part(GString *out, const Program *program, const Rom *rom, i
   g_autoptr(GPtrArray) files = index_lines(program);
   g_autoptr(GString) text = g_string_new(NULL);
   const Instruction *shown = &(Instruction){0};
-  for (int i = first, address = rom ? rom->program_start : 0; i < end; i++) {
+  for (int i = first, address = rom ? rom->code_start : 0; i < end; i++) {
     const Instruction *in = program_at(program, i);
     if (in->role >= ROLE_STOP)
       continue;

@@ -7,7 +7,7 @@
 enum { MOST_ROWS = 15, NOBODY = -1 };
 
 static const char *const cost_names[COST_KINDS] = {"Words",  "Branch",  "Operand", "Memory",
-                                                   "Divide", "Runtime", "System"};
+                                                   "Divide", "Runtime", "System",  "Misses"};
 
 static const char *unit_of(const Profile *profile) {
   return profile->rom ? "Cycles" : "Executed";

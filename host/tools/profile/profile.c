@@ -26,7 +26,7 @@ void profile_switch(Profile *profile, int activity) {
 }
 
 Profile *profile_new(const Program *program, const Rom *rom) {
-  int sites = rom ? CODE_WORDS : program_length(program);
+  int sites = rom ? LOADER_WORDS + (int)rom->code->len + 1 : program_length(program);
   Profile *profile = g_new(Profile, 1);
   *profile = (Profile){program,
                        rom,

@@ -14,7 +14,8 @@ typedef enum {
   COST_MEMORY,  // a load waited for a store
   COST_DIVIDE,  // or for the upper word of a product
   COST_RUNTIME,
-  COST_CALLS, // system calls, with any wait for the host
+  COST_CALLS,  // system calls, with any wait for the host
+  COST_MISSES, // of a page, a link, a constant or a descriptor
   COST_KINDS,
 } CostKind;
 

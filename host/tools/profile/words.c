@@ -18,13 +18,15 @@ struct WordCounter {
   int thread;          // that runs, or that a handler has interrupted
   GHashTable *numbers; // of the threads, by the kernel's pointers to them
   void *newest_number;
+  bool has_missed;         // since the last of the program's words
   uint64_t previous_cycle; // of the last of the program's words, or 0
 };
 
 static bool is_call(const Program *program, const Rom *rom, int address, const Word *word) {
   NativeOp op = word->native.op;
   const Instruction *in = program_at(program, rom_origin(rom, address));
-  bool was_linked = word[-1].native.op == N_POINT && word[-1].native.imm == address + 1;
+  bool was_linked =
+      word[-1].native.op == N_POINT && word[-1].native.imm == (address + 1) % CODE_WORDS;
   return (op == N_CALL && in->op != OP_ENTER && in->op != OP_LEAVE) ||
          ((op == N_JUMP_TO || op == N_JUMP) && was_linked);
 }
@@ -33,9 +35,9 @@ WordCounter *word_counter_new(Profile *profile) {
   const Program *program = profile->program;
   const Rom *rom = profile->rom;
   WordCounter *counter = g_new(WordCounter, 1);
-  *counter = (WordCounter){profile, g_new0(Word, CODE_WORDS), MAIN_THREAD,
+  *counter = (WordCounter){profile, g_new0(Word, profile->site_count), MAIN_THREAD,
                            .numbers = g_hash_table_new(NULL, NULL)};
-  profile->running->last = rom->program_start;
+  profile->running->last = rom->code_start;
   for (int address = rom->program_start; address < LOADER_WORDS + (int)rom->code->len; address++) {
     Word *word = &counter->words[address];
     native_decode(g_array_index(rom->code, uint32_t, address - LOADER_WORDS), &word->native);
@@ -59,8 +61,7 @@ static void charge(const WordCounter *counter, CostKind kind, uint64_t cycles) {
   profile_charge(counter->profile, counter->profile->running->last, kind, cycles);
 }
 
-static void follow_calls(const WordCounter *counter, int address) {
-  int from = counter->profile->running->previous;
+static void follow_calls(const WordCounter *counter, int from, int address) {
   const Word *previous = &counter->words[from];
   if (previous->is_call && counter->words[address].has_origin)
     profile_call(counter->profile, from, address, from + 1);
@@ -80,8 +81,8 @@ static CostKind cause_of_wait(NativeOp previous, NativeOp op) {
 }
 
 static void charge_runtime(const WordCounter *counter, uint64_t cycles) {
-  charge(counter, counter->words[counter->profile->running->last].in_runtime ?: COST_RUNTIME,
-         cycles);
+  CostKind usual = counter->words[counter->profile->running->last].in_runtime ?: COST_RUNTIME;
+  charge(counter, counter->has_missed ? COST_MISSES : usual, cycles);
 }
 
 static void switch_to(WordCounter *counter, int activity, uint64_t cycle) {
@@ -127,7 +128,10 @@ void word_counter_retire(WordCounter *counter, const Retirement *retired) {
   int address = retired->address;
   uint64_t cycle = retired->cycle;
   if (address < start) { // charged on the way out, since the runtime may be ending the run
+    const Rom *rom = counter->profile->rom;
     follow_activities(counter, retired);
+    counter->has_missed |=
+        address && (address == rom->miss_starts || address == rom->far_miss_starts);
     if (counter->profile->running == share && counter->previous_cycle)
       share->previous = 0;
     return;
@@ -137,12 +141,15 @@ void word_counter_retire(WordCounter *counter, const Retirement *retired) {
   if (previous < start) {
     charge_runtime(counter, lost);
     lost = 0;
+    if (counter->has_missed) // a call or a return went on after it
+      follow_calls(counter, share->last, address);
+    counter->has_missed = false;
   } else {
     if (redirects(counter->words[previous].native, address != previous + 1)) {
       charge(counter, COST_BRANCH, MIN(lost, OSE_REDIRECT_CYCLES));
       lost -= MIN(lost, OSE_REDIRECT_CYCLES);
     }
-    follow_calls(counter, address);
+    follow_calls(counter, previous, address);
   }
   share->last = word->has_origin ? address : share->last;
   if (lost)

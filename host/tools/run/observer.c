@@ -64,8 +64,13 @@ static void trace_word(Observer *observer, const Retirement *word) {
   fputc('\n', observer->trace.file);
 }
 
-void observe_word(void *context, const Retirement *word) {
+void observe_word(void *context, const Retirement *retired) {
   Observer *observer = context;
+  const Rom *rom = observer->rom;
+  if (rom->frames && retired->address == rom->page_is_loaded)
+    rom->frames[retired->value % CODE_WORDS / PAGE_WORDS] = retired->value >> 16;
+  Retirement linear = *retired, *word = &linear;
+  linear.address = (int)rom_linear_address(rom, retired->address);
   if (observer->words)
     word_counter_retire(observer->words, word);
   if (observer->trace.file)

@@ -74,10 +74,6 @@ static void place_main_thread(Translator *t) {
 static void place_scheduler(Translator *t) {
   const Device *interrupts = device_named("interrupts");
   put_pointer(t, AT_INTERRUPTS, place_device(t, interrupts, OSE_TYPE_RAW, 4 * interrupts->words));
-  put(t, AT_CLAIMS, t->data_bytes, 4);
-  for (guint i = 0; i < t->claims->len; i++)
-    put_half(t, address_of_mark(t, g_array_index(t->claims, Mark, i)));
-  end_halves(t);
 }
 
 void place_context_records(Translator *t) {

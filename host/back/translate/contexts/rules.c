@@ -2,6 +2,7 @@
 // just one or two.
 #include "back/translate/contexts/rules.h"
 
+#include "back/translate/flash.h"
 #include "back/translate/memory.h"
 #include "machines/outcome/functions.h"
 #include "program/word.h"
@@ -14,7 +15,7 @@ static bool moves_base(Native word) {
 static uint32_t rule_for(const Translator *t, const FunctionMap *functions, int index,
                          uint32_t last) {
   int at = g_array_index(t->origins, int, index);
-  if (at == NO_INSTRUCTION)
+  if (at < 0)
     return last;
   const Instruction *in = program_at(t->program, at);
   const FunctionInfo *function = function_numbered(functions, functions->at[at].function);
@@ -26,9 +27,24 @@ static uint32_t rule_for(const Translator *t, const FunctionMap *functions, int 
          PUT(RULE_HAS_MOVED, is_call && in->op != OP_WCALL) | PUT(RULE_FRAME_WORDS, words);
 }
 
+// The kernel looks a rule up by the address after its word.
+static void place_rules_in_flash(Translator *t, const FunctionMap *functions) {
+  size_t start = flash_reserve(t, 4 * (size_t)t->words->len);
+  put(t, AT_RULES, start - 4 * (CODE_WORDS + 1), 4);
+  uint32_t rule = 0;
+  for (size_t i = 0; i < t->words->len; i++) {
+    rule = rule_for(t, functions, (int)i, rule);
+    flash_put_word(t, start + 4 * i, rule, false);
+  }
+}
+
 void place_rules(Translator *t) {
   g_auto(FunctionMap) functions = function_map_find(t->program);
-  put(t, AT_STUBS, t->rom->program_start + t->stubs_start, 4);
+  put(t, AT_STUBS, t->rom->code_start + t->stubs_start, 4);
+  if (t->is_paged) {
+    place_rules_in_flash(t, &functions);
+    return;
+  }
   put(t, AT_RULES, t->data_bytes, 4);
   uint32_t last = 0;
   for (int i = 0; i < t->stubs_start; i++) {

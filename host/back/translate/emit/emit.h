@@ -17,7 +17,7 @@ static inline int index_of_mark(const Translator *t, Mark mark) {
 
 // Only once the runtime is linked.
 static inline int address_of_mark(const Translator *t, Mark mark) {
-  return t->rom->program_start + index_of_mark(t, mark);
+  return t->rom->code_start + index_of_mark(t, mark);
 }
 
 // Calls an entry of one of the runtime's modules, which may spoil the temporaries. Those of the

@@ -42,7 +42,6 @@ void gen_invocation(Translator *t, const Instruction *in) {
 // T1 tells the kernel when it is worth looking whether a thread has stopped in here.
 static void gen_claim(Translator *t) {
   Mark load = new_mark(t), done = new_mark(t);
-  g_array_append_val(t->claims, load);
   GEN(t, N_POINT, T1, .imm = load);
   place_mark(t, load);
   GEN(t, N_LW, T0, .a = R30);

@@ -11,10 +11,10 @@ typedef struct {
   unsigned opaque;
 } ose_storage;
 
-// Declares `name` as the first so many bytes of a part. The parts are 0 to 7, of 512 KB each.
+// Declares `name` as the first so many bytes of a part. The parts are 0 to 7, of 256 KB each.
 #define OSE_STORAGE(name, part, bytes)                                                             \
-  _Static_assert((bytes) > 0 && (bytes) % OSE_SECTOR == 0 && (bytes) <= 128 * OSE_SECTOR,          \
-                 "storage is 1 to 128 whole sectors of 4096 bytes");                               \
+  _Static_assert((bytes) > 0 && (bytes) % OSE_SECTOR == 0 && (bytes) <= 64 * OSE_SECTOR,           \
+                 "storage is 1 to 64 whole sectors of 4096 bytes");                                \
   extern ose_storage name[(bytes) / OSE_SECTOR] __asm__("device.storage" __OSE_SPELL(part))
 #define __OSE_SPELL(part) #part
 

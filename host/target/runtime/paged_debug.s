@@ -1,0 +1,17 @@
+// A page forgets a patch, so the host marks its breakpoints by their addresses' low bits.
+#include "kernel.h"
+
+        uses debug
+
+handler stop_in_page
+        move t0, site
+        call back0, linear_address
+        lw t2, root, AT_BREAKPOINTS
+        and t1, t0, BREAKPOINT_BITS - 32
+        srl t1, t1, 3
+        add t1, t1, t2
+        lw t1, root, t1, 0
+        move t3, t0
+        srl t1, t1, t0
+        bodd t1, gate_break, UNLIKELY
+        jump stop_found
