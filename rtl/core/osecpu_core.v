@@ -291,7 +291,7 @@ module osecpu_core #(
   osecpu_descriptors descriptors (
       .clk(clk), .x_a(x_a[`OSE_PTR_NAME]), .x_loads(x_loads), .x_stores(x_stores),
       .x_advances(x_advances), .x_jumps(x_jumps), .x_indexed(x_indexed), .x_typed(x_typed),
-      .x_type(x_type), .m_valid(m_valid), .w_fault(w_fault),
+      .x_device(x_device), .x_type(x_type), .m_valid(m_valid), .w_fault(w_fault),
       .m_store_refused(m_illegal || m_b_not_32), .m_is_pointer(m_a_tag[`OSE_TAG_POINTER]),
       .m_last_byte(m_last_byte), .m_wrapped(m_wrapped), .m_misaligned(m_misaligned),
       .m_long_step(m_long_step), .m_advanced(m_alu[`OSE_ADDRESS_BITS]),

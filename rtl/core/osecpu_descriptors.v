@@ -4,7 +4,8 @@
 // chain.
 //
 // A raw PADD never faults, because C computes addresses that it does not use. If it leaves the
-// address field, or its pointer is of another type, the result is an integer.
+// address field, or its pointer is of another type, the result is an integer. Only a pointer of the
+// last generation faults as it leaves, so that the kernel can carry it through a large constant.
 
 `default_nettype none
 `include "osecpu_encoding.vh"
@@ -18,6 +19,7 @@ module osecpu_descriptors (
     input  wire                    x_jumps,
     input  wire                    x_indexed,
     input  wire                    x_typed,
+    input  wire                    x_device, // the last generation
     input  wire [4:0]              x_type,
 
     input  wire                    handling,
@@ -60,7 +62,7 @@ module osecpu_descriptors (
 
   reg [TOP:0]         m_descriptor;
   reg [4:0]           m_type;
-  reg                 m_accesses, m_typed_advance, m_jumps, m_indexed;
+  reg                 m_accesses, m_typed_advance, m_far_advance, m_jumps, m_indexed;
 
   always @(posedge clk) begin
     m_descriptor <= entries[x_a[`OSE_PTR_DESCRIPTOR]];
@@ -73,6 +75,7 @@ module osecpu_descriptors (
     m_accesses      <= x_loads || x_stores;
     m_stores        <= x_stores;
     m_typed_advance <= x_advances && x_typed;
+    m_far_advance   <= x_advances && x_device;
     m_jumps         <= x_jumps;
     m_indexed       <= x_indexed;
   end
@@ -110,13 +113,14 @@ module osecpu_descriptors (
   assign m_writes_memory = stores && in_bounds && !m_device;
   assign m_writes_device = stores && in_bounds && m_posts;
 
-  wire follows = m_accesses || m_jumps;
+  wire follows   = m_accesses || m_jumps;
+  wire must_stay = m_typed_advance || m_far_advance && m_is_pointer;
   wire wrong_descriptor, misused, wrong_use, checks_bounds, bad;
   wire wrong_descriptor_uncut = follows && !(alive && right_type) ||
                                 m_typed_advance && alive && !right_type;
   wire misused_uncut = (follows || m_typed_advance) && !m_is_pointer ||
                        m_accesses && (m_wrapped || forbidden);
-  wire wrong_use_uncut     = misused || m_typed_advance && strayed;
+  wire wrong_use_uncut     = misused || must_stay && strayed;
   wire checks_bounds_uncut = m_valid && !w_fault && m_accesses;
   wire bad_uncut           = m_valid && !w_fault && (wrong_descriptor || wrong_use);
   osecpu_cut cut_wrong_descriptor (wrong_descriptor_uncut, wrong_descriptor);

@@ -301,8 +301,10 @@ static Reach find_address(Trial *t, int access, bool advances) {
 
 static void try_advance(Trial *t, Reach r) {
   bool may_move = r.base.is_pointer && (r.has_type || !is_alive(r.descriptor, r.base));
-  require(t, !r.is_typed || may_move, OSE_TRAP_TYP_MISMATCH);
-  require(t, !r.is_typed || r.is_reachable, range_trap(r.descriptor));
+  bool is_far = r.base.is_pointer && GET(OSE_PTR_GENERATION, r.base.value) == LAST_GENERATION;
+  bool is_checked = r.is_typed || (is_far && !r.is_reachable);
+  require(t, !is_checked || may_move, OSE_TRAP_TYP_MISMATCH);
+  require(t, !is_checked || r.is_reachable, range_trap(r.descriptor));
   uint32_t above = r.base.value - r.base.value % ADDRESS_SPACE;
   uint32_t value =
       above + (uint32_t)r.address % (t->effect.is_indexed ? ADDRESS_SPACE : UINT64_MAX);

@@ -84,7 +84,9 @@ wire gives_secret = gives_pointer && result[`OSE_PTR_DESCRIPTOR] == secret;
 // By g4_flow, the word after a fault is the handler's.
 `PROBE(32, last_fault, core.fault)
 reg [31:0] due_fault;
-always @(posedge clk) due_fault <= w_fault ? {kernel, 12'd0, trap, retired_pc} : last_fault;
+wire       jumped = is_jump && a_is_pointer && trap == `OSE_TRAP_TYP_MISMATCH;
+always @(posedge clk)
+  due_fault <= w_fault ? {kernel, jumped, 11'd0, trap, retired_pc} : last_fault;
 
 `PROOF(g6_effects,
        stored == stores && wrote_descriptor == (passes && is_set_descriptor) &&

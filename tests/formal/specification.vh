@@ -222,7 +222,8 @@ wire is_malformed = is_direct && !word[`OSE_B_IS_IMM] ||
 wire needs_privilege = is_misc && misc >= 4'd8 || is_switch || is_based && off_limits(a_row) ||
                        (is_direct || is_copy || is_advance) && off_limits(dest_row);
 wire is_difference = is_sub && word[`OSE_PROBE];
-wire is_outside    = is_access && (strays || !is_inside) || is_advance && is_typed && strays;
+wire must_stay     = is_advance && (is_typed || a_is_pointer && &a[`OSE_PTR_GENERATION]);
+wire is_outside    = is_access && (strays || !is_inside) || must_stay && strays;
 
 reg [31:0] violations;
 always @* begin
@@ -234,7 +235,7 @@ always @* begin
   violations[`OSE_TRAP_BITS_RANGE_OVER] = overflows && !is_difference;
   violations[`OSE_TRAP_TYP_MISMATCH] = is_access && !(a_is_pointer && type_agrees) ||
                                        is_jump && !(a_is_pointer && type_agrees && is_alive) ||
-                                       is_advance && is_typed && !may_move;
+                                       must_stay && !may_move && (is_typed || strays);
   violations[`OSE_TRAP_DEAD_PTR] = is_access && !is_alive;
   violations[`OSE_TRAP_PTR_RANGE_OVER] = is_outside && !attributes[`OSE_DESCRIPTOR_STACK];
   violations[`OSE_TRAP_STACK_ALLOC_ERROR] = is_outside && attributes[`OSE_DESCRIPTOR_STACK];
