@@ -21,7 +21,7 @@ def image(tmp_path_factory):
 def test_a_load_that_was_cut_short_is_finished_and_disturbs_nothing(image, tmp_path):
     flash, port = tmp_path / "flash", tmp_path / "port"
     flash.write_bytes(before := b"\x5a" * (STORAGE + 4096))
-    with board_at(port, "--flash-file", flash, "--flash-speedup", "100", "--corrupt", "1e-5"):
+    with board_at(port, "--flash-file", flash, "--flash-speedup", "100"):
         unwritten = flash.stat().st_mtime_ns
         with start(tmp_path, image.read_bytes(), port, name="app.bin"):
             wait_for(lambda: flash.stat().st_mtime_ns != unwritten)

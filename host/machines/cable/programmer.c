@@ -7,8 +7,8 @@
 #include "target/runtime/flash.h"
 #include <string.h>
 
-// In milliseconds: twice the data sheet's worst for erasing a block and writing its pages
-enum { LONGEST_BLOCK = 4000 };
+// In milliseconds. The board itself gives up far sooner, unless it is a simulated one.
+enum { LONGEST_BLOCK = 60000 };
 
 enum { MOST_TRIES = 8 };
 
@@ -25,13 +25,11 @@ static bool visit_block(Channel *channel, const NativeCode *code, uint32_t addre
   g_array_append_val(packets, go);
   upload_packets(channel, (const Packet *)packets->data, packets->len);
   channel->gives_credit = false;
-  if (!channel_wait(channel, LONGEST_BLOCK, false))
-    channel_garbled(channel, "the board's flash does not answer, and this program is too large to "
-                             "run without it; check the flash's jumpers");
+  channel_wait(channel, LONGEST_BLOCK, false);
   if (channel_byte(channel) == MESSAGE_NO_FLASH)
     fail(&channel->error, channel->port->name,
-         "this program is too large for the chip alone, and the board's flash has less than the "
-         "%d MB that it then needs",
+         "this program is too large for the chip alone, and the board's flash does not answer or "
+         "has less than %d MB; check its jumpers",
          1 << (FLASH_SIZE_BITS - 20));
   return channel_word(channel) == hash_bytes(HASH_SEED, bytes, FLASH_BLOCK) && !channel->error;
 }

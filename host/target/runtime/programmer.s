@@ -9,6 +9,8 @@
 #define bytes t12 // points to them
 #define end t11
 
+#define MOST_POLLS (1 << 19) // of 160 cycles or more; erasing a block takes 1.6 s at most
+
 // Takes the block's address, plus 1 to write it first. Answers with the hash of what it then holds.
 vector program_flash takes t1
         and address, t1, ~1
@@ -20,8 +22,7 @@ vector program_flash takes t1
         li units_sent, 0
         call back2, finish_writing
         call back1, measure_flash
-        li t0, MESSAGE_NO_FLASH
-        bne w1, 0, answer_host
+        bne w1, 0, no_flash
         beven t1, hash_block
 
         move t2, bytes
@@ -51,6 +52,9 @@ hash_block:
         li t0, MESSAGE_BLOCK
         PUT_BYTE(t0)
         move t0, t4
+        jump answer_host
+no_flash:
+        li t0, MESSAGE_NO_FLASH
 answer_host:
         out OSE_PORT_FLASH, zero
         call back0, put_word
@@ -71,7 +75,10 @@ routine start_change, back1 takes t0, t2, address, bytes spoils w0..w2
         move back0, back1
         jump command_flash
 
-routine finish_writing, back2 spoils w0..w2
-1:      call back1, poll_flash
+routine finish_writing, back2 spoils t0, w0..w2
+        li t0, MOST_POLLS
+1:      add t0, t0, -1
+        beq t0, 0, no_flash, UNLIKELY
+        call back1, poll_flash
         bodd w1, 1b
         jump back2

@@ -55,7 +55,7 @@
 #define MESSAGE_RESTARTED 6 // from the loader, at each reset between a restart and the next program
 #define MESSAGE_INPUT 7 // asks for standard input; a FILE packet brings a count and so many bytes
 #define MESSAGE_BLOCK 0x80   // from programmer.s: a hash follows
-#define MESSAGE_NO_FLASH 0x81 // or one that is too small
+#define MESSAGE_NO_FLASH 0x81 // none answers, or it is too small
 
 // 0 1 waits changed:2 000, then changed:8, then each register that changed
 #define MESSAGE_CALL 0x40
