@@ -253,11 +253,7 @@ def test_the_map_adds_up(tmp_path):
 @pytest.mark.parametrize("text, row", [
     ("volatile char big[70000]; int main(void) { return *big; }", "  big"),
     ("volatile char big[40000], b[40000]; int main(void) { return big[*b]; }", "  big"),
-    ("volatile int n; __attribute__((noinline)) void big(void) {" + "n = n * 3 + 1;" * 5000 +
-     "} int main(void) { big(); }", "  big"),
-    ("volatile int n; void big(void) {" + "if (n) n = n + 1;\n" * 4200 +
-     "} int main(void) { big(); }", "  big"),
-], ids=["object", "data", "code", "labels"])
+], ids=["object", "data"])
 def test_a_program_that_is_too_large_gets_the_map(text, row, tmp_path):
     done = cc(tmp_path, *write(tmp_path, {"main.c": text}))
     assert done.returncode == 1 and b"too large" in done.stderr

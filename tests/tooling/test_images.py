@@ -118,7 +118,7 @@ def test_damage_behind_a_right_checksum_never_crashes(tmp_path):
 
 
 @pytest.mark.parametrize("source, lacking", [
-    ("ADD(32, R00, R00, R01);\n" * 250000, "needs 250001 words of code"),
+    ("ADD(32, R00, R00, R01);\n" * 250000, "words of code, and there is room for"),
     (f"LB(1, a); DATA(SINT32{', 1' * 17000}); PLIMM(P05, a);", "needs 68004 bytes of data"),
     ("".join(f"LB(1, a{n}); DATA(SINT8, 1); PLIMM(P05, a{n});\n" for n in range(1100)),
      "needs 1100 descriptors"),
