@@ -70,7 +70,8 @@ static int by_name(const void *a, const void *b) {
 }
 
 static bool is_for_plain_programs(const char *name) {
-  const char *const left_out[] = {"loader.s", "alone.s", "serial.s", "relay.s", "wait.s", NULL};
+  const char *const left_out[] = {"loader.s", "alone.s",       "serial.s", "relay.s",      "wait.s",
+                                  "pager.s",  "paged_debug.s", "lines.s",  "programmer.s", NULL};
   g_autofree char *path = g_build_filename(RUNTIME_FOLDER, name, NULL), *text = NULL;
   return g_str_has_suffix(name, ".s") && !g_strv_contains(left_out, name) &&
          g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, "contexts.h") &&
@@ -135,7 +136,7 @@ Attack *attack_new(uint32_t seed) {
   a->rom->borrowed = 0;
   a->rom->start = attack_symbol(a, "start");
   a->rom->resume_stopped = attack_symbol(a, "resume_stopped");
-  a->rom->support_start = a->rom->program_start = attack_here(a);
+  a->rom->support_start = a->rom->code_start = a->rom->program_start = attack_here(a);
   uint32_t start = GUINT32_TO_LE(a->rom->program_start);
   memcpy(a->rom->data->data + AT_PROGRAM, &start, sizeof start);
   memcpy(a->rom->data->data + AT_SUPPORT, &start, sizeof start);
@@ -196,6 +197,7 @@ void attack_run(Attack *a, uint64_t cycles) {
   g_close(g_file_open_tmp(NULL, &file, NULL), NULL);
   g_assert(g_file_set_contents(file, source, 41, NULL));
 
+  a->rom->resident_words = (int)a->rom->code->len;
   g_autofree Monitor *monitor = monitor_new(a->rom, &a->seen);
   Run run = {monitor, &a->seen, cycles, false};
   g_autoptr(Services) services = services_new(&(ServicesOptions){

@@ -43,7 +43,7 @@ static void each_broken_promise_is_named(void **state) {
       {"entry e; li K00, 1; li K02, 1; call K08, twice; move K10, K02; leave K3C", "K02 is read"},
       {"entry e; li K00, 1; call K09, twice; leave K3C", "calls no routine"},
       {"entry e; jump K08", "no address to return to"},
-      {"entry e; li K00, 1", "off the end"},
+      {"entry e; li K00, 1", "off its end"},
       {"entry e; leave K3C; li K00, 1", "nothing reaches"},
       {"entry e; jump 1f", "not defined"},
       {"entry e; hook h; leave K3C; handler h; move K10, K01; leave K3C", "K01 is read"},
