@@ -16,8 +16,9 @@ enum { NOWHERE, FIXED, LOGIC }; // the other kinds of site are blocks
 enum { ROUNDS = 3000, SWEEPS = 8 };
 enum { TILE_INPUTS = 28 }; // a tile has 32 tracks, but routes slowly when they are all needed
 
-// Found by trial. The unit of cost is one tile of wire.
-static const float HOT = 12, COLD = 0.2F, TIMING_WEIGHT = 3000, CRITICAL_NS = 2.5F;
+// Found by trial. The unit of cost is one tile of wire. A cooler start cannot move the carry
+// chains.
+static const float HOT = 40, COLD = 0.2F, TIMING_WEIGHT = 3000, CRITICAL_NS = 2.5F;
 static const float END_RATE = 0.02F, ARC_RATE = 0.05F;    // how fast weight shifts, per ns of slack
 static const float END_FLOOR = 1e-5F, ARC_FLOOR = 0.003F; // so that lost weight can come back
 
