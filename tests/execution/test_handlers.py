@@ -41,7 +41,7 @@ static unsigned for_handler;
 static void tick(void) { ticks++, wrong += work(123456789 + !divisor) != for_handler; }
 static unsigned all(void) {
   unsigned sum = 1;
-  for (int i = 0; i < 600; i++) sum = sum * 31 + work(sum);
+  for (int i = 0; i < 1200; i++) sum = sum * 31 + work(sum);
   return sum;
 }
 int main(void) {

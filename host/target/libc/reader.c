@@ -6,12 +6,13 @@ static bool has_stream(const Reader *reader) {
   return __scans_streams && reader->file;
 }
 
-__attribute__((noinline)) static int get(FILE *file, bool is_wide) {
+// The linker knows these two by name: a handler that parses a string never gets here.
+__attribute__((noinline)) static int __take_from_stream(FILE *file, bool is_wide) {
   return __scans_wide_streams && is_wide ? (int)fgetwc(file) : __get_from_line(file);
 }
 
-__attribute__((noinline)) static int look_at(FILE *file, bool is_wide) {
-  int c = get(file, is_wide);
+__attribute__((noinline)) static int __peek_at_stream(FILE *file, bool is_wide) {
+  int c = __take_from_stream(file, is_wide);
   return __scans_wide_streams && is_wide ? (int)ungetwc(c, file) : ungetc(c, file);
 }
 
@@ -19,7 +20,7 @@ __attribute__((noinline)) static int look_at(FILE *file, bool is_wide) {
 static int next_of(const Reader *reader) {
   if (UNLIKELY(reader->taken == reader->limit))
     return EOF;
-  return has_stream(reader) ? look_at(reader->file, reader->is_wide)
+  return has_stream(reader) ? __peek_at_stream(reader->file, reader->is_wide)
                             : character_at(reader->text, reader->taken, reader->is_wide);
 }
 
@@ -31,7 +32,7 @@ int __peek(const Reader *reader) {
 void __take(Reader *reader) {
   reader->taken++;
   if (has_stream(reader))
-    get(reader->file, reader->is_wide);
+    __take_from_stream(reader->file, reader->is_wide);
 }
 
 bool __accept(Reader *reader, int c) {

@@ -5,8 +5,9 @@
 
 // Strings are formatted and parsed by the streams' own code, which these lead to. After the last
 // two the program has failed anyway.
-static const char *const harmless[] = {"vsnprintf", "vswprintf",       "__peek", "__take",
-                                       "abort",     "__assert_failed", NULL};
+static const char *const harmless[] = {
+    "vsnprintf",       "vswprintf", "__peek_at_stream", "__take_from_stream", "abort",
+    "__assert_failed", NULL};
 
 typedef struct {
   GHashTable *seen;
