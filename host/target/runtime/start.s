@@ -61,6 +61,13 @@ vector start
         li units_acked, 0
         li busy, 0
         li points_kind, 0
+        lw t0, root, AT_FIRST_DESCRIPTOR
+        li t1, PUT(OSE_PTR_DESCRIPTOR, 1)
+        jump 2f
+1:      set_descriptor t0, zero         // so that none tells of an earlier program's objects
+        add t0, t0, t1
+2:      srl t2, t0, FIELD_LOW(OSE_PTR_GENERATION)
+        beq t2, 0, 1b
         hook start_calls
 calls_started:
         hook start_heap
