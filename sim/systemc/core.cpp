@@ -142,7 +142,7 @@ Core::Core(const sc_core::sc_module_name &name, const SimulatorOptions &options)
 }
 
 static uint32_t signature_of(const std::vector<uint8_t> &flash) {
-  return flash.size() < 4 ? 0 : flash[0] << 24 | flash[1] << 16 | flash[2] << 8 | flash[3];
+  return flash.size() < 4 ? 0 : flash[3] << 24 | flash[2] << 16 | flash[1] << 8 | flash[0];
 }
 
 Core::Core(const sc_core::sc_module_name &name, const std::string &flash_file) : sc_module(name) {

@@ -49,7 +49,7 @@ def shell(tmp_path):
 
 def is_for_this_test(line):
     """The others take too long, or need root."""
-    return line.split("#")[0].strip() not in RUN_BY_CI and not line.startswith("sudo ")
+    return line.split("#")[0].strip() not in RUN_BY_CI and not re.match("sudo |.* WITHOUT=", line)
 
 
 @pytest.mark.parametrize("page", ["../README", "guide/bench", "guide/boards", "guide/c",

@@ -46,11 +46,11 @@ def test_backtraces(lines, frames, model, tmp_path):
 def profile(folder, source, name):
     (folder / name).write_text(source)
     done = simulate(name, "rtl", "--profile", cwd=folder)
-    rows = [line.split(None, 9) for line in done.stderr.decode().splitlines()]
+    rows = [line.split(None, 10) for line in done.stderr.decode().splitlines()]
     columns = ["cycles", "share", "words", "branch", "operand", "memory", "divide", "runtime",
-               "system"]
-    return done, {row[9]: dict(zip(columns, map(float, row[:9]))) for row in rows
-                  if len(row) == 10 and row[0].isdigit()}
+               "system", "misses"]
+    return done, {row[10]: dict(zip(columns, map(float, row[:10]))) for row in rows
+                  if len(row) == 11 and row[0].isdigit()}
 
 
 def test_lost_cycles_have_their_causes(tmp_path):
@@ -62,7 +62,7 @@ def test_lost_cycles_have_their_causes(tmp_path):
         PRINT("a");""", "t.oas")
     assert [rows["t.oas:2"]["operand"], rows["t.oas:3"]["memory"], rows["t.oas:4"]["branch"]] == \
         [2, 1, 3]
-    assert rows["t.oas:5"]["runtime"] > 10 and rows["t.oas:6"]["system"] > 30
+    assert rows["t.oas:5"]["runtime"] > 10 and rows["t.oas:6"]["system", "misses"] > 30
     assert rows["(all)"]["cycles"] == done.report["cycles"]
 
 

@@ -5,7 +5,6 @@
 
 module osecpu_peripherals (
     input logic clk_i, rst_i, cyc_i, stb_i, we_i,
-    input logic [3:0] sel_i,
     input logic [12:0] adr_i,
     input logic [31:0] dat_i,
     output logic [31:0] dat_o,
@@ -25,7 +24,7 @@ module osecpu_peripherals (
   assign {err_o, stray} = '0;
   assign dat_o = pmod_i >> 8;
 
-  old_register #(`PINS) levels (clk_i, rst_i, ack_o & we_i & sel_i[0], dat_i, pmod_o[`PINS-1:0]);
+  old_register #(`PINS) levels (clk_i, rst_i, ack_o & we_i, dat_i, pmod_o[`PINS-1:0]);
   assign pmod_o[15:`PINS] = 0;
   assign pmod_oe = (1 << `PINS) - 1;
 endmodule
