@@ -2,7 +2,7 @@
 import importlib
 import sys
 
-PARTS = ["host_speed", "core_cycles", "firmware", "bytecode", "c_programs", "library",
+PARTS = ["host_speed", "core_cycles", "firmware", "paging", "bytecode", "c_programs", "library",
          "mathematics", "growth"]
 
 for name in sys.argv[1:] or PARTS:
