@@ -95,3 +95,5 @@ bench: tools $(BUILD)/bench/packed ## Measure speeds; K=part chooses one
 	@BUILD=$(BUILD) PYTHONPATH=tests/helpers python3 -B tests/bench/bench.py $(K)
 
 include tests/hardware/other_tools.mk
+
+include tests/firmware/siege/siege.mk

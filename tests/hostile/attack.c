@@ -1,5 +1,6 @@
 #include "tests/hostile/attack.h"
 
+#include "back/image/image.h"
 #include "back/native/assembler.h"
 #include "front/assemble/assemble.h"
 #include "machines/services/console.h"
@@ -30,7 +31,8 @@ int attack_between(Attack *a, int low, int high) {
 }
 
 void attack_emit(Attack *a, Native word) {
-  g_assert(native_fits(word) && attack_here(a) < CODE_WORDS);
+  if (!native_fits(word) || attack_here(a) == CODE_WORDS)
+    g_error("%s with %d does not fit, at %d", native_forms[word.op].name, word.imm, attack_here(a));
   uint32_t bits = native_encode(word);
   g_array_append_val(a->rom->code, bits);
 }
@@ -50,15 +52,23 @@ void attack_constant(Attack *a, int row, int32_t value) {
     attack_emit(a, words[i]);
 }
 
+const char *attack_gate_name(const Attack *a, int number) {
+  return (const char *)a->rom->gates->pdata[number] + strlen("gate_");
+}
+
+int attack_gate_number(const Attack *a, const char *name) {
+  for (int number = 0; number < (int)a->rom->gates->len; number++)
+    if (g_str_equal(attack_gate_name(a, number), name))
+      return number;
+  g_error("the runtime has no gate '%s'", name);
+}
+
 void attack_gate(Attack *a, const char *name) {
-  guint number;
-  if (!g_ptr_array_find_with_equal_func(a->gates, name, g_str_equal, &number))
-    g_error("the runtime has no gate '%s'", name);
-  EMIT(a, N_GATE, SITE, .imm = OSE_FIRST_GATE + (int)number);
+  EMIT(a, N_GATE, SITE, .imm = OSE_FIRST_GATE + attack_gate_number(a, name));
 }
 
 int attack_symbol(const Attack *a, const char *label) {
-  return native_symbol(&(NativeCode){.symbols = a->symbols}, label);
+  return native_symbol(&(NativeCode){.symbols = a->rom->symbols}, label);
 }
 
 void attack_patch(Attack *a, const char *label, Native word) {
@@ -112,24 +122,36 @@ static void survive_traps(Attack *a) {
   attack_patch(a, "trap_to_host", (Native){N_JUMP, .imm = start});
 }
 
-Attack *attack_new(uint32_t seed) {
+static Attack *translate_for_attack(uint32_t seed, Program *program, GError **error) {
   Attack *a = g_new0(Attack, 1);
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GBytes) text = g_bytes_new_static(source, sizeof source - 1);
   a->seed = seed;
   a->random = g_rand_new_with_seed(seed);
-  a->gates = g_ptr_array_new();
-  a->program = assemble_bytes("attack.oas", text, NULL, &error);
-  if (!a->program || !program_verify(a->program, &error) ||
-      !(a->rom = translate(a->program, &error)))
-    g_error("%s", error->message);
+  a->program = program;
+  if (!program || !program_verify(program, error) || !(a->rom = translate(program, error)))
+    g_error("%s", (*error)->message);
+  return a;
+}
+
+Attack *attack_new_in_image(uint32_t seed, const char *path) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &error);
+  g_assert_no_error(error);
+  g_autoptr(GBytes) image = g_mapped_file_get_bytes(file);
+  return translate_for_attack(seed, image_read(path, image, &error), &error);
+}
+
+Attack *attack_new(uint32_t seed) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GBytes) text = g_bytes_new_static(source, sizeof source - 1);
+  Attack *a = translate_for_attack(seed, assemble_bytes("attack.oas", text, NULL, &error), &error);
 
   g_auto(NativeCode) runtime = assemble_kernel();
-  a->symbols = g_hash_table_ref(runtime.symbols);
+  GHashTable *symbols = a->rom->symbols;
+  GPtrArray *gates = a->rom->gates;
+  a->rom->symbols = runtime.symbols, runtime.symbols = symbols;
+  a->rom->gates = runtime.gates, runtime.gates = gates;
   g_array_set_size(a->rom->code, 0);
   g_array_set_size(a->rom->origins, 0);
-  for (guint i = 0; i < runtime.gates->len; i++)
-    g_ptr_array_add(a->gates, (char *)runtime.gates->pdata[i] + strlen("gate_"));
   g_array_append_vals(a->rom->code, runtime.words->data, runtime.words->len);
   survive_traps(a);
 
@@ -147,8 +169,6 @@ void attack_free(Attack *a) {
   g_rand_free(a->random);
   program_free(a->program);
   rom_free(a->rom);
-  g_ptr_array_unref(a->gates);
-  g_hash_table_unref(a->symbols);
   g_free(a);
 }
 
@@ -156,10 +176,14 @@ static uint32_t setting(const char *name, uint32_t otherwise) {
   return g_getenv(name) ? g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
 }
 
+Seeds attack_seeds(uint32_t usual_count) {
+  uint32_t first = setting("FIRST_SEED", 0);
+  return (Seeds){first, first + setting("SEEDS", usual_count)};
+}
+
 void attack_each_seed(uint32_t usual_count, void (*test)(Attack *)) {
-  uint32_t first = setting("FIRST_SEED", 0), end = first + setting("SEEDS", usual_count);
-  for (uint32_t seed = first; seed < end; seed++) {
-    g_autoptr(Attack) attack = attack_new(seed);
+  for (Seeds seeds = attack_seeds(usual_count); seeds.next < seeds.end; seeds.next++) {
+    g_autoptr(Attack) attack = attack_new(seeds.next);
     test(attack);
   }
 }
@@ -192,25 +216,30 @@ static void poll_nothing(Embedder *embedder) {
   (void)embedder;
 }
 
-void attack_run(Attack *a, uint64_t cycles) {
+bool attack_watch(Attack *a, Watcher *watcher, void *context,
+                  const volatile sig_atomic_t *is_over) {
   g_autofree char *file = NULL;
   g_close(g_file_open_tmp(NULL, &file, NULL), NULL);
   g_assert(g_file_set_contents(file, source, 41, NULL));
 
   a->rom->resident_words = (int)a->rom->code->len;
-  g_autofree Monitor *monitor = monitor_new(a->rom, &a->seen);
-  Run run = {monitor, &a->seen, cycles, false};
   g_autoptr(Services) services = services_new(&(ServicesOptions){
       .arguments = (char *[]){file, NULL},
       .headless = true,
+      .seed = a->seed,
       .timeout = 600,
-      .interrupted = &run.is_over,
+      .interrupted = is_over,
       .embedder = &(Embedder){write_nowhere, read_nothing, .poll = poll_nothing}});
-  RtlOptions options = {.seed = (int)(a->seed % G_MAXINT) + 1, .on_retire = on_retire, &run};
-
-  // A trap that is survived can leave half a message on the cable, and the host then gives up.
-  g_autoptr(GError) error = NULL;
-  if (!rtl_run(&options, a->program, a->rom, services, &a->outcome, &error) && !a->seen.cycles)
-    g_error("%s", error->message);
+  RtlOptions options = {.seed = (int)(a->seed % G_MAXINT) + 1, .on_retire = watcher, context};
+  bool has_ended = rtl_run(&options, a->program, a->rom, services, &a->outcome, NULL);
   g_remove(file);
+  return has_ended;
+}
+
+// A trap that is survived can leave half a message on the cable, and the host then gives up.
+void attack_run(Attack *a, uint64_t cycles) {
+  g_autofree Monitor *monitor = monitor_new(a->rom, &a->seen);
+  Run run = {monitor, &a->seen, cycles, false};
+  if (!attack_watch(a, on_retire, &run, &run.is_over) && !a->seen.cycles)
+    g_error("the program did not start");
 }

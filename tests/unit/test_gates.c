@@ -154,7 +154,7 @@ static void call_gate(Attack *a, const char *gate) {
 }
 
 static const char *any_gate(Attack *a) {
-  return a->gates->pdata[attack_between(a, 0, (int)a->gates->len - 1)];
+  return attack_gate_name(a, attack_between(a, 0, (int)a->rom->gates->len - 1));
 }
 
 // The host ends the run at a call that it refuses, so only the arrays and lengths are hostile.
@@ -247,9 +247,9 @@ static void write_program(Attack *a) {
     move_stack(a);
     allocate_many(a, 1500, true);
   }
-  for (guint i = 0; i < a->gates->len; i++)
-    if (!ends_the_run(a->gates->pdata[i]))
-      call_gate(a, a->gates->pdata[i]);
+  for (int i = 0; i < (int)a->rom->gates->len; i++)
+    if (!ends_the_run(attack_gate_name(a, i)))
+      call_gate(a, attack_gate_name(a, i));
   EMIT(a, N_ADDI, ITERATIONS, ITERATIONS, .imm = -1);
   EMIT(a, N_BNEI, .a = ITERATIONS, .imm = again);
 
@@ -280,14 +280,14 @@ static void no_gate_gives_more_than_the_program_had(void **state) {
   attack_each_seed(10, try_gates);
   g_autoptr(Attack) a = attack_new(0);
   uint64_t calls = 0;
-  for (guint i = 0; i < a->gates->len; i++) {
-    if (!total.entries[i] && !ends_the_run(a->gates->pdata[i]))
-      fail_msg("the gate '%s' was never entered", (char *)a->gates->pdata[i]);
+  for (int i = 0; i < (int)a->rom->gates->len; i++) {
+    if (!total.entries[i] && !ends_the_run(attack_gate_name(a, i)))
+      fail_msg("the gate '%s' was never entered", attack_gate_name(a, i));
     calls += total.entries[i];
   }
   print_message("%u gates, %" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " objects, "
                 "%" G_GUINT64_FORMAT " descriptors started again, %" G_GUINT64_FORMAT " cycles\n",
-                a->gates->len, calls, total.objects, total.revivals, total.cycles);
+                a->rom->gates->len, calls, total.objects, total.revivals, total.cycles);
 }
 
 static void ask(Attack *a, const char *gate, int32_t second, int result) {

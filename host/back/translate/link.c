@@ -78,6 +78,8 @@ void link_runtime(Translator *t) {
   t->lent = runtime.borrowed;
   t->support_rows = runtime.support_rows;
   t->row_bytes = runtime.row_bytes;
+  t->rom->symbols = g_hash_table_ref(runtime.symbols);
+  t->rom->gates = g_ptr_array_ref(runtime.gates);
   t->rom->has_contexts = t->facts.has_contexts;
   t->rom->saved = runtime.saved;
   t->rom->support_start = runtime.support_start;

@@ -15,6 +15,8 @@ void rom_free(Rom *rom) {
   g_array_unref(rom->descriptors);
   g_array_unref(rom->pushes);
   g_array_unref(rom->safe_only);
+  g_clear_pointer(&rom->symbols, g_hash_table_unref);
+  g_clear_pointer(&rom->gates, g_ptr_array_unref);
   g_free(rom);
 }
 

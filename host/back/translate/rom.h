@@ -45,6 +45,8 @@ typedef struct Rom {
   int await_input, input_moved;   // words that the simulator watches; see serial.s
   bool reads_input, relays_input; // see relay.s
   int *label_slot;                // of data, in its table; else -1
+  GHashTable *symbols;            // of the runtime, as a NativeCode's,
+  GPtrArray *gates;               // and its gates
   bool has_contexts;
   uint64_t borrowed; // a bit for each R register that the translator has taken for itself
   uint64_t saved;    // and for each that the support library moves to the X bank while it runs
