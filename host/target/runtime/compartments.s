@@ -26,6 +26,7 @@ no_room_for_table:
 // Calls the entry P3F, and returns to R39.
 entry gate_invoke
         move site, R39
+        RESET_SUPPORT_RETURN
         LOAD_ENTRY(t2, COMPARTMENT)
         LOAD_ENTRY(t1, STUB)
         sub t0, stack, stack_base

@@ -22,6 +22,9 @@
   sll a, stack_floor, NAME_BITS; sub b, stack_key, stack_top; sub b, b, a; \
   set_descriptor stack_attributes, b
 
+// The other side's stubs read this register, and would trap if it had been left with few bits.
+#define RESET_SUPPORT_RETURN move support_return, zero
+
 #define STAY_ABOVE_HEAP \
   bge stack_limit, heap_end, 9f, UNLIKELY; move stack_limit, heap_end; \
   bge stack_floor, heap_end, 9f, LIKELY; move stack_floor, heap_end; 9:

@@ -148,11 +148,13 @@ entry gate_leave
         bne t3, 0, leave_slowly, UNLIKELY
         POP_RECORD
         FENCE_WINDOW(t6, t7)
+        RESET_SUPPORT_RETURN
         leave site
 leave_slowly:
         call back1, pop_context
         and t0, t3, KIND_FIRST
         bne t0, 0, last_context_ended, UNLIKELY
+        RESET_SUPPORT_RETURN
         and t0, t3, KIND_CATCHES
         beq t0, 0, 1f
         lw t0, t5, RECORD_RETURN
