@@ -94,7 +94,7 @@ static void expect_every_operand(const OpcodeInfo *info, Use use) {
   }
 }
 
-// These have tests of their own, in tests/firmware and in test_compartments.c.
+// These have tests of their own, in tests/firmware and in test_siege.c.
 static bool is_for_compartments(Opcode op) {
   return op == OP_WINVOKE || (op >= OP_WENTRY && op <= OP_WCOMPARTMENT);
 }

@@ -40,10 +40,12 @@ static void put(const char *text) {
 
 // A host knows the source, and writes that in place of the number.
 static void put_place(unsigned place) {
-  char text[] = "  in 0x0000\n";
-  for (int i = 0; i < 4; i++)
-    text[sizeof text - 3 - i] = "0123456789ABCDEF"[(place - 1) >> 4 * i & 15];
-  SYSTEM(text, CALL_WRITE, STDERR_FILENO | WRITE_PLACE, sizeof text - 1, place);
+  char text[] = "  in 0x00000\n";
+  char *end = text + sizeof text - ((place - 1) >> 16 ? 2 : 3);
+  *end = '\n';
+  for (int i = 0; end[-1 - i] != 'x'; i++)
+    end[-1 - i] = "0123456789ABCDEF"[(place - 1) >> 4 * i & 15];
+  SYSTEM(text, CALL_WRITE, STDERR_FILENO | WRITE_PLACE, end + 1 - text, place);
 }
 
 void ose_print_fault(const struct ose_fault *fault) {

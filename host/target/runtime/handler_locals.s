@@ -131,7 +131,8 @@ retire:
         bge usable_count, FEWEST_USABLE + 1, 1f
         sw pointer_tag, root, AT_HANDLERS_WORN
         CLEAR_CONTROL(INTERRUPTS)
-1:      bne retired_count, HANDLERS_DESCRIPTORS / 2, release_down_to
+1:      li t0, HANDLERS_DESCRIPTORS / 2
+        bne retired_count, t0, release_down_to
         sw pointer_tag, root, AT_WANTS_SWEEP
         SET_CONTROL(RECALL)
         jump release_down_to

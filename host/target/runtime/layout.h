@@ -37,7 +37,8 @@
 // Handlers
 #define HANDLER_COUNT 7
 #define HANDLERS_LOCAL_BYTES 2048
-#define HANDLERS_DESCRIPTORS 32 // for those; they lie just below AT_FIRST_DESCRIPTOR
+// Descriptors for those, just below AT_FIRST_DESCRIPTOR. Half must outlast the longest sweep.
+#define HANDLERS_DESCRIPTORS (DESCRIPTOR_COUNT / 8)
 #define AT_HANDLERS (AT_NEEDS_TAGS + 4)                      // a code pointer for each source
 #define AT_HANDLERS_TABLE (AT_HANDLERS + 4 * HANDLER_COUNT)  // from the translator: their own table,
 #define AT_HANDLERS_GLOBALS (AT_HANDLERS_TABLE + 4)          // their compartment's table,

@@ -17,10 +17,14 @@
 static volatile unsigned edges, word = 0xFEDCBA98, divisor = 3;
 static volatile double real = 2.345;
 static void *volatile block;
+void *volatile local;
 
 static void answer(void) {
   ose_pmod0.outputs = 2;
   ose_pmod0.outputs = 0;
+#ifdef WITH_LOCAL
+  local = __builtin_alloca(4);
+#endif
   edges++;
 }
 
