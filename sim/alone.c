@@ -29,6 +29,8 @@ typedef struct {
   bool is_waiting; // for input, in the last slice
   bool is_queued;  // a byte that the kernel has not yet taken
   uint64_t next_byte_at;
+  uint64_t started_at, cycles; // of the program, as a host would be told
+  int report_ending;
 } Board;
 
 // False unless the text ends as alone.s ends it.
@@ -67,6 +69,10 @@ static void watch_word(void *context, const Retirement *word) {
     note_restart(board);
   if (address == OSE_VECTOR_RESET || address == rom->start)
     board->has_started = address == rom->start;
+  if (address == rom->start)
+    board->started_at = word->cycle;
+  if (address == board->report_ending)
+    board->cycles = word->cycle - board->started_at;
   board->is_waiting |= address == rom->await_input;
   board->is_queued &= address != rom->input_moved && address != OSE_VECTOR_RESET;
 }
@@ -155,6 +161,7 @@ bool alone_run(const RtlOptions *options, const Program *program, const Rom *rom
   g_autoptr(GBytes) flash = image_for_flash(program, error);
   g_autoptr(GString) tail = g_string_new(NULL);
   Board board = {options, program, rom, services, outcome, .tail = tail};
+  board.report_ending = GPOINTER_TO_INT(g_hash_table_lookup(rom->symbols, "report_ending"));
   RtlOptions stored = *options;
   stored.flash = flash;
   stored.on_retire = watch_word;
@@ -167,6 +174,7 @@ bool alone_run(const RtlOptions *options, const Program *program, const Rom *rom
   options->panel->takes_keys &= !rom->reads_input;
   *outcome = (Outcome){.status = STATUS_STOPPED, .instruction = NO_INSTRUCTION};
   bool ran = follow(&board, error);
+  outcome->cycles = board.cycles;
   typist_clear(&board.typist);
   g_clear_pointer(&board.cable, cable_free);
   simulator_free(board.simulator);

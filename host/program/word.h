@@ -29,7 +29,7 @@ typedef enum { WORD_EQ, WORD_NE, WORD_LT, WORD_GE, WORD_LTU, WORD_GEU, WORD_PARI
   X(TRY, 3, 1) X(RETURN, 1, 0) X(SPAWN, 4, 1) X(FINISH, 0, 0) X(AWAIT, 4, 1) X(YIELD, 0, 0)        \
   X(NOTIFY, 0, 0) X(SELF, 0, 1) X(PRIORITY, 1, 1) X(TICKS, 0, 1) X(CLAIM, 3, 1) X(EXCHANGE, 4, 1)  \
   X(LEND, 3, 1) X(RESTART, 1, 1) X(USAGE, 1, 2) X(EXCHANGE64, 5, 2) X(INPUT, 0, 1)              \
-  X(IN_HANDLER, 0, 1) X(REFUSE, 0, 0)
+  X(IN_HANDLER, 0, 1) X(REFUSE, 0, 0) X(IS_DEAD, 1, 1)
 // clang-format on
 
 #define SERVICE_CONSTANT(name, arguments, results) SERVICE_##name,

@@ -39,6 +39,13 @@ def test_random_moves_of_threads(tmp_path):
         assert re.search(r"w(\d)[a-z](?!\1)", journal) and "?" not in journal  # someone had to wait
 
 
+def test_a_call_that_is_cut_short_jams_nothing(tmp_path):
+    source = HERE / "cut_short.c"
+    done = cc(tmp_path, "-O2", "-c", source, "-fcompartment=slow", "-DSLOW", "-o", "slow.o")
+    assert done.returncode == 0
+    agreed_output(linked(tmp_path, "-O2", source, "slow.o", "--quota", "slow:cycles=80000"))
+
+
 @pytest.mark.parametrize("has_guest", [False, True])
 def test_preemption_changes_no_result(tmp_path, has_guest):
     done = cc(tmp_path, "-O2", "-c", HERE / "sums.c", "-fcompartment=there", "-DSUM=sum_there")

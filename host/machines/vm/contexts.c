@@ -49,9 +49,9 @@ static bool begin(Machine *m, Context context, Function function, IntegerState b
   context.compartment = function.compartment;
   context.restarts = callee->restarts;
   context.crosses = function.compartment != objects->compartment;
-  context.ticks_left = context.crosses && callee->most_cycles != NO_LIMIT
-                           ? (callee->most_cycles + CYCLES_PER_TICK - 1) / CYCLES_PER_TICK + 1
-                           : NO_LIMIT;
+  context.cycles_left = context.crosses && callee->most_cycles != NO_LIMIT
+                            ? callee->most_cycles + CYCLES_PER_TICK
+                            : NO_LIMIT;
   context.base = base;
   context.outer = (Enclosure){objects->stack.floor, objects->stack.top, objects->locals.floor,
                               m->memory.frames.floor};
@@ -132,7 +132,7 @@ bool contexts_return(Machine *m) {
 Trap contexts_doom(const Machine *m, const Thread *thread) {
   const Context *context = context_at(thread, way_in(thread));
   return context->restarts != m->compartments[context->compartment].restarts ? TRAP_RESTARTED
-         : !context->ticks_left                                              ? TRAP_CYCLE_QUOTA
+         : !context->cycles_left                                             ? TRAP_CYCLE_QUOTA
                                                                              : TRAP_NONE;
 }
 

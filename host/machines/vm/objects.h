@@ -136,6 +136,10 @@ static inline bool object_is_alive(const Object *object, uint32_t pointer) {
   return object->name == pointer >> ADDRESS_BITS && object->kind != OBJECT_FREE;
 }
 
+static inline bool objects_is_dead(Objects *objects, IntegerState word) {
+  return word.bit & WORD_POINTER && !object_is_alive(object_of(objects, word.value), word.value);
+}
+
 static inline IntegerState word_integer(uint32_t value) {
   return (IntegerState){(int32_t)value, 32};
 }

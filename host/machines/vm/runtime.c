@@ -279,6 +279,7 @@ bool runtime_serve(Machine *m, Service service) {
   case SERVICE_OVERRUN: return trap(m, TRAP_PTR_RANGE_OVER);
   case SERVICE_REFUSE: return trap(m, TRAP_API_ERROR);
   case SERVICE_HANDLE: return interrupts_handle(m);
+  case SERVICE_IS_DEAD: return give(m, objects_is_dead(objects, m->integers[R30]), 1);
   case SERVICE_IN_HANDLER: return give(m, m->interrupts.is_in_handler, 1);
   case SERVICE_WAIT: return wait_for_interrupt(m);
   case SERVICE_TRY: return contexts_try(m, m->step - 1);

@@ -26,7 +26,7 @@ typedef struct {
   uint64_t restarts; // of the compartment, when the context began
   bool crosses;      // its caller is another compartment
   bool catches;
-  int64_t ticks_left;
+  int64_t cycles_left;
   IntegerState base;     // of its first frame
   IntegerState way_back; // R39 at a TRY
   Reference record;      // of a fault
@@ -48,6 +48,7 @@ typedef struct {
   GArray *contexts; // Context, the innermost last
   bool has_finished, is_waiting;
   Wait wait;
+  uint64_t spent, ran_from; // cycles since the last tick, up to when it last began to run
   CallProgress call;
   uint64_t busy_until;   // its system call lasts until then
   bool awaits_interrupt; // in WAIT

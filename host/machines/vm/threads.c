@@ -28,7 +28,7 @@ static Thread *thread_new(Machine *m, int priority) {
                      .contexts = g_array_new(false, false, sizeof(Context))};
   Context first = {.compartment = m->objects.compartment,
                    .restarts = m->compartments[m->objects.compartment].restarts,
-                   .ticks_left = NO_LIMIT};
+                   .cycles_left = NO_LIMIT};
   g_array_append_val(thread->contexts, first);
   go_behind_equals(m, thread);
   return thread;
@@ -148,7 +148,8 @@ static void stop_waiting(Machine *m) {
 static bool await(Machine *m) {
   const IntegerState *arguments = &m->integers[R30];
   IntegerState word;
-  if (arguments[0].value && !word_read(m, arguments[0], 0, TYPE_SINT32, &word))
+  if (arguments[0].value && !objects_is_dead(&m->objects, arguments[0]) &&
+      !word_read(m, arguments[0], 0, TYPE_SINT32, &word))
     return false;
   m->thread->is_waiting = true;
   m->thread->wait = (Wait){object_refer(&m->objects, arguments[0]), arguments[1].value,
@@ -188,13 +189,24 @@ bool threads_serve(Machine *m, Service service) {
   }
 }
 
+static void stop_spending(Machine *m) {
+  m->thread->spent += m->now - m->thread->ran_from;
+  m->thread->ran_from = m->now;
+}
+
+// Time in which a thread is preempted does not count against its calls.
 void threads_tick(Machine *m) {
   for (guint i = 0; i < m->threads.order->len; i++) {
     Thread *thread = thread_at(m, i);
-    bool is_preempted = thread != m->thread && !thread->is_waiting && !is_in_system_call(m, thread);
-    for (guint depth = 0; !is_preempted && depth < thread->contexts->len; depth++) {
+    bool waits = thread->is_waiting || is_in_system_call(m, thread);
+    if (thread == m->thread)
+      stop_spending(m);
+    int64_t spent = waits ? CYCLES_PER_TICK : (int64_t)MIN(thread->spent, CYCLES_PER_TICK);
+    thread->spent = 0;
+    for (guint depth = 0; depth < thread->contexts->len; depth++) {
       Context *context = context_at(thread, (int)depth);
-      context->ticks_left -= context->ticks_left && context->ticks_left != NO_LIMIT;
+      if (context->cycles_left != NO_LIMIT)
+        context->cycles_left -= MIN(spent, context->cycles_left);
     }
   }
   if (!m->thread->has_finished)
@@ -222,6 +234,8 @@ static void switch_to(Machine *m, Thread *next) {
   Thread *last = m->thread;
   if (next == last)
     return;
+  stop_spending(m);
+  next->ran_from = m->now;
   activity_exchange(m, next->parked);
   last->parked = g_steal_pointer(&next->parked);
   m->thread = next;
@@ -253,7 +267,7 @@ uint64_t threads_next_reply(const Machine *m) {
 bool threads_wait_for_time(const Machine *m) {
   for (guint i = 0; i < m->threads.order->len; i++) {
     const Thread *thread = thread_at(m, i);
-    if (thread->wait.deadline || context_at(thread, way_in(thread))->ticks_left != NO_LIMIT)
+    if (thread->wait.deadline || context_at(thread, way_in(thread))->cycles_left != NO_LIMIT)
       return true;
   }
   return false;

@@ -21,7 +21,7 @@ int __osecpu_mark(void), __osecpu_depth(void), __osecpu_khz(void);
 uint64_t __osecpu_cycles(void);
 int __osecpu_input(void);
 void __osecpu_handle(int source, void (*handler)(void)), __osecpu_wait(void);
-int __osecpu_in_handler(void);
+int __osecpu_in_handler(void), __osecpu_is_dead(const void *);
 _Noreturn void __osecpu_abort(void), __osecpu_refuse(void);
 void __osecpu_check(_Bool is_inside);
 

@@ -16,8 +16,8 @@
 #define RECORD_TABLE 12
 #define RECORD_OWN_TABLE 16
 #define RECORD_COMPARTMENT 20
-#define RECORD_KIND 24 // a byte; with the next it is 0 in a plain call, which has no more fields
-#define RECORD_DOOM 25 // a byte: the trap that awaits the caller
+#define RECORD_KIND 24   // a byte; with the next it is 0 in a plain call, which has no more fields
+#define RECORD_DOOM 25   // a byte: the trap that awaits the caller
 #define RECORD_RETURN 28 // R39
 #define RECORD_FAULT 32  // where TRY wants a trap described
 #define RECORD_LIMIT 36  // the caller's THREAD_LIMIT
@@ -55,8 +55,9 @@
 #define THREAD_HIGH 92
 #define THREAD_QUOTIENT 96
 #define THREAD_REMAINDER 100
+#define THREAD_SPENT 104 // see cycle_limits.s
 // A word for each compartment: its table, if a call needs nothing more; and the thread's own there
-#define THREAD_TABLES 104
+#define THREAD_TABLES 108
 #define THREAD_OWN_TABLES (THREAD_TABLES + 4 * MOST_COMPARTMENTS)
 #define THREAD_ROWS (THREAD_OWN_TABLES + 4 * MOST_COMPARTMENTS)
 

@@ -61,8 +61,12 @@ entry gate_await
         sw t2, thread, THREAD_VALUE
         bne t1, 0, 1f, LIKELY
         advance t1, thread, THREAD_VALUE
-1:      lw t0, t1, 0
+1:      get_attributes t0, t1
         move R30, zero
+        xor t0, t0, t1
+        srl t0, t0, FIELD_LOW(OSE_PTR_GENERATION)
+        bne t0, 0, awaited, UNLIKELY    // it has died
+        lw t0, t1, 0
         bgeu t1, last_generation, awaits_device, UNLIKELY
         bne t0, t2, awaited, UNLIKELY
         beq t3, 0, 1f, LIKELY

@@ -17,6 +17,7 @@ preempt:
         sw t4, thread, THREAD_REMAINDER
         bltu t2, 2, may_be_in_claim, UNLIKELY
 keep_registers:
+        hook call back0, stop_spending
         set_tag t0, t1, pointer_tag
         lw t2, root, AT_PROGRAM
         sw t0, thread, THREAD_RESUME
@@ -72,6 +73,7 @@ thread_runs:                            // the profiler watches this word
         leave site
 
 restore_registers:
+        hook call back0, go_on_spending
         lw t2, thread, THREAD_QUOTIENT
         lw t3, thread, THREAD_REMAINDER
         lw t4, thread, THREAD_HIGH

@@ -123,6 +123,7 @@ static void gen_service(Translator *t, Service service) {
       [SERVICE_HANDLE] = {"interrupts", "handle"},
       [SERVICE_WAIT] = {"wait", "wait"},
       [SERVICE_IN_HANDLER] = {"self", "which_file"},
+      [SERVICE_IS_DEAD] = {"liveness", "is_dead"},
       [SERVICE_DEPTH] = {"locals", "depth"},
   };
   if (gen_context_service(t, service))

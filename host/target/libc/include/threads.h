@@ -8,7 +8,7 @@
 #define thread_local _Thread_local
 #endif
 
-#define ONCE_FLAG_INIT {0}
+#define ONCE_FLAG_INIT {{0, 0}, 0}
 #define TSS_DTOR_ITERATIONS 4
 
 enum { thrd_success, thrd_busy, thrd_error, thrd_nomem, thrd_timedout };
@@ -25,11 +25,12 @@ typedef struct {
 } mtx_t;
 
 typedef struct {
-  volatile unsigned __signals, __waiters;
+  volatile unsigned __signals;
 } cnd_t;
 
 typedef struct {
-  volatile unsigned __state;
+  void *__guard[2];
+  volatile _Bool __was_called;
 } once_flag;
 
 int thrd_create(thrd_t *, thrd_start_t, void *);

@@ -1,4 +1,5 @@
 // Mutexes, conditions and call_once.
+#include "guard.h"
 #include "lock.h"
 
 int mtx_init(mtx_t *mutex, int type) {
@@ -56,26 +57,20 @@ INLINED int mtx_unlock(mtx_t *mutex) {
   return thrd_success;
 }
 
+// A thread that was signalled may not have run yet when the condition is destroyed, and another
+// made in its place. So the count starts at a value that the old one cannot have had.
 int cnd_init(cnd_t *condition) {
-  *condition = (cnd_t){0};
+  condition->__signals = (unsigned)__osecpu_cycles();
   return thrd_success;
 }
 
-// So that cnd_destroy is told when the last waiter has gone
-enum { DESTROYED = 1 << 30 };
-
-// Threads that were signalled may not have run yet, and the condition may be freed after this.
 void cnd_destroy(cnd_t *condition) {
-  for (unsigned waiters = add_to(&condition->__waiters, DESTROYED); waiters & ~DESTROYED;
-       waiters = condition->__waiters)
-    __await(&condition->__waiters, waiters, 0, 0);
+  (void)condition;
 }
 
 int cnd_broadcast(cnd_t *condition) {
-  if (condition->__waiters) {
-    add_to(&condition->__signals, 1);
-    __osecpu_notify();
-  }
+  add_to(&condition->__signals, 1);
+  __osecpu_notify();
   return thrd_success;
 }
 
@@ -88,14 +83,9 @@ static int wait_until(cnd_t *condition, mtx_t *mutex, uint64_t moment) {
   if (holder_of(&mutex->__holder) != this_thread())
     return thrd_error;
   unsigned signals = condition->__signals, relocks = mutex->__relocks;
-  add_to(&condition->__waiters, 1);
   mutex->__relocks = 0;
   __drop_lock(&mutex->__holder);
-  bool is_in_time = true;
-  while (is_in_time && condition->__signals == signals)
-    is_in_time = __await_until(&condition->__signals, signals, 0, moment);
-  if (add_to(&condition->__waiters, -1) == DESTROYED)
-    __osecpu_notify();
+  bool is_in_time = __await_until(&condition->__signals, signals, 0, moment);
   __take_lock(&mutex->__holder, NEVER);
   mutex->__relocks = relocks;
   return is_in_time ? thrd_success : thrd_timedout;
@@ -110,16 +100,14 @@ int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *time) {
   return __moment_of(time, &moment) ? wait_until(condition, mutex, moment) : thrd_error;
 }
 
-// The flag holds 0, then the number of the thread that makes the call, and then this.
-#define CALLED (-1U)
-
+// With a guard, a call that a trap ends leaves the work to the next.
 void call_once(once_flag *flag, void (*function)(void)) {
-  for (unsigned caller; (caller = __osecpu_claim(&flag->__state, 0, this_thread()));
-       __await(&flag->__state, caller, 0, (int)caller))
-    if (caller == CALLED)
-      return;
-  function();
+  _Static_assert(sizeof flag->__guard == sizeof(Guard), "the header has room for one");
+  if (flag->__was_called)
+    return;
+  GUARD((Guard *)flag->__guard);
+  if (!flag->__was_called)
+    function();
   BARRIER();
-  flag->__state = CALLED;
-  __osecpu_notify();
+  flag->__was_called = true;
 }

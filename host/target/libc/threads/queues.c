@@ -1,23 +1,32 @@
 // Queues. They have no lock, so a handler can use either end, and nothing is masked while an item
-// is copied. Whoever moves an end past a slot has that slot until it changes the slot's stamp.
+// is copied. A restart may end a call at any word, so others can free a slot that it had taken.
 #include "waiting.h"
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { SENDING, RECEIVING } End;
+// A stamp is a lap, plus the End whose turn it is, plus these.
+typedef enum { SENDING = 0, RECEIVING = 2 } End;
+enum { TAKEN = 1, UNFILLED = 4, SHORTEST_LAP = 8 };
 
 typedef struct {
-  volatile unsigned stamp;  // the lap, plus the End whose turn it is
-  volatile unsigned copier; // the thread that has it, if that is known
+  volatile unsigned stamp;
+  const void *volatile taker; // its `presence`
+  volatile unsigned thread;   // the taker's, if that is known
 } Slot;
 
 // A position is a slot's index plus a multiple of `lap`, which is a power of two and so may wrap.
 typedef struct ose_queue {
   size_t item_size, slot_size;
   unsigned capacity, lap;
-  unsigned positions[2];
+  volatile unsigned hints[2];  // for each end, its position or an earlier one
   _Alignas(Slot) char slots[]; // each is followed by its item
 } Queue;
+
+// It dies when its compartment is restarted.
+static _Thread_local char presence;
+
+uint64_t __osecpu_exchange64(Slot *, unsigned stamp, const void *taker, unsigned new_stamp,
+                             const void *new_taker);
 
 Queue *ose_queue_create(size_t item_size, size_t capacity) {
   uint64_t slot_size = (sizeof(Slot) + (uint64_t)item_size + 3) & ~3ULL;
@@ -26,7 +35,7 @@ Queue *ose_queue_create(size_t item_size, size_t capacity) {
   Queue *queue = calloc(1, sizeof *queue + (size_t)slot_size * capacity);
   if (!queue)
     return NULL;
-  *queue = (Queue){item_size, (size_t)slot_size, capacity, .lap = 2};
+  *queue = (Queue){item_size, (size_t)slot_size, capacity, .lap = SHORTEST_LAP};
   while (queue->lap < capacity)
     queue->lap *= 2;
   return queue;
@@ -36,15 +45,11 @@ void ose_queue_destroy(Queue *queue) {
   free(queue);
 }
 
-static unsigned position_of(const Queue *queue, End end) {
-  return __atomic_load_n(&queue->positions[end], __ATOMIC_SEQ_CST);
-}
-
 static Slot *slot_at(Queue *queue, unsigned position) {
   return (Slot *)(queue->slots + (position & (queue->lap - 1)) * queue->slot_size);
 }
 
-// A trap while the slot is taken would block the queue for good, so a bad pointer must trap here.
+// A bad pointer must trap before the slot is taken.
 static void touch(volatile char *item, size_t size, End end) {
   char first = item[0];
   (void)item[size - 1];
@@ -52,43 +57,75 @@ static void touch(volatile char *item, size_t size, End end) {
     item[0] = first;
 }
 
-static int try_pass(Queue *queue, End end, void *item) {
-  for (;;) {
-    unsigned position = position_of(queue, end), lap = position & -queue->lap;
-    unsigned next = position - lap + 1 < queue->capacity ? position + 1 : lap + queue->lap;
+static bool take(Slot *slot, unsigned stamp, const void *taker, unsigned new_stamp) {
+  return __osecpu_exchange64(slot, stamp, taker, new_stamp, &presence) ==
+         ((uint64_t)(uintptr_t)taker << 32 | stamp);
+}
+
+static unsigned after(const Queue *queue, unsigned lap, unsigned position) {
+  unsigned index = (position & (queue->lap - 1)) + 1;
+  return lap + (index < queue->capacity ? index : queue->lap);
+}
+
+static unsigned next_turn(const Queue *queue, unsigned stamp) {
+  return (stamp & -queue->lap) + (stamp & RECEIVING ? queue->lap : RECEIVING);
+}
+
+static void copy(const Queue *queue, Slot *slot, End end, void *item) {
+  slot->thread = __own.thread;
+  memcpy(end == SENDING ? slot + 1 : item, end == SENDING ? item : slot + 1, queue->item_size);
+  BARRIER();
+  slot->thread = 0;
+}
+
+// The slot that is not ready, with the stamp that showed it; or none.
+typedef struct {
+  Slot *slot;
+  unsigned stamp;
+} Obstacle;
+
+INLINED static inline Obstacle try_pass(Queue *queue, End end, void *item) {
+  for (unsigned position = queue->hints[end == RECEIVING];;) {
     Slot *slot = slot_at(queue, position);
-    if (slot->stamp != lap + end) {
-      if (position_of(queue, end) == position)
-        return thrd_busy;
-      continue;
+    unsigned stamp = slot->stamp, lap = position & -queue->lap;
+    const void *taker = slot->taker;
+    int progress = (int)((stamp & ~UNFILLED) - lap - end);
+    if (progress > 0) {
+      position = after(queue, (stamp - end - 1) & -queue->lap, position);
+    } else if (progress < 0) {
+      if (!(stamp & TAKEN) || (taker != &presence && !__osecpu_is_dead(taker)))
+        return (Obstacle){slot, stamp};
+      take(slot, stamp, taker, next_turn(queue, stamp) + (stamp & RECEIVING ? 0 : UNFILLED));
+    } else if (stamp & UNFILLED) {
+      take(slot, stamp, taker, next_turn(queue, stamp));
+    } else if (touch(item, queue->item_size, end), take(slot, stamp, taker, stamp | TAKEN)) {
+      queue->hints[end == RECEIVING] = after(queue, lap, position);
+      copy(queue, slot, end, item);
+      slot->stamp = next_turn(queue, stamp);
+      __osecpu_notify();
+      return (Obstacle){0};
     }
-    touch(item, queue->item_size, end);
-    if (!__atomic_compare_exchange_n(&queue->positions[end], &position, next, false,
-                                     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-      continue;
-    slot->copier = __own.thread;
-    memcpy(end == SENDING ? slot + 1 : item, end == SENDING ? item : slot + 1, queue->item_size);
-    BARRIER();
-    slot->copier = 0;
-    slot->stamp = end == SENDING ? lap + RECEIVING : lap + queue->lap;
-    __osecpu_notify();
-    return thrd_success;
   }
 }
 
-// The stamp is read before the try, so a change after that ends the wait at once.
+// Nothing tells a waiter when a taker dies, so it looks again each millisecond.
 static int pass(Queue *queue, End end, void *item, unsigned microseconds) {
   this_thread();
   for (uint64_t moment = moment_after(microseconds);;) {
-    unsigned position = position_of(queue, end);
-    Slot *slot = slot_at(queue, position);
-    unsigned stamp = slot->stamp;
-    if (try_pass(queue, end, item) == thrd_success)
+    Obstacle met = try_pass(queue, end, item);
+    if (!met.slot)
       return thrd_success;
-    if (position_of(queue, end) == position &&
-        !__await_until(&slot->stamp, stamp, slot->copier, moment))
+    uint64_t next_look = met.stamp & TAKEN ? moment_after(1000) : NEVER;
+    bool is_last = moment <= next_look;
+    if (!__await_until(&met.slot->stamp, met.stamp, met.slot->thread,
+                       is_last ? moment : next_look) &&
+        is_last)
       return thrd_timedout;
   }
+}
+
+static int pass_at_once(Queue *queue, End end, void *item) {
+  return try_pass(queue, end, item).slot ? thrd_busy : thrd_success;
 }
 
 int ose_queue_send(Queue *queue, const void *item, unsigned microseconds) {
@@ -100,9 +137,9 @@ int ose_queue_receive(Queue *queue, void *item, unsigned microseconds) {
 }
 
 int ose_queue_try_send(Queue *queue, const void *item) {
-  return try_pass(queue, SENDING, (void *)item);
+  return pass_at_once(queue, SENDING, (void *)item);
 }
 
 int ose_queue_try_receive(Queue *queue, void *item) {
-  return try_pass(queue, RECEIVING, item);
+  return pass_at_once(queue, RECEIVING, item);
 }

@@ -8,19 +8,20 @@ static unsigned deadline_after(unsigned ticks) {
   return deadline ? deadline : 1;
 }
 
-// The next tick may come at once, so the last whole one is early, and the caller comes again.
+// The next tick may come at once, so the last whole one is early, and another wait follows.
 bool __await_until(const volatile unsigned *word, unsigned value, unsigned holder,
                    uint64_t moment) {
   unsigned deadline = 0;
-  if (moment != NEVER) {
+  do {
+    if (moment == NEVER)
+      continue;
     uint64_t now = __osecpu_cycles();
     if (now >= moment)
       return false;
     unsigned ticks = (moment - now > UINT32_MAX ? UINT32_MAX : (unsigned)(moment - now)) /
                      (unsigned)__osecpu_khz();
     deadline = deadline_after(ticks ? ticks : 1);
-  }
-  __await(word, value, deadline, (int)holder);
+  } while (__await(word, value, deadline, (int)holder));
   return true;
 }
 

@@ -20,8 +20,8 @@ INLINED static inline unsigned this_thread(void) {
   return __builtin_expect(thread, 1) ? thread : (__own.thread = __osecpu_self());
 }
 
-// Waits while the word has that value, and lends the thread's priority to `holder` meanwhile. It
-// may return early. False if the moment has come.
+// Waits while the word is alive and has that value, and lends the thread's priority to `holder`
+// meanwhile. It may return early. False if the moment has come.
 bool __await_until(const volatile unsigned *word, unsigned value, unsigned holder, uint64_t moment);
 
 void __sleep_until(uint64_t moment);
