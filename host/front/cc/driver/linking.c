@@ -2,6 +2,7 @@
 
 #include "back/image/export.h"
 #include "back/image/image.h"
+#include "back/translate/translate.h"
 #include "base/file.h"
 #include "front/cc/driver/libraries.h"
 #include "front/cc/driver/sources.h"
@@ -10,6 +11,7 @@
 #include "front/cc/link/part.h"
 #include "program/fast.h"
 #include "program/print.h"
+#include "target/runtime/layout.h"
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -138,14 +140,32 @@ static bool write_runnable(const char *path, GBytes *image, GError **error) {
           fail(error, path, "cannot make it executable: %s", g_strerror(errno)));
 }
 
-// A program that is too large gets a second chance, compiled for size, and then its map.
-static bool write_program(Job *job, Linker *linker, const char *output, GError **error) {
-  g_autoptr(Program) program = NULL;
-  g_autoptr(GBytes) bytes = try_program(job->request, linker, output, false, &program, error);
+static size_t words_of(const Program *program) {
+  Footprint footprint = translate_footprint(program);
+  g_array_unref(footprint.origins);
+  return footprint.words;
+}
+
+// It is compiled for size if it is otherwise too large, or if that keeps it on the chip.
+static GBytes *fit_program(const Request *request, Linker *linker, const char *output,
+                           Program **program, GError **error) {
+  g_autoptr(GBytes) quick = try_program(request, linker, output, false, program, error);
   if (error_is(*error, ERROR_TOO_LARGE)) {
     g_clear_error(error);
-    bytes = try_program(job->request, linker, output, true, &program, error);
+    return try_program(request, linker, output, true, program, error);
   }
+  size_t words = quick && program_length(*program) > CODE_WORDS / 4 ? words_of(*program) : 0;
+  if (words <= CODE_WORDS || words > CODE_WORDS * 3 / 2)
+    return g_steal_pointer(&quick);
+  g_autoptr(GBytes) small = try_program(request, linker, output, true, program, error);
+  if (!small || words_of(*program) <= CODE_WORDS)
+    return g_steal_pointer(&small);
+  return try_program(request, linker, output, false, program, error); // for the linker's map
+}
+
+static bool write_program(Job *job, Linker *linker, const char *output, GError **error) {
+  g_autoptr(Program) program = NULL;
+  g_autoptr(GBytes) bytes = fit_program(job->request, linker, output, &program, error);
   if (error_is(*error, ERROR_TOO_LARGE)) {
     g_autoptr(GString) map = g_string_new(NULL);
     linker_append_map(map, linker, program);
