@@ -10,9 +10,9 @@ typedef struct {
   const char *name;
   uint32_t seeds;
   Comparison comparison;
-} Part;
+} RunPart;
 
-static const Part parts[] = {
+static const RunPart parts[] = {
     {"bytecode", 60000, {.kind = KIND_BYTECODE}},
     {"words", 30000, {.kind = KIND_WORDS}},
     {"wide", 4000, {.kind = KIND_WIDE}},
@@ -27,7 +27,7 @@ static const Part parts[] = {
     {"untagged-native", 4000, {.lacks_tags = true}},
 };
 
-static char *run_part(const Part *part, uint32_t first, uint32_t seeds, Tally *tally) {
+static char *run_part(const RunPart *part, uint32_t first, uint32_t seeds, Tally *tally) {
   static WordTally words;
   Comparison comparison = part->comparison;
   comparison.run_on_core = run_on_bench;
@@ -47,7 +47,7 @@ static char *run_part(const Part *part, uint32_t first, uint32_t seeds, Tally *t
 
 // The programs print, so the result goes to the standard error.
 int main(int count, char **arguments) {
-  const Part *part = parts;
+  const RunPart *part = parts;
   while (part < parts + G_N_ELEMENTS(parts) && g_strcmp0(part->name, arguments[1]))
     part++;
   if (count != 4 || part == parts + G_N_ELEMENTS(parts)) {

@@ -7,7 +7,7 @@ DECLARATIONS = "extern unsigned (*const all[])(unsigned, int);\n" \
                "extern void (*volatile innermost)(void);\n"
 
 
-def functions(count, seed=1):
+def functions(count: int, seed: int = 1) -> str:
     """C, of about 170 words for each. They call each other, directly and through `all`."""
     chance = random.Random(seed)
     text = DECLARATIONS + "volatile unsigned three = 3;\nvoid (*volatile innermost)(void);\n"
@@ -26,7 +26,7 @@ def functions(count, seed=1):
     return text + f"unsigned (*const all[])(unsigned, int) = {{{names}}};\n"
 
 
-def far_apart(status):
+def far_apart(status: int) -> str:
     """Assembly that jumps over 17,000 words and back, and exits with that status."""
     return (f"LIMM(32, R00, {status - 1}); JMP(far);\n"
             "LB(0, back); EXIT(R00);\n" +

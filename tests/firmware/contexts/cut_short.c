@@ -4,6 +4,7 @@
 #include <osecpu.h>
 #include <osecpu_board.h>
 #include <osecpu_threads.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ITEM_BYTES = 96 };
@@ -80,7 +81,8 @@ static void signal_tick(void) {
 static int control(__attribute__((unused)) void *unused) {
   for (;; wait_for(300)) {
     ose_event_wait(&tick, OSE_FOREVER);
-    assert(++ticks < 10);
+    ticks++;
+    assert(ticks < 10);
   }
 }
 
@@ -88,7 +90,8 @@ static once_flag once = ONCE_FLAG_INIT;
 static volatile int tries;
 
 static void fail_at_first(void) {
-  assert(tries++);
+  if (!tries++)
+    abort();
 }
 
 static void call_it_once(__attribute__((unused)) void *unused) {

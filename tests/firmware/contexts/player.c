@@ -3,7 +3,10 @@
 #include <osecpu.h>
 #include <stdlib.h>
 
-#ifndef PLAY
+#ifdef PLAY
+#define IS_MAIN 0
+#else
+#define IS_MAIN 1
 #define PLAY play_main
 #define OTHER "left"
 #endif
@@ -60,7 +63,7 @@ static void go_wrong(const Hand *hand) {
   case 2: note("kept", *kept); break;
   case 3: note("beyond", hand->given[hand->size]); break;
   case 4: note("before", hand->given[-1]); break;
-  default: note("deep", PLAY == play_main ? 0 : recurse(0));
+  default: note("deep", IS_MAIN ? 0 : recurse(0));
   }
 }
 
@@ -75,7 +78,7 @@ static void move(Hand *hand) {
     free(kept);
     blocks[block] = calloc(1, sizes[block] = 1 + roll(120));
     break;
-  case 2: kept = PLAY == play_main ? global : malloc(1 + roll(40)); break;
+  case 2: kept = IS_MAIN ? global : malloc(1 + roll(40)); break;
   case 3: kept = hand->given; break;
   case 4: note("read", hand->given[roll(hand->size)]); break;
   case 5: hand->given[roll(hand->size)] = (char)roll(100); break;

@@ -153,9 +153,9 @@ static void store(Translator *t, const Instruction *in, Address to) {
 // uses the result, and have no check of its own that comes before the PADD's.
 static int absorber(const Translator *t, const Instruction *padd) {
   int next = next_effective(t->program, t->at);
-  if (padd->dest != P3F || padd->pointer == P3F ||
-      is_conditional(t->program, t->at) || next == program_length(t->program) ||
-      t->facts.live[next + 1] & LIVE_P3F || meets_wide(t, t->at) || meets_wide(t, next))
+  if (padd->dest != P3F || padd->pointer == P3F || is_conditional(t->program, t->at) ||
+      next == program_length(t->program) || t->facts.live[next + 1] & LIVE_P3F ||
+      meets_wide(t, t->at) || meets_wide(t, next))
     return -1;
   const Instruction *in = program_at(t->program, next);
   bool can_store = in->op == OP_SMEM && !in->prefixes && has_short_offset(t, padd);

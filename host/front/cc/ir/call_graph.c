@@ -67,7 +67,9 @@ CallGraph *call_graph_new(LLVMModuleRef module) {
       add_vertex(graph, function);
   EACH_FUNCTION (function, module) {
     Vertex *vertex = vertex_of(graph, function);
-    if (vertex && has_unknown_callers(function) && !g_str_has_prefix(name_of(function), "__start"))
+    if (!vertex)
+      continue;
+    if (has_unknown_callers(function) && !g_str_has_prefix(name_of(function), "__start"))
       g_ptr_array_add(unknown->callees, vertex);
     EACH_INSTRUCTION (in, function)
       if (LLVMIsACallInst(in) && callee_of(graph, in))
