@@ -66,7 +66,8 @@ def test_each_has_its_own_library(tmp_path):
 
 def test_nobody_replaces_anothers_library_functions(tmp_path):
     done = link(tmp_path, "int f(void); int main(void) { return strlen(\"abc\") * 10 + f(); }",
-                lib="size_t strlen(const char *s) { return 7; } int f(void) { return strlen(\"\"); }")
+                lib="size_t strlen(const char *s) { return 7; }"
+                    "int f(void) { return strlen(\"\"); }")
     assert ran(tmp_path, done) == (37, "")
 
 
@@ -87,11 +88,13 @@ def test_nobody_replaces_anothers_library_functions(tmp_path):
      "int *kept; void keep(int *p) { kept = p; } int use(void) { return *kept; }", "DEAD_PTR"),
     ("void (*keeper(void))(int *); int use(void); static void g(void) { int n = 3; keeper()(&n); }"
      "int main(void) { g(); return use(); }",
-     "int *kept; static void keep(int *p) { kept = p; } void (*keeper(void))(int *) { return keep; }"
+     "int *kept; static void keep(int *p) { kept = p; }"
+     "void (*keeper(void))(int *) { return keep; }"
      "int use(void) { return *kept; }", "DEAD_PTR"),
     ("int f(int, ...); int main(void) { return f(0, 1, 2, 3) + f(1, 1); }",
      "int f(int back, int *list) { return list[-back]; }", "PTR_RANGE_OVER"),
-    ("void f(void *); int main(void) { f(malloc(4)); }", "void f(void *p) { free(p); }", "NOT_GRANTED"),
+    ("void f(void *); int main(void) { f(malloc(4)); }", "void f(void *p) { free(p); }",
+     "NOT_GRANTED"),
     ("void f(void); int main(void) { f(); }", "void f(void) { exit(0); }", "NOT_GRANTED"),
 ], ids=["narrow argument", "narrow result", "structure", "returned structure", "local",
         "local through a pointer", "variable arguments", "free", "exit"])
@@ -100,7 +103,8 @@ def test_a_callee_gets_nothing_more(tmp_path, level, main, lib, result):
 
 
 def test_a_key_stays_out_of_the_code(tmp_path):
-    done = link(tmp_path, "int f(int); int main(int n, char **v) { return f(n); }", "-O2", "-S", "-o", "-",
+    done = link(tmp_path, "int f(int); int main(int n, char **v) { return f(n); }",
+                "-O2", "-S", "-o", "-",
                 vault="static const int key[] = {123456}; int f(int n) { return n ^ key[0]; }")
     assert re.findall(r"(\w+)\(.*(?:123456|1E240)", done.stdout.decode()) == ["WINIT"]
 
@@ -193,14 +197,16 @@ def test_output_follows_mains_write(tmp_path):
 def test_archives_and_assembly(tmp_path):
     write(tmp_path, {
         "main.c": "int helper(int n) { return 0; } int next(int n) { return n + 1; }"
-                  "int twice_next(int), api(void); int main(void) { return twice_next(4) + api(); }",
+                  "int twice_next(int), api(void);"
+                  "int main(void) { return twice_next(4) + api(); }",
         "api.c": "int helper(int); int api(void) { return helper(10); }",
         "helper.c": "int helper(int n) { return 10 * n; }",
         "twice.oas": "LB(1, twice_next); WPUT(SINT32, R39, -4); WCALL(R39, next, 4);"
                      "WADD(R30, R30, R30); WGET(SINT32, R39, -4); WJUMP(R39);"})
     assert cc(tmp_path, "-c", "api.c", "helper.c").returncode == 0
     assert cc(tmp_path, "-c", "-fcompartment=fast", "twice.oas").returncode == 0
-    assert tool("osecpu-ar", "rc", "libx.a", "api.o", "helper.o", "twice.o", cwd=tmp_path).returncode == 0
+    made = tool("osecpu-ar", "rc", "libx.a", "api.o", "helper.o", "twice.o", cwd=tmp_path)
+    assert made.returncode == 0
     assert ran(tmp_path, cc(tmp_path, "main.c", "-L.", "-fcompartment=x", "-lx")) == (110, "")
     assert audit(tmp_path)["main"]["calls"] == {"fast": ["twice_next"], "x": ["api"]}
 
@@ -218,11 +224,12 @@ def test_assembly_cannot_grant_itself_anything(tmp_path):
 
 
 def test_the_audit(tmp_path):
-    done = link(tmp_path, """int parse(void (*)(void)), sign(void);
+    done = link(
+        tmp_path, """int parse(void (*)(void)), sign(void);
         static void done(void) {}
         int main(void) { ose_leds = 1; return parse(done) + sign(); }""",
-        "--grant", "parser:leds,input,restart=vault,threads=3", "--quota", "parser:heap=2K,cycles=9000",
-        "--grant", "vault:no-output,uart",
+        "--grant", "parser:leds,input,restart=vault,threads=3",
+        "--quota", "parser:heap=2K,cycles=9000", "--grant", "vault:no-output,uart",
         parser="int sign(void); int parse(void (*f)(void)) { f(); return ose_leds = sign(); }",
         vault="int sign(void) { return 0; } int unused(void) { return 1; }")
     assert done.returncode == 0, done.stderr.decode()

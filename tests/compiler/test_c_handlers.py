@@ -1,4 +1,4 @@
-"""What the compiler does so that a handler can interrupt any function, and devices see each access."""
+"""The compiler lets a handler interrupt any function, and devices see each access."""
 import re
 
 import pytest
@@ -93,11 +93,13 @@ def test_a_handler_that_plainly_calls_too_much_is_refused(tmp_path, call, messag
         int main(void) {{ install(tick); }}"""})
     done = cc(tmp_path, "main.c")
     assert done.returncode == 1
-    assert re.search(r"main.c:8:\d+: error: a handler may not call " + message, done.stderr.decode())
+    assert re.search(r"main.c:8:\d+: error: a handler may not call " + message,
+                     done.stderr.decode())
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("handler, marked", [("tick", "tick step"), ("table[at]", "tick step other")])
+@pytest.mark.parametrize("handler, marked",
+                         [("tick", "tick step"), ("table[at]", "tick step other")])
 def test_what_a_handler_reaches_through_pointers_is_marked(tmp_path, level, handler, marked):
     text = assembly(tmp_path, """
         volatile int at;

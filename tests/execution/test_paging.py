@@ -142,5 +142,6 @@ int main(void) {
 def test_a_program_that_would_fit_if_smaller_stays_on_the_chip(tmp_path):
     """For speed, each of these divisions is also given its reciprocal."""
     steps = "".join(f"sink = sink / {2 * (n % 20) + 3};" for n in range(1600))
-    image = build(tmp_path, f"volatile unsigned long long sink; int main(void) {{ {steps} }}", "-O2")
+    source = f"volatile unsigned long long sink; int main(void) {{ {steps} }}"
+    image = build(tmp_path, source, "-O2")
     assert b"pages" not in tool("osecpu-objdump", image).stdout

@@ -18,16 +18,17 @@ def agreed_output(program, *arguments):
 
 def build_game(folder, level):
     for name, other in ("left", "right"), ("right", "left"):
-        assert cc(folder, level, "-c", HERE / "player.c", f"-fcompartment={name}", f"-DPLAY=play_{name}",
-                  f'-DOTHER="{other}"', "-o", f"{name}.o").returncode == 0
+        assert cc(folder, level, "-c", HERE / "player.c", f"-fcompartment={name}",
+                  f"-DPLAY=play_{name}", f'-DOTHER="{other}"', "-o", f"{name}.o").returncode == 0
     return linked(folder, level, HERE / "game.c", HERE / "player.c", "left.o", "right.o",
-                 "--grant", "left:restart=right", "--quota", "left:heap=500,stack=4K",
-                 "--quota", "right:objects=12,stack=3K")
+                  "--grant", "left:restart=right", "--quota", "left:heap=500,stack=4K",
+                  "--quota", "right:objects=12,stack=3K")
 
 
 @pytest.mark.parametrize("seed, level", [(1, "-O0"), (2, "-O2")])
 def test_random_moves_of_compartments(tmp_path, seed, level):
-    assert set(re.findall(r"^[A-Z_]+", agreed_output(build_game(tmp_path, level), seed, 400), re.M)) == {
+    journal = agreed_output(build_game(tmp_path, level), seed, 400)
+    assert set(re.findall(r"^[A-Z_]+", journal, re.M)) == {
         "BAD_ACCESS", "DEAD_PTR", "DIVISION_BY_ZERO", "HEAP_QUOTA", "MFREE_ERROR", "NOT_GRANTED",
         "OBJECT_QUOTA", "PTR_RANGE_OVER", "RESTARTED", "STACK_ALLOC_ERROR", "TYP_MISMATCH"}
 
@@ -127,7 +128,7 @@ CASES = {
           ose_try(dive, (void *)1000, &fault);
           return puts(fault.trap);
         }
-        int main(void) { thrd_t t; thrd_create(&t, work, NULL), thrd_join(t, NULL), dive((void *)1000); }
+        int main(void) { thrd_t t; thrd_create(&t, work, 0), thrd_join(t, 0), dive((void *)1000); }
         """, "", "", "0 STACK_ALLOC_ERROR"),
     "a compartment cannot catch its own quota of cycles": ("""
         void spin(void *);
@@ -154,7 +155,7 @@ CASES = {
     "a restart ends the calls and threads inside": ("""
         void stay(void *), start(void), *secret(void);
         static void peek(void *old) { putchar(*(char *)old); }
-        static int visit(void *null) { struct ose_fault f; ose_try(stay, NULL, &f); return puts(f.trap); }
+        int visit(void *no) { struct ose_fault f; ose_try(stay, no, &f); return puts(f.trap); }
         int main(void) {
           thrd_t waiting, busy;
           struct ose_fault fault;

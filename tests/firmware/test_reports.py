@@ -76,13 +76,16 @@ def test_a_trap_in_a_handler_has_the_handlers_backtrace(model, tmp_path):
 def test_a_deadlock_says_where_each_thread_waits(model, level, tmp_path):
     done = simulate(firmware(tmp_path, DEADLOCK, level), model)
     assert done.report["trap"] == "DEADLOCK"
-    assert [(each["thread"], each["waits_for"], calls(each)) for each in done.report["threads"]] == [
+    threads = done.report["threads"]
+    assert [(each["thread"], each["waits_for"], calls(each)) for each in threads] == [
         (1, 2, [("main", 10)]), (2, 1, [("other", 4)])]
-    assert re.search(r"Thread 2 waits for thread 1:\n(.*\n)*.* other at main.c:4", done.stderr.decode())
+    assert re.search(r"Thread 2 waits for thread 1:\n(.*\n)*.* other at main.c:4",
+                     done.stderr.decode())
 
 
 def test_the_page_on_recovery(model, tmp_path):
-    source, output = re.findall(r"```c?\n(.*?)```", (ROOT / "docs/guide/recovery.md").read_text(), re.S)[:2]
+    page = (ROOT / "docs/guide/recovery.md").read_text()
+    source, output = re.findall(r"```c?\n(.*?)```", page, re.S)[:2]
     (tmp_path / "greet.c").write_text(source)
     done = simulate("greet.c", model, cwd=tmp_path)
     assert (done.returncode, (done.stderr + done.stdout).decode()) == (0, output)
@@ -94,7 +97,7 @@ def test_a_profile_has_threads_handlers_and_compartments(model, tmp_path):
         static void tick(void) { for (volatile int i = 0; i < 20; i++); }
         int main(void) {
           thrd_t thread;
-          ose_every(500, tick), thrd_create(&thread, work, NULL), spin(10000), thrd_join(thread, NULL);
+          ose_every(500, tick), thrd_create(&thread, work, 0), spin(10000), thrd_join(thread, 0);
         }""", "-O2", lib="void spin(int n) { for (volatile int i = 0; i < n; i++); }")
     done = simulate(program, model, "--profile-file", tmp_path / "profile")
     tables = {heading.split()[-1]: {row.rsplit("  ", 1)[1]: float(row.split()[1]) for row in rows}
@@ -134,14 +137,16 @@ def test_a_step_stays_in_its_thread(model, tmp_path):
           thrd_join(thread, NULL);
           return own - 1;
         }""", [
-        ("break 11", "main.c:11"), ("continue", "Breakpoint 1"), ("next", "^12\t"), ("print turns > 0", "1"),
+        ("break 11", "main.c:11"), ("continue", "Breakpoint 1"), ("next", "^12\t"),
+        ("print turns > 0", "1"),
         ("break 6", "main.c:6"), ("next", r"\[In thread 2\]"), ("print own", "= 2"),
         ("break 13", "main.c:13"), ("continue", r"\[In thread 1\]"), ("print own", "= 1"),
         ("continue", "exit status 0")])
 
 
 def test_the_debugger_and_handlers(model, tmp_path):
-    in_handler = [("continue", r"\[In an interrupt handler\]\nBreakpoint 1, tick"), ("print count", "= 0"),
+    in_handler = [("continue", r"\[In an interrupt handler\]\nBreakpoint 1, tick"),
+                  ("print count", "= 0"),
                   ("step", "store"), ("delete 1", "")] if model == "vm" else []
     done = debug(tmp_path, model, HANDLER, [
         ("break tick", "main.c:"), *in_handler, ("continue", "PTR_RANGE_OVER"), ("up", "tick"),

@@ -23,7 +23,8 @@ def depth_of(proof: str) -> int:
 
 def prove(model: Model, proof: str) -> None:
     inducts = model.inducts(proof, depth_of(proof))
-    cycle = model.search(proof, Bit.CLAIM_OR_LEMMA_FAILS, depth_of(proof) + 2 if inducts else SEARCH)
+    depth = depth_of(proof) + 2 if inducts else SEARCH
+    cycle = model.search(proof, Bit.CLAIM_OR_LEMMA_FAILS, depth)
     if cycle is not None:
         raise Failure(f"it or a lemma is false in cycle {cycle}; see {model.draw(proof)}")
     if not inducts:

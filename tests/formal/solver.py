@@ -17,7 +17,8 @@ SECONDS = 600
 # each x a free value before any pass can choose one. All free values then become inputs, so that a
 # trace can be played back.
 SCRIPT = """
-read_verilog -formal -Irtl/core -Iformal rtl/core/*.v rtl/portable/*.v rtl/soc/osecpu_bus.v formal/proofs.v
+read_verilog -formal -Irtl/core -Iformal rtl/core/*.v rtl/portable/*.v \
+  rtl/soc/osecpu_bus.v formal/proofs.v
 hierarchy -check -top proofs -chparam TAGS {tags}
 proc
 setattr -unset init * proofs %d

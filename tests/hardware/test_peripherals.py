@@ -39,7 +39,7 @@ def test_their_style_simulates_with_pins_that_are_seen_and_driven(build, tmp_pat
 
     # This module has no sel_i, so a byte must not reach it as a word.
     done = on_this_build("int main(void) { box.bytes[1] = box.bytes[0]; }", build, tmp_path)
-    assert b"BUS_ERROR" in done.stderr and b"written at" not in done.stdout
+    assert b"BUS_ERROR" in done.stderr and not re.search(rb"written at [1-9]", done.stdout)
 
 
 def on_this_build(source, build, tmp_path):

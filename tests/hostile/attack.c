@@ -222,7 +222,6 @@ bool attack_watch(Attack *a, Watcher *watcher, void *context,
   g_close(g_file_open_tmp(NULL, &file, NULL), NULL);
   g_assert(g_file_set_contents(file, source, 41, NULL));
 
-  a->rom->resident_words = (int)a->rom->code->len;
   g_autoptr(Services) services = services_new(&(ServicesOptions){
       .arguments = (char *[]){file, NULL},
       .headless = true,

@@ -62,7 +62,7 @@ def test_lost_cycles_have_their_causes(tmp_path):
         PRINT("a");""", "t.oas")
     assert [rows["t.oas:2"]["operand"], rows["t.oas:3"]["memory"], rows["t.oas:4"]["branch"]] == \
         [2, 1, 3]
-    assert rows["t.oas:5"]["runtime"] > 10 and rows["t.oas:6"]["system", "misses"] > 30
+    assert rows["t.oas:5"]["runtime"] > 10 and rows["t.oas:6"]["system"] > 30
     assert rows["(all)"]["cycles"] == done.report["cycles"]
 
 

@@ -84,6 +84,7 @@ def test_noise_on_a_terminal_does_not_hide_the_ending(tmp_path):
     (tmp_path / "t.oas").write_text('PRINT("some words"); DIV(32, R00, R00, R00);')
     clean, noisy = (simulate(tmp_path / "t.oas", "rtl", "--alone", *more)
                     for more in ([], ["--corrupt", "0.5"]))
+    del noisy.report["cycles"], clean.report["cycles"]  # only a cable makes printing slow
     assert noisy.report == clean.report and clean.report["trap"] == "DIVISION_BY_ZERO"
     assert noisy.stdout != clean.stdout and len(noisy.stdout) == len(clean.stdout)
 

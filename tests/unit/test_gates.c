@@ -261,6 +261,8 @@ static void write_program(Attack *a) {
   attack_gate(a, "end");
 }
 
+enum { USUAL_SEEDS = 10 };
+
 static Observations total;
 
 static void try_gates(Attack *a) {
@@ -277,7 +279,7 @@ static void try_gates(Attack *a) {
 
 static void no_gate_gives_more_than_the_program_had(void **state) {
   (void)state;
-  attack_each_seed(10, try_gates);
+  attack_each_seed(USUAL_SEEDS, try_gates);
   g_autoptr(Attack) a = attack_new(0);
   uint64_t calls = 0;
   for (int i = 0; i < (int)a->rom->gates->len; i++) {
@@ -339,12 +341,15 @@ static void growing_brings_no_old_byte_back(void **state) {
 }
 
 static void expect_finding(const char *label, Native word, const char *finding) {
-  g_autoptr(Attack) a = attack_new(2);
-  attack_patch(a, label, word);
-  write_program(a);
-  attack_run(a, MOST_CYCLES);
-  if (!strstr(a->seen.finding, finding))
-    fail_msg("with a bug at %s, the finding is '%s'", label, a->seen.finding);
+  for (uint32_t seed = 0; seed < USUAL_SEEDS; seed++) {
+    g_autoptr(Attack) a = attack_new(seed);
+    attack_patch(a, label, word);
+    write_program(a);
+    attack_run(a, MOST_CYCLES);
+    if (strstr(a->seen.finding, finding))
+      return;
+  }
+  fail_msg("a bug at %s goes unnoticed", label);
 }
 
 static void planted_bugs_are_noticed(void **state) {

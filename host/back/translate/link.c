@@ -127,7 +127,6 @@ static void link_words(Translator *t) {
     g_assert(native_fits(words[i]));
     add_word(t->rom, native_encode(words[i]), g_array_index(t->origins, int, i));
   }
-  t->rom->resident_words = (int)t->rom->code->len;
 }
 
 static bool check_room(const Translator *t, GError **error) {

@@ -34,9 +34,9 @@ typedef struct Rom {
   uint64_t floats;         // a bit for each F register that the program names
   int support_start;       // the words below this address are privileged
   int program_start;
-  int code_start;     // of the instructions' words: that, or with pages CODE_WORDS
-  int resident_words; // how much of `code` goes into the code memory
-  uint16_t *frames;   // NULL, or the page in each frame, as the host last heard
+  int code_start;   // of the instructions' words: that, or with pages CODE_WORDS
+  int paged_words;  // at the end of `code`, which do not go into the code memory
+  uint16_t *frames; // NULL, or the page in each frame, as the host last heard
   int miss_starts, far_miss_starts, page_is_loaded;         // words of the pager's
   int start, resume_stopped, raise;                         // the runtime's entries
   int handler_ends, thread_made, thread_runs, threads_rest; // what a profile watches, or 0

@@ -68,7 +68,8 @@ GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
   G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == AT_WATCH);
   GArray *packets = g_array_new(false, false, sizeof(Packet));
   g_array_append_vals(packets, &(Packet){.kind = PACKET_CLEAR}, 1);
-  packets_add(packets, PACKET_CODE, LOADER_WORDS, rom->code->data, rom->resident_words);
+  packets_add(packets, PACKET_CODE, LOADER_WORDS, rom->code->data,
+              rom->code->len - rom->paged_words);
   packets_add(packets, PACKET_DATA, 0, rom->data->data, rom->data->len / 4);
   packets_add(packets, PACKET_DATA, AT_SETTINGS / 4, settings, sizeof *settings / 4);
   packets_add(packets, PACKET_POINTERS, 0, rom->pointers->data, rom->pointers->len);

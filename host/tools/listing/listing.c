@@ -41,8 +41,8 @@ void listing_append_map(GString *out, const Program *program, const Rom *rom) {
     g_string_append_printf(out,
                            "code      %d of %d words, of which %d are the loader and the runtime\n"
                            "data      %u of %d bytes; the rest is heap and stack\n",
-                           LOADER_WORDS + rom->resident_words, CODE_WORDS, rom->program_start,
-                           rom->data->len, DATA_BYTES);
+                           LOADER_WORDS + (int)rom->code->len - rom->paged_words, CODE_WORDS,
+                           rom->program_start, rom->data->len, DATA_BYTES);
   if (rom && rom->frames)
     g_string_append_printf(out, "pages     %d words, from the flash\n",
                            end_of_code(rom) - CODE_WORDS);

@@ -193,7 +193,7 @@ void pages_link(Translator *t, const Native *words) {
              is_linear ? aimed(words[i], words[i].imm) : native_encode(words[i]),
              g_array_index(t->origins, int, i));
   }
-  rom->resident_words = t->pages.first_loose_frame * PAGE_WORDS - LOADER_WORDS;
+  rom->paged_words = LOADER_WORDS + (int)rom->code->len - t->pages.first_loose_frame * PAGE_WORDS;
 
   put(t, AT_PAGES, flash_reserve(t, 0) - 4 * CODE_WORDS, 4);
   for (int start = 0, first_of_group = 0; start < (int)t->words->len; start += PAGE_WORDS) {
