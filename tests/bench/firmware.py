@@ -67,9 +67,10 @@ def main() -> None:
         row(name, f"{cost(access):.0f}")
     print("  From a pin's edge to the handler's write of another pin, while the program is")
     for load, name in LOADS.items():
-        row(f"  {name}", latencies("latency.c", "-O2", f"-DLOAD={load}"))
+        row(f"  {name}", latencies("latency.c", "-O2", f"-DLOAD={load}",
+                                   edges=100_000 if load == "sweeping" else 20_000))
     row("  sweeping, and each handler makes a local object",
-        latencies("latency.c", "-O2", "-DLOAD=sweeping", "-DWITH_LOCAL", period=1009, edges=8000))
+        latencies("latency.c", "-O2", "-DLOAD=sweeping", "-DWITH_LOCAL", period=1009))
     row("  computing with wide integers", latencies("latency.ask"))
     empty = scratch("empty.c", "void empty(void) {}")
     row("An empty call into a compartment and back",

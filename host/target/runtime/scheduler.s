@@ -12,14 +12,28 @@
 // Goes to `found` with the first thread that is ready, or that a waiting one's owners lead to; they
 // may form a ring. A word that has died counts as changed. Otherwise gives 0. Spoils t0, t2 to t6
 // and t8.
-#define CHOOSE(found) \
-  lw t6, root, AT_THREADS; li t8, ONE_GENERATION; \
-  7: lw t2, t6, THREAD_WORD; lw t4, root, AT_THREAD_COUNT; move chosen, t6; \
-  8: beq t2, 0, found, UNLIKELY; get_attributes t0, t2; lw t3, chosen, THREAD_VALUE; \
-  lw t5, chosen, THREAD_OWNER; xor t0, t0, t2; bgeu t0, t8, found, UNLIKELY; lw t0, t2, 0; \
-  add t4, t4, -1; bne t0, t3, found, UNLIKELY; beq t5, 0, 9f, LIKELY; \
-  lw t2, t5, THREAD_WORD; move chosen, t5; bne t4, 0, 8b; \
-  9: lw t6, t6, THREAD_NEXT; li chosen, 0; bne t6, 0, 7b
+#define CHOOSE(found)                                                                              \
+        lw t6, root, AT_THREADS;                                                                   \
+        li t8, ONE_GENERATION;                                                                     \
+7:      lw t2, t6, THREAD_WORD;                 /* for each thread t6 */                           \
+        lw t4, root, AT_THREAD_COUNT;                                                              \
+        move chosen, t6;                                                                           \
+8:      beq t2, 0, found, UNLIKELY;             /* for it, and at most t4 owners */                \
+        get_attributes t0, t2;                                                                     \
+        lw t3, chosen, THREAD_VALUE;                                                               \
+        lw t5, chosen, THREAD_OWNER;                                                               \
+        xor t0, t0, t2;                                                                            \
+        bgeu t0, t8, found, UNLIKELY;           /* its word has died */                            \
+        lw t0, t2, 0;                                                                              \
+        add t4, t4, -1;                                                                            \
+        bne t0, t3, found, UNLIKELY;            /* or changed */                                   \
+        beq t5, 0, 9f, LIKELY;                                                                     \
+        lw t2, t5, THREAD_WORD;                                                                    \
+        move chosen, t5;                                                                           \
+        bne t4, 0, 8b;                                                                             \
+9:      lw t6, t6, THREAD_NEXT;                                                                    \
+        li chosen, 0;                                                                              \
+        bne t6, 0, 7b
 
 // Puts the running thread behind its equals, if it has any.
 #define REQUEUE \

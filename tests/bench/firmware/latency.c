@@ -44,15 +44,21 @@ LOAD_FUNCTION floats(void) {
   real = 1 + (real * real + 0.5) / (real + 0.25F) / 3;
 }
 
-// Memory that is full of pointers is the slowest to sweep.
+// Memory that is full of pointers is the slowest to sweep. Its end takes longer for each register
+// that the program names, and printing a float names nearly all.
 LOAD_FUNCTION sweeping(void) {
   enum { POINTERS = 8000 };
   static void *volatile pointers[POINTERS];
   block = malloc(16);
-  if (!pointers[0])
+  if (!pointers[0]) {
     for (int i = 0; i < POINTERS; i++)
       pointers[i] = block;
+    while ((local = malloc(1))) // with few descriptors left, one sweep follows another
+      ;
+  }
   free(block);
+  if (!divisor)
+    printf("%f", real * real);
 }
 
 LOAD_FUNCTION large_blocks(void) {
