@@ -117,10 +117,13 @@ static bool has_time(const Board *board, const char *device) {
   return is_limited && names_device(board->program, device);
 }
 
-// A bitstream cannot be seen to be idle, but it shows a trap.
+// A bitstream cannot be seen to be idle. It prints its ending, and shows a trap.
 static bool has_ended(const Board *board, bool is_blind) {
-  return is_blind ? board->options->panel->shown.trapped && read_ending(board, &(Outcome){0})
-                  : simulator_is_idle(board->simulator);
+  if (!is_blind)
+    return simulator_is_idle(board->simulator);
+  Outcome printed = {0};
+  return read_ending(board, &printed) &&
+         (printed.status == STATUS_EXIT || board->options->panel->shown.trapped);
 }
 
 static bool follow(Board *board, GError **error) {
