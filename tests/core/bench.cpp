@@ -55,9 +55,9 @@ public:
 private:
   BusAccess bus_access() const {
     bool is_built_in = model->written || model->was_read;
-    return {model->wb_cycle ? ROUTE_WISHBONE
-            : is_built_in   ? ROUTE_BUILT_IN
-                            : ROUTE_NONE,
+    return {is_built_in       ? ROUTE_BUILT_IN
+            : model->wb_cycle ? ROUTE_WISHBONE
+                              : ROUTE_NONE,
             model->is_write != 0, model->address, model->lanes, model->value};
   }
 
