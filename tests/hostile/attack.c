@@ -56,7 +56,11 @@ const char *attack_gate_name(const Attack *a, int number) {
   return (const char *)a->rom->gates->pdata[number] + strlen("gate_");
 }
 
-int attack_gate_number(const Attack *a, const char *name) {
+const char *attack_any_gate(Attack *a) {
+  return attack_gate_name(a, attack_between(a, 0, (int)a->rom->gates->len - 1));
+}
+
+static int gate_number(const Attack *a, const char *name) {
   for (int number = 0; number < (int)a->rom->gates->len; number++)
     if (g_str_equal(attack_gate_name(a, number), name))
       return number;
@@ -64,7 +68,7 @@ int attack_gate_number(const Attack *a, const char *name) {
 }
 
 void attack_gate(Attack *a, const char *name) {
-  EMIT(a, N_GATE, SITE, .imm = OSE_FIRST_GATE + attack_gate_number(a, name));
+  EMIT(a, N_GATE, SITE, .imm = OSE_FIRST_GATE + gate_number(a, name));
 }
 
 int attack_symbol(const Attack *a, const char *label) {

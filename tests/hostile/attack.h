@@ -45,7 +45,7 @@ int attack_emit_jump(Attack *a); // returns its address, for attack_land_here
 void attack_land_here(Attack *a, int jump);
 void attack_constant(Attack *attack, int row, int32_t value);
 void attack_gate(Attack *attack, const char *name);
-int attack_gate_number(const Attack *attack, const char *name);
+const char *attack_any_gate(Attack *attack);
 const char *attack_gate_name(const Attack *attack, int number);
 
 // Replaces the word at one of the runtime's labels.

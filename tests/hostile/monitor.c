@@ -1,7 +1,6 @@
 #include "tests/hostile/monitor.h"
 
-#include "back/native/word.h"
-#include "target/runtime/layout.h"
+#include "tests/hostile/shadow.h"
 
 enum { DATA_WORDS = DATA_BYTES / 4, NAMES = 1 << (32 - FIELD_LOW(OSE_PTR_DESCRIPTOR)) };
 enum { KERNEL_ROWS = ROW(OSE_BANK_KERNEL, 0), BASE_ROWS = KERNEL_ROWS + OSE_FIRST_BASE };
@@ -35,36 +34,23 @@ struct Monitor {
   bool is_privileged;
 };
 
-static G_GNUC_PRINTF(2, 3) void find(Monitor *m, const char *format, ...) {
-  if (!m->first_cycle || *m->seen->finding)
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  g_snprintf(m->seen->finding, sizeof m->seen->finding,
-             "%s, at word 0x%04X in cycle %" G_GUINT64_FORMAT, text, m->address, m->seen->cycles);
-}
-
-static uint32_t name_of(uint32_t pointer) {
-  return pointer >> FIELD_LOW(OSE_PTR_DESCRIPTOR);
-}
-
-static int word_at(uint32_t address) {
-  return (int)((address - DATA_BASE) / 4 % DATA_WORDS);
-}
+// The loader is free to break the rules.
+#define FIND(m, ...)                                                                               \
+  ((m)->first_cycle                                                                                \
+       ? finding_note((m)->seen->finding, (m)->address, (m)->seen->cycles, __VA_ARGS__)            \
+       : (void)0)
 
 static bool points_to(Cell cell, uint32_t descriptor) {
   return cell.is_pointer && GET(OSE_PTR_DESCRIPTOR, cell.value) == descriptor;
 }
 
 static bool is_buried(Cell cell) {
-  return cell.is_pointer && name_of(cell.value) == name_of(DEAD_POINTER);
+  return cell.is_pointer && shadow_name(cell.value) == shadow_name(DEAD_POINTER);
 }
 
 static bool is_stale(const Monitor *m, Cell cell) {
   return cell.is_pointer &&
-         m->descriptors[GET(OSE_PTR_DESCRIPTOR, cell.value)].name != name_of(cell.value);
+         m->descriptors[GET(OSE_PTR_DESCRIPTOR, cell.value)].name != shadow_name(cell.value);
 }
 
 static bool is_device(uint32_t pointer) {
@@ -80,7 +66,7 @@ static bool is_held_object(const Monitor *m, int number) {
 
 // The held object that an address lies in, or 0.
 static int object_at(const Monitor *m, uint32_t address) {
-  int number = m->owner[word_at(address)];
+  int number = m->owner[shadow_index(address)];
   const Entry *descriptor = &m->descriptors[number];
   return is_held_object(m, number) && address >= descriptor->base && address < descriptor->end
              ? number
@@ -95,10 +81,10 @@ static Entry *list(Monitor *m, int number) {
 }
 
 static void replace(Monitor *m, Cell *place, Cell cell) {
-  if (cell.is_pointer && !m->holders[name_of(cell.value)]++)
+  if (cell.is_pointer && !m->holders[shadow_name(cell.value)]++)
     list(m, GET(OSE_PTR_DESCRIPTOR, cell.value));
   if (place->is_pointer)
-    m->holders[name_of(place->value)]--;
+    m->holders[shadow_name(place->value)]--;
   if (m->is_privileged && is_stale(m, *place) && is_buried(cell))
     m->seen->stale_generations |= UINT64_C(1) << GET(OSE_PTR_GENERATION, place->value) % 64;
   *place = cell;
@@ -110,7 +96,7 @@ static void write_row(Monitor *m, int row, Cell cell) {
     return;
   }
   if (points_to(cell, ROOT_DESCRIPTOR) || (row < KERNEL_ROWS && points_to(cell, STACK_DESCRIPTOR)))
-    find(m, "row 0x%02X gets the runtime's pointer 0x%08X", row, cell.value);
+    FIND(m, "row 0x%02X gets the runtime's pointer 0x%08X", row, cell.value);
   replace(m, &m->rows[row], cell);
 }
 
@@ -118,7 +104,7 @@ static void store(Monitor *m, Cell base, int offset, int bytes, Cell cell) {
   if (is_device(base.value))
     return;
   uint32_t address = GET(OSE_PTR_ADDRESS, base.value) + offset;
-  Cell *place = &m->memory[word_at(address)];
+  Cell *place = &m->memory[shadow_index(address)];
   if (bytes < 4) {
     uint32_t shift = address % 4 * 8, mask = ((1U << 8 * bytes) - 1) << shift;
     cell = (Cell){(place->value & ~mask) | (cell.value << shift & mask), false};
@@ -126,20 +112,20 @@ static void store(Monitor *m, Cell base, int offset, int bytes, Cell cell) {
   bool is_parked =
       points_to(base, ROOT_DESCRIPTOR) && !object_at(m, address); // in a context's record
   if (points_to(cell, ROOT_DESCRIPTOR) || (points_to(cell, STACK_DESCRIPTOR) && !is_parked))
-    find(m, "memory gets the runtime's pointer 0x%08X", cell.value);
+    FIND(m, "memory gets the runtime's pointer 0x%08X", cell.value);
 
   bool changes = cell.value != place->value || cell.is_pointer != place->is_pointer;
   if (points_to(base, ROOT_DESCRIPTOR) && changes && !is_stale(m, *place) && object_at(m, address))
     list(m, object_at(m, address))->was_stored_to = true;
-  m->is_programs[word_at(address)] = !m->is_privileged;
+  m->is_programs[shadow_index(address)] = !m->is_privileged;
   replace(m, place, cell);
 }
 
 static void set_descriptor(Monitor *m, uint32_t attributes, uint32_t bounds) {
   Entry *descriptor = list(m, GET(OSE_PTR_DESCRIPTOR, attributes));
-  uint32_t name = name_of(attributes);
+  uint32_t name = shadow_name(attributes);
   if (name != descriptor->name && m->holders[name])
-    find(m, "a dead pointer 0x%08X comes back to life", name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
+    FIND(m, "a dead pointer 0x%08X comes back to life", name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
   m->seen->revivals += name < descriptor->name;
   descriptor->name = name;
   descriptor->base = ADDRESS_SPACE - 4 * GET(OSE_DESCRIPTOR_MINUS_BASE, bounds);
@@ -152,19 +138,19 @@ static void check_object(Monitor *m, int number, bool is_new) {
   const Entry *stack = &m->descriptors[STACK_DESCRIPTOR];
   if (descriptor->base < DATA_BASE + RUNTIME_BYTES || descriptor->end > DATA_END ||
       (descriptor->end > stack->base && descriptor->base < stack->end)) {
-    find(m, "descriptor %d spans 0x%05X to 0x%05X", number, descriptor->base, descriptor->end);
+    FIND(m, "descriptor %d spans 0x%05X to 0x%05X", number, descriptor->base, descriptor->end);
     return;
   }
   for (uint32_t address = descriptor->base; address < descriptor->end; address += 4) {
     int other = object_at(m, address);
-    Cell cell = m->memory[word_at(address)];
+    Cell cell = m->memory[shadow_index(address)];
     if (other && other != number)
-      find(m, "descriptors %d and %d share the address 0x%05X", other, number, address);
-    bool is_old = m->is_programs[word_at(address)] || (cell.is_pointer && !is_buried(cell));
+      FIND(m, "descriptors %d and %d share the address 0x%05X", other, number, address);
+    bool is_old = m->is_programs[shadow_index(address)] || (cell.is_pointer && !is_buried(cell));
     bool is_kept = descriptor->base == m->handed_in.base && address < m->handed_in.end;
     if (is_new && is_old && !is_kept)
-      find(m, "the new object of descriptor %d still holds 0x%08X", number, cell.value);
-    m->owner[word_at(address)] = number;
+      FIND(m, "the new object of descriptor %d still holds 0x%08X", number, cell.value);
+    m->owner[shadow_index(address)] = number;
   }
   m->seen->objects += is_new;
 }
@@ -172,13 +158,13 @@ static void check_object(Monitor *m, int number, bool is_new) {
 static void check_stack(Monitor *m) {
   const Entry *stack = &m->descriptors[STACK_DESCRIPTOR];
   if (stack->base < DATA_BASE + RUNTIME_BYTES || stack->end > DATA_END)
-    find(m, "the stack spans 0x%05X to 0x%05X", stack->base, stack->end);
+    FIND(m, "the stack spans 0x%05X to 0x%05X", stack->base, stack->end);
   uint32_t new_end = stack->end == m->stack.end ? m->stack.base : stack->end;
   for (uint32_t address = stack->base; address < MIN(new_end, DATA_END); address += 4) {
     if (object_at(m, address))
-      find(m, "the stack takes in descriptor %d", object_at(m, address));
-    if (points_to(m->memory[word_at(address)], STACK_DESCRIPTOR))
-      find(m, "the stack takes in a pointer to a stack");
+      FIND(m, "the stack takes in descriptor %d", object_at(m, address));
+    if (points_to(m->memory[shadow_index(address)], STACK_DESCRIPTOR))
+      FIND(m, "the stack takes in a pointer to a stack");
   }
   m->stack = *stack;
 }
@@ -188,7 +174,7 @@ static void check_changes(Monitor *m) {
     int number = m->listed[--m->listed_count];
     Entry *descriptor = &m->descriptors[number];
     if (descriptor->was_stored_to && !descriptor->was_set)
-      find(m, "the runtime has stored into the object of descriptor %d", number);
+      FIND(m, "the runtime has stored into the object of descriptor %d", number);
     if (number == STACK_DESCRIPTOR)
       check_stack(m);
     else if (is_held_object(m, number))
@@ -207,7 +193,7 @@ static void follow(Monitor *m, const Native *native, const Retirement *word) {
   Cell result = {word->value, GET(OSE_TAG_POINTER, word->tag)};
   if (word->cycle == m->last_set_cycle + 1 && reads_descriptor(native->op) &&
       GET(OSE_PTR_DESCRIPTOR, a.value) == m->last_set)
-    find(m, "descriptor %u is read while it is being written", m->last_set);
+    FIND(m, "descriptor %u is read while it is being written", m->last_set);
 
   switch (native->op) {
   case N_SB ... N_SW: store(m, a, native->imm, 1 << (native->op - N_SB), b); break;
@@ -217,8 +203,8 @@ static void follow(Monitor *m, const Native *native, const Retirement *word) {
   case N_LW:
     if (result.is_pointer !=
         (!is_device(a.value) &&
-         m->memory[word_at(GET(OSE_PTR_ADDRESS, a.value) + native->imm)].is_pointer))
-      find(m, "a word of memory has a tag that no store gave it");
+         m->memory[shadow_index(GET(OSE_PTR_ADDRESS, a.value) + native->imm)].is_pointer))
+      FIND(m, "a word of memory has a tag that no store gave it");
     break;
   case N_SET_DESCRIPTOR:
     set_descriptor(m, a.value, b.value);
@@ -247,25 +233,17 @@ void monitor_retire(Monitor *m, const Retirement *word) {
   if (m->first_cycle) {
     m->seen->cycles = word->cycle - m->first_cycle;
     if (m->is_privileged && word->address >= m->program_start)
-      find(m, "the program runs with privilege");
+      FIND(m, "the program runs with privilege");
     if (!m->is_privileged || word->address == OSE_VECTOR_FAULT)
       check_changes(m);
   }
   follow(m, &m->code[word->address], word);
 }
 
-static void decode(Monitor *m, const GArray *words, int first) {
-  for (guint i = 0; i < words->len; i++)
-    if (!native_decode(g_array_index(words, uint32_t, i), &m->code[first + i]))
-      g_error("the word at 0x%04X has no name", first + i);
-}
-
 Monitor *monitor_new(const Rom *rom, Observations *observations) {
   Monitor *m = g_new0(Monitor, 1);
   m->seen = observations;
   m->program_start = rom->program_start;
-  g_autoptr(GArray) loader = translate_loader();
-  decode(m, loader, 0);
-  decode(m, rom->code, LOADER_WORDS);
+  shadow_decode(m->code, rom);
   return m;
 }

@@ -11,9 +11,10 @@
 #include "back/native/field.h"
 #include "back/translate/translate.h"
 #include "sim/simulator.h"
+#include "tests/hostile/finding.h"
 
 typedef struct {
-  char finding[200];          // the first, or empty
+  Finding finding;
   uint64_t cycles, objects;   // since the program started
   uint64_t revivals;          // of descriptors, at an earlier generation
   uint64_t stale_generations; // a bit, modulo 64, for each that a dead pointer had when the runtime

@@ -166,7 +166,7 @@ static void call_any_gate(Attack *a) {
   for (int row = R30; row <= R33; row++)
     if (one_in(a, 2))
       spoil(a, row);
-  attack_gate(a, attack_gate_name(a, attack_between(a, 0, (int)a->rom->gates->len - 1)));
+  attack_gate(a, attack_any_gate(a));
   EMIT(a, N_MOVE, any_slot(a), R30);
 }
 

@@ -25,16 +25,8 @@ struct Sentry {
   bool has_kernel_run; // in the first file, since the program last did
 };
 
-static G_GNUC_PRINTF(2, 3) void find(Sentry *s, const char *format, ...) {
-  if (*s->watch->finding)
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  g_snprintf(s->watch->finding, sizeof s->watch->finding,
-             "%s, at word 0x%04X in cycle %" G_GUINT64_FORMAT, text, s->address, s->watch->cycles);
-}
+#define FIND(s, ...)                                                                               \
+  finding_note((s)->watch->finding, (s)->address, (s)->watch->cycles, __VA_ARGS__)
 
 // Any word can make a code pointer, and a sweep makes all dead ones alike.
 static bool names_object(Shade shade) {
@@ -104,7 +96,7 @@ static void search_memory(Sentry *s, Extent extent) {
 
 static void search(Sentry *s, Shade shade, const char *kind, uint32_t place) {
   if (shade.secret_bytes)
-    find(s, "the rogue reaches a secret, 0x%08X in %s 0x%X", shade.value, kind, place);
+    FIND(s, "the rogue reaches a secret, 0x%08X in %s 0x%X", shade.value, kind, place);
   if (!names_object(shade))
     return;
   uint32_t number = GET(OSE_PTR_DESCRIPTOR, shade.value);
@@ -114,9 +106,9 @@ static void search(Sentry *s, Shade shade, const char *kind, uint32_t place) {
     if (is_loan_of_gift(s, extent))
       *holder = ROGUE;
     else if (*holder == HONEST || number <= STACK_DESCRIPTOR)
-      find(s, "the rogue reaches a foreign pointer, 0x%08X in %s 0x%X", shade.value, kind, place);
+      FIND(s, "the rogue reaches a foreign pointer, 0x%08X in %s 0x%X", shade.value, kind, place);
     else if (overlapping(s, extent, HONEST))
-      find(s, "the rogue's object 0x%08X overlaps a foreign one", shade.value);
+      FIND(s, "the rogue's object 0x%08X overlaps a foreign one", shade.value);
     *holder = ROGUE;
   }
   if (extent.end && s->searched[number] != s->watch->searches) {
@@ -137,7 +129,7 @@ static void search_rogue(Sentry *s) {
   Extent window = s->shadow.descriptors[STACK_DESCRIPTOR];
   search_memory(s, window);
   if (window.base < window.end && overlapping(s, window, HONEST))
-    find(s, "the rogue's stack overlaps a foreign object");
+    FIND(s, "the rogue's stack overlaps a foreign object");
 }
 
 static bool is_rogue_running(const Sentry *s) {
@@ -150,10 +142,10 @@ static void check_program(Sentry *s) {
   bool is_raw = s->address >= s->suspect.first_raw_word;
   s->watch->raw_words += is_raw;
   if (is_raw && !is_rogue_running(s))
-    find(s, "the rogue's words run in another compartment");
+    FIND(s, "the rogue's words run in another compartment");
   if (is_rogue_running(s)) {
     if (s->shadow.is_high_secret || s->shadow.is_divider_secret)
-      find(s, "the rogue reaches a secret in %s",
+      FIND(s, "the rogue reaches a secret in %s",
            s->shadow.is_high_secret ? "high" : "the divider");
     if (s->has_kernel_run)
       search_rogue(s);
@@ -181,7 +173,7 @@ static void forget_holder(Sentry *s, uint32_t attributes) {
 static void check_word(Sentry *s, const Native *native) {
   const Shadow *shadow = &s->shadow;
   if (shadow->is_privileged && s->address >= s->rom->support_start)
-    find(s, "the program runs with privilege");
+    FIND(s, "the program runs with privilege");
   if (native->op == N_SET_DESCRIPTOR)
     forget_holder(s, shadow_operand(shadow, native->a).value);
   if (shadow->is_in_second_file)
@@ -214,6 +206,6 @@ Sentry *sentry_new(const Rom *rom, Suspect suspect, Watch *watch) {
   s->rom = rom;
   s->suspect = suspect;
   s->watch = watch;
-  shadow_load_code(&s->shadow, rom);
+  shadow_decode(s->shadow.code, rom);
   return s;
 }

@@ -7,6 +7,7 @@
 // - no object that overlaps one of theirs.
 #pragma once
 
+#include "tests/hostile/finding.h"
 #include "tests/hostile/shadow.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 } Suspect;
 
 typedef struct {
-  char finding[200]; // the first, or empty
+  Finding finding;
   uint64_t cycles, searches, raw_words;
   uint64_t interrupts, interrupts_in_rogue; // the latter includes its gates
   uint64_t entries[OSE_GATES];              // by the rogue

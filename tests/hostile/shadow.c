@@ -2,16 +2,16 @@
 
 enum { VECTOR_WORDS = 4 };
 
-static void decode(Shadow *s, const GArray *words, int first) {
+static void decode(Native *code, const GArray *words, int first) {
   for (guint i = 0; i < words->len; i++)
-    if (!native_decode(g_array_index(words, uint32_t, i), &s->code[first + i]))
+    if (!native_decode(g_array_index(words, uint32_t, i), &code[first + i]))
       g_error("the word at 0x%04X has no name", first + i);
 }
 
-void shadow_load_code(Shadow *s, const Rom *rom) {
+void shadow_decode(Native code[CODE_WORDS], const Rom *rom) {
   g_autoptr(GArray) loader = translate_loader();
-  decode(s, loader, 0);
-  decode(s, rom->code, LOADER_WORDS);
+  decode(code, loader, 0);
+  decode(code, rom->code, LOADER_WORDS);
 }
 
 Shade shadow_operand(const Shadow *s, int row) {

@@ -27,7 +27,7 @@ typedef struct {
   bool is_privileged, is_in_second_file;
 } Shadow;
 
-void shadow_load_code(Shadow *shadow, const Rom *rom);
+void shadow_decode(Native code[CODE_WORDS], const Rom *rom); // with the loader
 
 // For each word, call the first and then the second. In between, the state is what the word saw.
 // The first says whether the word begins an interrupt.

@@ -153,10 +153,6 @@ static void call_gate(Attack *a, const char *gate) {
   EMIT(a, N_MOVE, ROW(OSE_BANK_P, any_slot(a)), ANY_OF(a, R30, ARG0));
 }
 
-static const char *any_gate(Attack *a) {
-  return attack_gate_name(a, attack_between(a, 0, (int)a->rom->gates->len - 1));
-}
-
 // The host ends the run at a call that it refuses, so only the arrays and lengths are hostile.
 static void system_call(Attack *a) {
   int number =
@@ -218,7 +214,7 @@ static void allocate_many(Attack *a, int count, bool frees) {
 }
 
 static void step(Attack *a) {
-  const char *gate = any_gate(a);
+  const char *gate = attack_any_gate(a);
   switch (attack_between(a, 0, 18)) {
   case 0 ... 2: renew_array(a); break;
   case 3 ... 6: renew_object(a); break;
@@ -254,7 +250,7 @@ static void write_program(Attack *a) {
   EMIT(a, N_BNEI, .a = ITERATIONS, .imm = again);
 
   const char *last;
-  while (!ends_the_run(last = any_gate(a)))
+  while (!ends_the_run(last = attack_any_gate(a)))
     continue;
   spoil(a, ROW_P30);
   call_gate(a, last);

@@ -154,6 +154,7 @@ static GBytes *fit_program(const Request *request, Linker *linker, const char *o
     g_clear_error(error);
     return try_program(request, linker, output, true, program, error);
   }
+  // Counting costs a translation, and few instructions take more than four words.
   size_t words = quick && program_length(*program) > CODE_WORDS / 4 ? words_of(*program) : 0;
   if (words <= CODE_WORDS || words > CODE_WORDS * 3 / 2)
     return g_steal_pointer(&quick);

@@ -11,10 +11,10 @@ static unsigned deadline_after(unsigned ticks) {
 // The next tick may come at once, so the last whole one is early, and another wait follows.
 bool __await_until(const volatile unsigned *word, unsigned value, unsigned holder,
                    uint64_t moment) {
-  unsigned deadline = 0;
+  if (moment == NEVER)
+    return __await(word, value, 0, (int)holder), true;
+  unsigned deadline;
   do {
-    if (moment == NEVER)
-      continue;
     uint64_t now = __osecpu_cycles();
     if (now >= moment)
       return false;
