@@ -78,3 +78,10 @@ def test_the_guide_s_example():
     done = simulate(ROOT / "docs/examples/pipeline.c", "rtl",
                     "--part", "pulses:pin=0,period=1,high=0.25,after=0")
     assert done.stdout == b"high for 25% of the time\n"
+
+
+@every_model
+def test_an_integer_is_no_word_to_await(model, tmp_path):
+    (tmp_path / "a.oas").write_text("LIMM(32, R30, 0x28008000); LIMM(32, R31, 0); LIMM(32, R32, 0);"
+                                    "LIMM(32, R33, 0); WRUNTIME(40);")
+    assert simulate(tmp_path / "a.oas", model).report["trap"] == "TYP_MISMATCH"

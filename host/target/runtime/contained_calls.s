@@ -3,6 +3,7 @@
 #include "calls.h"
 #include "contexts.h"
 
+        uses calls
         uses contexts
 
 // Goes to `otherwise` in the first context of one of the main compartment's threads.

@@ -79,7 +79,8 @@ entry gate_await
         move R30, zero
         xor t0, t0, t1
         srl t0, t0, FIELD_LOW(OSE_PTR_GENERATION)
-        bne t0, 0, awaited, UNLIKELY    // it has died
+        bne t0, 0, awaits_stale, UNLIKELY
+read_awaited:
         lw t0, t1, 0
         bgeu t1, last_generation, awaits_device, UNLIKELY
         bne t0, t2, awaited, UNLIKELY
@@ -113,6 +114,10 @@ threads_idle:
         li thread, 0
         point t0, no_thread_ready
         leave t0
+awaits_stale:                           // a pointer that has died, or else the load traps
+        get_tag t0, t1
+        bne t0, pointer_tag, read_awaited
+        leave site
 timed_out:
         li t0, 1
         move R30, t0
