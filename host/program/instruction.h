@@ -88,6 +88,7 @@ typedef enum {
   OP_WINDEX,
   OP_WSET,
   OP_WMASK,
+  OP_WPROBE,
   OP_WADDI = 0x71, // a form with a constant is WORD_CONSTANT_FORM above the one with a register
   OP_WANDI = 0x74,
   OP_WORI,
@@ -95,6 +96,7 @@ typedef enum {
   OP_WSHLI,
   OP_WSHRI,
   OP_WSARI,
+  OP_WAPART,
   OP_WLOAD = 0x80,
   OP_WLOADX,
   OP_WSTORE,

@@ -4,7 +4,13 @@
 
 #include "program/program.h"
 
-enum { LARGEST_OBJECT = 1 << 16, WORD_CONSTANT_FORM = OP_WADDI - OP_WADD };
+// The compiler scales an index exactly only as far as LARGEST_OBJECT.
+enum { LARGEST_OBJECT = 1 << 29, LARGEST_FRAME = 1 << 16 };
+
+// An index that the core's pointers survive, times a scale below the first, is below the second.
+enum { PROBED_SCALES = 1 << 13, PROBED_DISTANCE = 1 << 30 };
+
+enum { WORD_CONSTANT_FORM = OP_WADDI - OP_WADD };
 
 // The mode of a WOBJECT. Each context has its own copy of an own object.
 enum { OBJECT_WRITABLE, OBJECT_READ_ONLY, OBJECT_OWN, OBJECT_MODES };

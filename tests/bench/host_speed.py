@@ -16,6 +16,16 @@ PREFIX_2F(0); MUL(32, R03, R03, R05); SUB(32, R04, R04, 1); XOR(32, R06, R06, R0
 XOR(32, R03, R03, R02); SMEM(32, R03, SINT32, P06); CMPJNE(R04, 0, again);
 """
 
+MANY_OBJECTS = """#include <stdlib.h>
+int main(void) {
+  void **list = 0, **next;
+  for (int n = 0; n < 1000000; n++)
+    next = list, list = malloc(8), *list = next;
+  for (; list; list = next)
+    next = *list, free(list);
+}
+"""
+
 
 def long_source(instructions: int) -> Path:
     def line(n: int) -> str:
@@ -43,6 +53,10 @@ def whole_programs() -> None:
     for name, model in ("hello.oas", "rtl"), ("threads.oas", "rtl"), ("threads.oas", "vm"):
         _, cost = simulate(ROOT / "docs/examples" / name, model, 3, ["--frame", scratch("a.png")])
         row(f"{name}, from source to output, on {model}", f"{cost.wall:.3f} s")
+    tool("osecpu-cc", "-O2", scratch("many.c", MANY_OBJECTS), "-o", scratch("many.bin"))
+    _, cost = simulate(scratch("many.bin"), "vm", tries=3)
+    row("A million objects of C, made and freed on the vm",
+        f"{cost.cpu:.1f} s, {cost.megabytes:.0f} MB")
     with subprocess.Popen([BIN / "osecpu-sim", "--pty", scratch("tty")]) as board:
         while not scratch("tty").exists() and board.poll() is None:
             time.sleep(0.01)

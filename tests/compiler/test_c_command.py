@@ -10,8 +10,7 @@ REFUSED = [
     ("extern int g; int main(void) { return g; }", "undefined reference to 'g'"),
     ("int f(void) { return 1; }", "undefined reference to 'main'"),
     ('int main(void) { __asm__("nop"); }', "main.c:1:18: error: inline assembly is not supported"),
-    ("volatile char a[70000]; int main(void) { return a[0]; }", "too large"),
-    ("volatile char a[40000], b[40000]; int main(void) { return a[*b]; }", "too large"),
+    ("volatile char a[600000000]; int main(void) { return a[0]; }", "too large"),
     ("typedef int v __attribute__((vector_size(16))); volatile v a; int main(void) { a += a; }",
      "not supported"),
 ]

@@ -22,6 +22,7 @@ def test_a_full_heap_can_be_reported_again_and_again(model, size, tmp_path):
           fprintf(stdout, "%%s\n", text);
         }
         int main(void) {
+          while (malloc(1 << 18)) {} // most of the vm's heap
           for (int round = 0; round < 30; round++) {
             for (int size = %d; size; size /= 2)
               while (malloc(size)) {}
@@ -33,7 +34,7 @@ def test_a_full_heap_can_be_reported_again_and_again(model, size, tmp_path):
 
 
 def test_every_refusal_has_its_number(model, tmp_path):
-    done = run(tmp_path, model, """
+    done = run(tmp_path, model, f"enum {{ TOO_MUCH = {1 << 30 if model == 'vm' else 65000} }};" """
         #define REFUSED(call, why) errno = 0, assert(!(call) && errno == why)
         int main(void) {
           char *kept = strcpy(malloc(5), "kept");
@@ -41,8 +42,8 @@ def test_every_refusal_has_its_number(model, tmp_path):
           REFUSED(malloc(SIZE_MAX), ENOMEM);
           REFUSED(calloc(1 << 16, 1 << 16), ENOMEM);
           REFUSED(realloc(kept, SIZE_MAX - 3), ENOMEM);
-          REFUSED(realloc(kept, 65000), ENOMEM);
-          REFUSED(aligned_alloc(64, 70000), ENOMEM);
+          REFUSED(realloc(kept, TOO_MUCH), ENOMEM);
+          REFUSED(aligned_alloc(64, TOO_MUCH + 5000), ENOMEM);
           REFUSED(aligned_alloc(1 << 20, 8), ENOMEM);
           REFUSED(aligned_alloc(24, 48), EINVAL);
           assert(posix_memalign(&block, 2, 8) == EINVAL && posix_memalign(&block, 8, -1) == ENOMEM);

@@ -109,7 +109,7 @@ def test_the_timeout_ends_a_wait_for_a_pipe(body, tmp_path):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_full_heap_can_be_reported(model, tmp_path):
     image = program(tmp_path, r"""
-        for (int size = 4096; size; size /= 2)
+        for (int size = 1 << 20; size; size /= 2)
           while (malloc(size))
             ;
         assert(!fopen(argv[1], "w") && !tmpfile());

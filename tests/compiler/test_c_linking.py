@@ -255,7 +255,7 @@ def test_the_map_adds_up(tmp_path):
     ("volatile char big[40000], b[40000]; int main(void) { return big[*b]; }", "  big"),
 ], ids=["object", "data"])
 def test_a_program_that_is_too_large_gets_the_map(text, row, tmp_path):
-    done = cc(tmp_path, *write(tmp_path, {"main.c": text}))
+    done = cc(tmp_path, "-Wl,--fatal-warnings", *write(tmp_path, {"main.c": text}))
     assert done.returncode == 1 and b"too large" in done.stderr
     assert max(rows_of(done.stderr.decode())[row]) > 16384
 
@@ -263,7 +263,8 @@ def test_a_program_that_is_too_large_gets_the_map(text, row, tmp_path):
 def test_what_the_map_leaves_is_what_fits(tmp_path):
     def link(size):
         text = f"volatile char a[{size}]; int main(int n, char **v) {{ return a[n]; }}"
-        return cc(tmp_path, "-Os", "--map", "-", *write(tmp_path, {"main.c": text}))
+        return cc(tmp_path, "-Os", "--map", "-", "-Wl,--fatal-warnings",
+                  *write(tmp_path, {"main.c": text}))
 
     left = int(re.search(rb"^data +\d+ +(\d+)", link(100).stdout, re.M)[1])
     assert (link(100 + left).returncode, link(101 + left).returncode) == (0, 1)

@@ -7,3 +7,8 @@ from tools import MODELS
 @pytest.mark.parametrize("seed", range(8))
 def test_generated_program(seed):
     assert faults_of(seed, MODELS if seed < 2 else ["vm"]) == []
+
+
+@pytest.mark.parametrize("seed", [10, 11, 12, 1067])
+def test_generated_program_among_many_objects(seed):
+    assert faults_of(seed, options=["-DCROWDED"]) == []

@@ -45,6 +45,7 @@ def test_ray_tracer_draws_what_the_host_draws(model, tmp_path):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_heap_has_limits_and_is_reused(model, tmp_path):
+    scale = 1 << 14 if model == "vm" else 1
     image = build(tmp_path, """#include <assert.h>
         #include <stdlib.h>
         int fill(int size) {
@@ -61,9 +62,9 @@ def test_heap_has_limits_and_is_reused(model, tmp_path):
         }
         int main(void) {
           for (int round = 0; round < 3; round++)
-            assert(fill(8) >= 900 && fill(1000) >= 55 && fill(50000) == 1);
-          return malloc(-1) || malloc(70000) || calloc(1 << 16, 1 << 16);
-        }""", "-O2")
+            assert(fill(8) >= 900 && fill(1000 * SCALE) >= 55 && fill(32768 * SCALE) == 1);
+          return malloc(-1) || malloc(70000 * SCALE) || calloc(1 << 16, 1 << 16);
+        }""", "-O2", f"-DSCALE={scale}")
     assert simulate(image, model).report.get("exit_code") == 0
 
 

@@ -95,7 +95,7 @@ ERRORS = {
                                 "int g(int n) { return f(n) + 1; }", "return f(0);"),
     "bare recursion": (STACK, "@void f(void) { f(); }", "f();"),
     "deep locals": (STACK, "@void f(int n) { char a[999]; if (n) f(n - 1); a[one] = 1; }",
-                    "f(99);"),
+                    "f(99999);"),
     "huge vla": (STACK, "", "@int a[one << 30]; a[0] = 1;"),
     "division": ("DIVISION_BY_ZERO", "", "@return 7 / (one - 1);"),
     "division in a loop": ("DIVISION_BY_ZERO", "", "for (int i = 0, d = one - 1; i < 99 * one; i++)"

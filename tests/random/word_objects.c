@@ -59,7 +59,10 @@ static Reached hop(Words *w, Reached from) {
     return (Reached){dest, to};
   case 1:
     put_word_constant(w, INDEX, to - from.at);
-    EMIT(w, OP_WADD, .dest = dest, .a = from.row, .b = INDEX);
+    if (one_in(&w->g, 2))
+      EMIT(w, OP_WADD, .dest = dest, .a = from.row, .b = INDEX);
+    else
+      EMIT(w, OP_WPROBE, .dest = dest, .a = from.row, .b = INDEX, .constant = PROBED_SCALES - 1);
     return (Reached){dest, to};
   case 2:
     put_word_constant(w, INDEX, steps);
@@ -152,9 +155,27 @@ void put_frame_access(Words *w) {
     put_load(w, (Instruction){OP_WGET, .type = type ^ one_in(&w->g, 2), .constant = offset});
 }
 
+static void point_to(Words *w, int dest, const WordObject *object, int offset) {
+  Reached from = reach(w, object);
+  EMIT(w, OP_WADDI, .dest = dest, .a = from.row, .constant = offset - from.at);
+}
+
+// Whether an address is in the object that SPARE - 1 points to.
+static void put_origin_test(Words *w) {
+  const WordObject *object = any_object(w);
+  point_to(w, SPARE, object, edgy_value(&w->g, (Range){0, object->size}));
+  EMIT(w, OP_WAPART, .dest = SPARE, .a = SPARE - 1, .b = SPARE);
+  put_word_constant(w, INDEX, 1 << OSE_ADDRESS_BITS);
+  put_load(w, (Instruction){OP_WSET, .mode = WORD_LTU, .a = SPARE, .b = INDEX});
+}
+
 void put_word_distance(Words *w) {
   Reached first = reach(w, any_object(w));
   EMIT(w, OP_WMOV, .dest = SPARE - 1, .a = first.row);
+  if (one_in(&w->g, 3)) {
+    put_origin_test(w);
+    return;
+  }
   Reached second = hop(w, first);
   Instruction in = {OP_WSUB, .a = SPARE - 1, .b = second.row};
   if (one_in(&w->g, 2)) {
@@ -162,11 +183,6 @@ void put_word_distance(Words *w) {
     in.mode = between(&w->g, WORD_EQ, WORD_GEU);
   }
   put_load(w, in);
-}
-
-static void point_to(Words *w, int dest, const WordObject *object, int offset) {
-  Reached from = reach(w, object);
-  EMIT(w, OP_WADDI, .dest = dest, .a = from.row, .constant = offset - from.at);
 }
 
 static void put_print(Words *w) {

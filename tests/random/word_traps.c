@@ -138,7 +138,7 @@ static void trap_division(Words *w) {
 
 static void trap_stack(Words *w) {
   if (one_in(&w->g, 2)) {
-    put_word_constant(w, R30, (1 << between(&w->g, 16, 30)) + 1);
+    put_word_constant(w, R30, (1 << between(&w->g, 26, 30)) + 1); // too large for the vm too
     trap_service(w, TRAP_STACK_ALLOC_ERROR, SERVICE_LOCAL);
     return;
   }

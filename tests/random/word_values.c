@@ -31,7 +31,7 @@ Instruction any_word_operation(Generator *g) {
   Instruction in;
   do
     in = (Instruction){.op = between(g, OP_WMOV, OP_WSARI)};
-  while (!opcode_info(in.op));
+  while (!opcode_info(in.op) || in.op == OP_WPROBE);
   if (in.op == OP_WINDEX)
     in.mode = between(g, 0, 2);
   if (in.op == OP_WSET || in.op == OP_WMASK)

@@ -43,7 +43,8 @@ static void expect_built_endings(Program *generate(uint32_t, Ending *), uint32_t
         (ending.trap && (outcome.trap != ending.trap || outcome.instruction != ending.instruction)))
       fail_msg("seed %u: trap %d at %d, not %d at %d", seed, outcome.trap, outcome.instruction,
                ending.trap, ending.instruction);
-    assert_in_range(outcome.cycles, 20, 6000);
+    bool may_fill_stack = ending.trap == TRAP_STACK_ALLOC_ERROR;
+    assert_in_range(outcome.cycles, 20, may_fill_stack ? 200000 : 6000);
     exits += !ending.trap;
     traps &= ~(1U << ending.trap);
   }

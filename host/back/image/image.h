@@ -10,5 +10,8 @@ bool image_recognise(GBytes *file);
 // The program of an image, not yet verified. `path` is only its name.
 Program *image_read(const char *path, GBytes *file, GError **error);
 
-// These take a verified program, and fail if it does not fit the core.
+// It has no boot stream, so the program need not fit the core.
+GBytes *image_write_for_vm(const Program *program);
+
+// Takes a verified program, and fails if it does not fit the core.
 GBytes *image_write(const Program *program, GError **error);

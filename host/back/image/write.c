@@ -81,11 +81,8 @@ static void add_c_info(GByteArray *image, const CInfo *info) {
   end_section(image, start);
 }
 
-GBytes *image_write(const Program *program, GError **error) {
-  g_autoptr(Rom) rom = boot_translate(program, error);
-  if (!rom)
-    return NULL;
-  g_autoptr(GBytes) stream = rom->flash->len ? NULL : boot_packets(rom, 0);
+// `stream` may be NULL.
+static GBytes *image_of(const Program *program, GBytes *stream) {
   GByteArray *image = g_byte_array_set_size(g_byte_array_new(), HEADER_BYTES);
   memcpy(image->data, IMAGE_MAGIC, AT_VERSION);
 
@@ -111,4 +108,16 @@ GBytes *image_write(const Program *program, GError **error) {
   set_number(image, AT_SIZE, image->len);
   set_number(image, AT_CHECKSUM, image_checksum(image->data, image->len));
   return g_byte_array_free_to_bytes(image);
+}
+
+GBytes *image_write(const Program *program, GError **error) {
+  g_autoptr(Rom) rom = boot_translate(program, error);
+  if (!rom)
+    return NULL;
+  g_autoptr(GBytes) stream = rom->flash->len ? NULL : boot_packets(rom, 0);
+  return image_of(program, stream);
+}
+
+GBytes *image_write_for_vm(const Program *program) {
+  return image_of(program, NULL);
 }

@@ -147,8 +147,8 @@ static bool check_room(const Translator *t, GError **error) {
           "the program is too large for the core: it needs %zu %s, and there is room for "
           "%zu%s",
           limits[i].needed, limits[i].what, limits[i].room,
-          i && t->facts.has_words
-              ? "" // the vm has no more room for C's objects
+          t->facts.has_words
+              ? ". The vm can run it (osecpu-sim --model vm)"
               : ". The vm can run it (osecpu-sim --model vm), from source or a .ose");
   return true;
 }

@@ -12,4 +12,5 @@ typedef struct {
   bool is_part;          // to be linked with C, so a named label may stay undefined
   GPtrArray *paths_read; // gets a copy of the path of the source and of each include
   bool is_debugged;      // C is compiled for the debugger
+  bool is_for_vm;        // so C need not fit the core
 } AssembleOptions;

@@ -39,8 +39,9 @@ static Access element_of(const Machine *m, const Step *step) {
 }
 
 static Access word_at(Machine *m, IntegerState pointer, int64_t distance, int size) {
-  const Object *object = object_of(&m->objects, pointer.value);
-  return (Access){object->is_device ? object->at : 0, offset_of(pointer) + distance, .size = size};
+  const Object *object = object_of(&m->objects, pointer);
+  return (Access){object->is_device ? object->at : 0, offset_in(object, pointer) + distance,
+                  .size = size};
 }
 
 bool bus_read(Machine *m, IntegerState pointer, int64_t distance, int type, IntegerState *dest) {

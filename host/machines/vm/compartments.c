@@ -45,7 +45,7 @@ void compartments_start(Machine *m, const int *step_from) {
   for (int n = 0; n < program->compartment_count; n++) {
     int first = step_from[program->compartment_at[n]], end = step_from[compartment_end(program, n)];
     m->compartments[n] = (Compartment){
-        .code = {first + 1, MAX(MIN(end + 1, ADDRESS_MASK - 1) - first, 0)},
+        .code = {first + 1, end + 1 - first},
         .most = {limit_of(program, n, GRANT_HEAP), limit_of(program, n, GRANT_OBJECTS)},
         .most_stack = limit_of(program, n, GRANT_STACK),
         .most_cycles = limit_of(program, n, GRANT_CYCLES),

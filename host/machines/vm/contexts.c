@@ -5,14 +5,14 @@
 #include "machines/vm/word.h"
 
 static bool find_entry(Machine *m, IntegerState pointer, Function *function) {
-  const Object *entry = object_of(&m->objects, pointer.value);
-  REQUIRE(pointer.bit & WORD_POINTER && (uint32_t)pointer.value > ADDRESS_MASK, TYP_MISMATCH);
-  REQUIRE(object_is_alive(entry, pointer.value), DEAD_PTR);
+  REQUIRE(points_to_data(pointer), TYP_MISMATCH);
+  const Object *entry = object_of(&m->objects, pointer);
+  REQUIRE(object_is_alive(entry), DEAD_PTR);
   REQUIRE(entry->kind == OBJECT_ENTRY, TYP_MISMATCH);
   REQUIRE(pointer.value == object_start(entry).value, PTR_RANGE_OVER);
   const Instruction *in = program_at(m->program, entry->at);
   *function =
-      (Function){m->steps + m->objects.of_label[in->label] - 1, entry->compartment, in->mode};
+      (Function){m->steps + m->objects.of_label[in->label].value - 1, entry->compartment, in->mode};
   return true;
 }
 
@@ -36,13 +36,11 @@ static void clear_all_banks(Machine *m, int kept) {
   m->pointers[P2F].type = TYPE_SYSTEM_ENTRY;
 }
 
-// The context's stack starts at `base`.
-static bool begin(Machine *m, Context context, Function function, IntegerState base,
-                  int arguments) {
+// The context's stack starts at `top`.
+static bool begin(Machine *m, Context context, Function function, int64_t top, int arguments) {
   Objects *objects = &m->objects;
   const Compartment *callee = &m->compartments[function.compartment];
-  int64_t top = offset_of(base);
-  REQUIRE(base.bit & WORD_POINTER && top >= objects->stack.floor && top <= objects->stack.top &&
+  REQUIRE(top >= objects->stack.floor && top <= objects->stack.top &&
               m->thread->contexts->len < MOST_CONTEXTS,
           STACK_ALLOC_ERROR);
   REQUIRE(globals_make_own(objects, function.compartment), MALLOC_ERROR);
@@ -52,12 +50,12 @@ static bool begin(Machine *m, Context context, Function function, IntegerState b
   context.cycles_left = context.crosses && callee->most_cycles != NO_LIMIT
                             ? callee->most_cycles + CYCLES_PER_TICK
                             : NO_LIMIT;
-  context.base = base;
+  context.base = top;
   context.outer = (Enclosure){objects->stack.floor, objects->stack.top, objects->locals.floor,
                               m->memory.frames.floor};
   g_array_append_val(m->thread->contexts, context);
   objects_wipe_stack(objects, top);
-  objects->frame = base;
+  objects->stack.frame = top;
   objects->stack.top = top;
   if (context.crosses)
     objects->stack.floor = MAX(objects->stack.floor, top - callee->most_stack);
@@ -82,7 +80,7 @@ bool contexts_invoke(Machine *m, const Step *step) {
   }
   REQUIRE(!m->interrupts.is_in_handler, NOT_IN_HANDLER);
   return begin(m, (Context){step, .results = function.results}, function,
-               word_advance(m->objects.frame, -step->value), step->mode);
+               m->objects.stack.frame - step->value, step->mode);
 }
 
 bool contexts_try(Machine *m, const Step *step) {
@@ -90,9 +88,9 @@ bool contexts_try(Machine *m, const Step *step) {
   if (!contexts_find_function(m, m->integers[R30], &function))
     return false;
   IntegerState argument = m->integers[R31];
-  Context context = {step, .catches = true, .way_back = m->integers[R39],
+  Context context = {step, .catches = true, .way_back = object_refer(&m->objects, m->integers[R39]),
                      .record = object_refer(&m->objects, m->integers[R32])};
-  if (!begin(m, context, function, m->objects.frame, 0))
+  if (!begin(m, context, function, m->objects.stack.frame, 0))
     return false;
   m->integers[R30] = argument;
   return true;
@@ -106,7 +104,7 @@ static Context end(Machine *m) {
   objects_release_locals(objects, 0);
   objects_wipe_stack(objects, objects->stack.top);
   drop_frames(&m->memory);
-  objects->frame = context.base;
+  objects->stack.frame = context.base;
   objects->stack.floor = context.outer.stack_floor;
   objects->stack.top = context.outer.stack_top;
   objects->locals.floor = context.outer.locals;
@@ -114,7 +112,7 @@ static Context end(Machine *m) {
   enter_compartment(m, innermost(m->thread)->compartment);
   clear_all_banks(m, context.results);
   if (context.catches)
-    m->integers[R39] = context.way_back;
+    m->integers[R39] = object_referred(objects, context.way_back);
   m->step = context.call + 1;
   if (contexts_doom(m, m->thread))
     m->next_poll = 0;
@@ -142,7 +140,7 @@ static void describe_fault(Machine *m, const Step *step, int catcher, int32_t *r
   record[0] = m->objects.compartment;
   record[1] = step_instruction(m, step) + 1;
   g_autoptr(GArray) callers = vm_stack_callers(m, step, FAULT_WORDS - 2);
-  size_t depth = MAX(offset_of(context->base) - offset_of(m->objects.frame), 0) / 4;
+  size_t depth = MAX(context->base - m->objects.stack.frame, 0) / 4;
   for (guint i = 0; i < callers->len; i++) {
     Caller caller = g_array_index(callers, Caller, i);
     if (caller.instruction == step_instruction(m, context->call) && caller.depth == depth)

@@ -112,12 +112,11 @@ bool flash_serve_arrays(Machine *m) {
 
 bool flash_serve_objects(Machine *m) {
   IntegerState part = m->integers[SYSTEM_NUMBERS];
-  Object *object = object_of(&m->objects, part.value);
-  bool is_alive = part.bit & WORD_POINTER && object_is_alive(object, part.value);
+  Object *object = object_of(&m->objects, part);
   Task task;
   int64_t offset;
   if (!read_arguments(m, &task) ||
-      !enter_part(m, &task, is_alive && object->is_device ? object->at : 0, offset_of(part)))
+      !enter_part(m, &task, object->is_device ? object->at : 0, offset_in(object, part)))
     return false;
   if (!has_bytes(&task))
     return perform(m, &task, NULL);
@@ -125,7 +124,7 @@ bool flash_serve_objects(Machine *m) {
     return false;
   if (task.operation == STORAGE_READ) {
     REQUIRE(!object->read_only, BAD_ACCESS);
-    memset(object->is_pointer + offset / 4, false, (offset + task.size + 3) / 4 - offset / 4);
+    object_unmark(object, offset, task.size);
   }
   return perform(m, &task, object->bytes + offset);
 }

@@ -20,14 +20,15 @@ static bool outlives_restarts(const Program *program, int at) {
 static Object *make(Objects *objects, int at) {
   const Instruction *in = program_at(objects->program, at);
   bool is_entry = in->op == OP_WENTRY, is_device = device_at(objects->program, at);
-  Object *object = object_new(objects, is_entry ? OBJECT_ENTRY : OBJECT_STATIC,
-                              is_entry || is_device ? 0 : in->constant);
+  Object *object =
+      object_new(objects, is_entry ? OBJECT_ENTRY : OBJECT_STATIC,
+                 is_entry || is_device ? 0 : in->constant, is_entry ? 1 : 1U << in->opt);
   if (!object)
     return NULL;
   object->at = at;
   object->is_device = is_device;
   object->read_only = in->mode == OBJECT_READ_ONLY;
-  object->compartment = compartment_of(objects->program, at);
+  object_hand_over(objects, object, compartment_of(objects->program, at));
   return object;
 }
 
@@ -36,11 +37,11 @@ static void initialise(Objects *objects, Object *object) {
     const Instruction *in = program_at(objects->program, at);
     IntegerState word = word_integer(in->constant);
     if (in->op == OP_WLINK)
-      word = word_pointer(objects->of_label[in->label]);
+      word = objects->of_label[in->label];
     if (in->op == OP_WLINK && in->constant)
-      word = word_advance(word, in->constant);
+      word = word_advance(objects, word, in->constant);
     memcpy(object->bytes + in->mode, &word.value, sizeof word.value);
-    object->is_pointer[in->mode / 4] = word.bit & WORD_POINTER;
+    object->tags[in->mode / 4] = word.bit >= WORD_POINTER ? word.bit : 0;
   }
 }
 
@@ -56,12 +57,12 @@ static bool make_named(Objects *objects, const GArray *labels) {
       g_hash_table_insert(made, program_at(objects->program, at), object);
       g_ptr_array_add(all, object);
     }
-    objects->of_label[label] = fit ? object_start(object).value : 0;
+    objects->of_label[label] = fit ? object_start(object) : word_integer(0);
   }
   for (guint i = 0; i < all->len; i++)
     (fit ? initialise : object_free)(objects, all->pdata[i]);
   for (guint i = 0; !fit && i < labels->len; i++)
-    objects->of_label[g_array_index(labels, int, i)] = 0;
+    objects->of_label[g_array_index(labels, int, i)] = word_integer(0);
   return fit;
 }
 
@@ -71,7 +72,7 @@ bool globals_load(Objects *objects, const int *step_from) {
   for (int label = 0; label < program->label_count; label++) {
     int at = program->object_at[label];
     if (at < 0 && program->label_at[label] >= 0) // see word_code_pointer()
-      objects->of_label[label] = MIN(step_from[program->label_at[label]] + 1, ADDRESS_MASK);
+      objects->of_label[label] = (IntegerState){step_from[program->label_at[label]] + 1, CODE_TAG};
     if (at >= 0 && is_own(program, at))
       g_array_append_val(objects->own_labels, label);
     if (at >= 0 && (!is_own(program, at) || compartment_of(program, at) == MAIN_COMPARTMENT))
@@ -100,9 +101,9 @@ bool globals_make_own(Objects *objects, int compartment) {
 
 void globals_free_own(Objects *objects) {
   for (guint i = 0; i < objects->own_labels->len; i++) {
-    uint32_t pointer = objects->of_label[g_array_index(objects->own_labels, int, i)];
+    IntegerState pointer = objects->of_label[g_array_index(objects->own_labels, int, i)];
     if (objects->has_own >> compartment_of_own(objects, i) & 1 &&
-        object_is_alive(object_of(objects, pointer), pointer))
+        object_is_alive(object_of(objects, pointer)))
       object_free(objects, object_of(objects, pointer));
   }
   objects->has_own = 0;
@@ -110,11 +111,13 @@ void globals_free_own(Objects *objects) {
 
 void globals_restart(Objects *objects, int compartment) {
   const Program *program = objects->program;
-  for (Object *object = objects->slots; object < objects->slots + OBJECT_SLOTS; object++)
-    if (object->compartment == compartment &&
-        (object->kind == OBJECT_HEAP || object->kind == OBJECT_FILE ||
-         (object->kind == OBJECT_STATIC && !outlives_restarts(program, object->at))))
+  for (GList *link = objects->owned[compartment].head; link;) {
+    Object *object = link->data;
+    link = link->next;
+    if (object->kind == OBJECT_HEAP || object->kind == OBJECT_FILE ||
+        (object->kind == OBJECT_STATIC && !outlives_restarts(program, object->at)))
       object_free(objects, object);
+  }
   objects->has_own &= ~(1U << compartment);
   for (guint i = 0; i < objects->parked->len; i++)
     ((ParkedObjects *)objects->parked->pdata[i])->has_own &= ~(1U << compartment);

@@ -20,26 +20,29 @@ struct VmHalt {
 };
 
 static Cell cell_of_word(Machine *m, IntegerState word) {
-  uint32_t address = word.value & ADDRESS_MASK;
-  Cell cell = {word.bit == UNKNOWN_WIDTH ? UNKNOWN_BITS
-               : word.bit < 0            ? -word.bit
-                                         : word.bit & ~WORD_POINTER,
-               word.bit ? word.value : 0, .address = address, -1};
+  Cell cell = {word.bit == UNKNOWN_WIDTH ? UNKNOWN_BITS : abs(without_mark(word).bit),
+               word.bit ? word.value : 0, .address = word.value, -1};
   if (word.bit < WORD_POINTER)
     return cell;
-  const Object *object = object_of(&m->objects, word.value);
-  if (cell.value == address) {
+  const Object *object = cell.array = object_of(&m->objects, word);
+  if (!points_to_data(word)) {
     cell.pointer.kind = POINTER_CODE;
     cell.instruction =
-        address - 1 < m->step_count ? step_instruction(m, &m->steps[address - 1]) : -1;
-  } else if (object_is_alive(object, word.value)) {
+        cell.value - 1 < m->step_count ? step_instruction(m, &m->steps[cell.value - 1]) : -1;
+  } else if (object_is_alive(object)) {
     int64_t size =
         object->is_device ? program_at(m->program, object->at)->constant : (int64_t)object->size;
-    cell.pointer = (PointerState){POINTER_DATA, 0, (int64_t)address - OBJECT_START, size};
+    cell.pointer = (PointerState){POINTER_DATA, 0, offset_in(object, word), size};
   } else {
     cell.pointer.kind = POINTER_DEAD;
   }
   return cell;
+}
+
+static Cell cell_of_frame(Machine *m) {
+  const WordStack *stack = &m->objects.stack;
+  return (Cell){32,           stack->frame, {POINTER_DATA, 0, stack->frame, VM_STACK_LIMIT},
+                stack->frame, -1,           &stack->memory};
 }
 
 static Cell cell_of_pointer(const Machine *m, const Pointer *pointer) {
@@ -50,12 +53,16 @@ static Cell cell_of_pointer(const Machine *m, const Pointer *pointer) {
 
 static bool read_word(Halt *halt, Cell pointer, Cell *word) {
   Machine *m = ((VmHalt *)halt)->m;
-  const Object *object = object_of(&m->objects, pointer.value);
-  uint32_t offset = pointer.address - OBJECT_START;
-  if (offset >= object->size)
+  const Object *object = pointer.array;
+  if (object == &m->objects.stack.memory && pointer.address < object->start) {
+    *word = cell_of_word(m, word_integer(0));
+    return true;
+  }
+  uint32_t offset = object ? pointer.address - object->start : 0;
+  if (!object || offset >= object->size)
     return false;
-  uint32_t bits = ((const uint32_t *)object->bytes)[offset / 4];
-  *word = cell_of_word(m, (object->is_pointer[offset / 4] ? word_pointer : word_integer)(bits));
+  *word = cell_of_word(m, (IntegerState){((const int32_t *)object->bytes)[offset / 4],
+                                         32 | object->tags[offset / 4]});
   return true;
 }
 
@@ -76,7 +83,7 @@ static bool read_element(Halt *halt, Cell pointer, int64_t offset, Cell *element
 static Cell label_pointer(Halt *halt, int label) {
   Machine *m = ((VmHalt *)halt)->m;
   if (m->program->object_at[label] >= 0)
-    return cell_of_word(m, word_pointer(m->objects.of_label[label]));
+    return cell_of_word(m, m->objects.of_label[label]);
   if (!m->data[label])
     return (Cell){0};
   Pointer start = array_start(m->data[label]);
@@ -121,7 +128,7 @@ static void take_registers(VmHalt *vm) {
   }
   memcpy(registers->reals, m->outcome->reals, sizeof registers->reals);
   memcpy(registers->digits, m->outcome->digits, sizeof registers->digits);
-  vm->halt.frame_base = cell_of_word(m, m->objects.frame);
+  vm->halt.frame_base = cell_of_frame(m);
 }
 
 static void forget_widths(IntegerState *integers, int count) {
@@ -177,7 +184,7 @@ void vm_halt_free(VmHalt *vm) {
 
 // It rises as calls return.
 static int64_t stack_level(const Machine *m, bool is_in_c) {
-  return is_in_c ? m->objects.frame.value & ADDRESS_MASK : -(int64_t)m->memory.frames.top;
+  return is_in_c ? m->objects.stack.frame : -(int64_t)m->memory.frames.top;
 }
 
 static int64_t level_of_caller(const VmHalt *vm, StepRange range) {

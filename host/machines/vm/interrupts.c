@@ -6,7 +6,7 @@
 #include "machines/vm/word.h"
 
 bool interrupts_start(Machine *m) {
-  m->interrupts.other = activity_new(m, m->interrupts.compartment, STACK_BYTES);
+  m->interrupts.other = activity_new(m, m->interrupts.compartment, VM_STACK_LIMIT);
   return m->interrupts.other;
 }
 
@@ -36,7 +36,7 @@ void interrupts_take(Machine *m, int source) {
   activity_exchange(m, m->interrupts.other);
   enter_compartment(m, m->interrupts.compartment);
   m->interrupts.is_in_handler = true;
-  m->objects.frame = stack_top(&m->objects);
+  m->objects.stack.frame = VM_STACK_LIMIT;
   m->integers[R39] = word_code_pointer(m, return_step(m));
   m->pointers[P30] = (Pointer){.type = TYPE_CODE, .step = return_step(m)};
   m->step = m->interrupts.handlers[source];

@@ -10,9 +10,6 @@
 // The interpreter's loop has a copy of such a function for each use, with its constants folded.
 #define INLINE static inline __attribute__((always_inline))
 
-// Bytes of host memory. An element takes 1, 2 or 4 bytes, and one more for its "defined" mark.
-enum { VM_HEAP_LIMIT = 1 << 30, VM_STACK_LIMIT = 64 << 20 };
-
 // The vm counts an instruction as a cycle of this clock.
 enum { NOMINAL_KHZ = 48000, CYCLES_PER_TICK = NOMINAL_KHZ };
 

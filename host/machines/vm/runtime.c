@@ -38,7 +38,7 @@ static bool take_file(Machine *m, GBytes *file) {
   size_t size = g_bytes_get_size(file);
   if (!afford(m, OBJECT_FILE, size))
     return false;
-  Object *object = object_new(&m->objects, OBJECT_FILE, size);
+  Object *object = object_new(&m->objects, OBJECT_FILE, size, 1);
   if (!object)
     return outcome_trap(m->outcome, TRAP_MALLOC_ERROR, "the file does not fit the memory");
   if (size)
@@ -53,15 +53,14 @@ static bool open_room(Machine *m, int32_t size, Object **object, int64_t *offset
   if (!word_reach(m, m->integers[SYSTEM_BYTES], 0, 1, object, offset))
     return false;
   REQUIRE(!(*object)->read_only, BAD_ACCESS);
-  (*object)->is_pointer[*offset / 4] = false;
+  object_unmark(*object, *offset, 1);
   return word_reach(m, m->integers[SYSTEM_BYTES], 0, size, object, offset);
 }
 
 static bool fill_room(Object *object, int64_t offset, GBytes *bytes) {
   int64_t size = (int64_t)g_bytes_get_size(bytes);
   memcpy(object->bytes + offset, g_bytes_get_data(bytes, NULL), size);
-  for (int64_t word = offset / 4; word * 4 < offset + size; word++)
-    object->is_pointer[word] = false;
+  object_unmark(object, offset, size);
   return true;
 }
 
@@ -70,8 +69,7 @@ static bool call_system(Machine *m) {
     return flash_serve_objects(m);
   Call call = {.program = m->program, .place = (int)(m->integers[R33].value - 1U)};
   for (int i = 0; i < CALL_REGISTERS; i++)
-    call.integers[i] =
-        (IntegerState){m->integers[R30 + i].value, m->integers[R30 + i].bit & ~WORD_POINTER};
+    call.integers[i] = without_mark(m->integers[R30 + i]);
   call.fetched = call_arrays(&call);
   const void *bytes = NULL, *numbers = NULL;
   if (!fetch(m, SYSTEM_BYTES, call.fetched.bytes, 1, &bytes) ||
@@ -103,9 +101,7 @@ static bool give_object(Machine *m, const Object *object) {
   return true;
 }
 
-// Every object starts at the same address, which suits any alignment up to the largest.
 static bool is_alignment(uint32_t alignment) {
-  G_STATIC_ASSERT(OBJECT_START % LARGEST_ALIGNMENT == 0);
   return __builtin_popcount(alignment) == 1 && alignment <= LARGEST_ALIGNMENT;
 }
 
@@ -113,15 +109,16 @@ static bool allocate(Machine *m, uint32_t alignment) {
   if (!is_alignment(alignment))
     return give_object(m, NULL);
   uint32_t size = m->integers[R30].value;
-  return afford(m, OBJECT_HEAP, size) && give_object(m, object_new(&m->objects, OBJECT_HEAP, size));
+  return afford(m, OBJECT_HEAP, size) &&
+         give_object(m, object_new(&m->objects, OBJECT_HEAP, size, alignment));
 }
 
 static bool make_local(Machine *m, uint32_t alignment) {
   REQUIRE(is_alignment(alignment), STACK_ALLOC_ERROR);
   if (!afford(m, OBJECT_LOCAL, m->integers[R30].value))
     return false;
-  REQUIRE(m->objects.slots_used < OBJECT_SLOTS, ALLOC_PTRCTRL_ERR);
-  Object *object = object_new(&m->objects, OBJECT_LOCAL, m->integers[R30].value);
+  REQUIRE(m->objects.in_locals.objects < MOST_OBJECTS, ALLOC_PTRCTRL_ERR);
+  Object *object = object_new(&m->objects, OBJECT_LOCAL, m->integers[R30].value, alignment);
   REQUIRE(object, STACK_ALLOC_ERROR);
   return give_object(m, object);
 }
@@ -129,15 +126,15 @@ static bool make_local(Machine *m, uint32_t alignment) {
 static bool lend(Machine *m) {
   IntegerState pointer = m->integers[R30];
   uint32_t size = m->integers[R31].value;
-  Object *lender = object_of(&m->objects, pointer.value);
+  Object *lender = object_of(&m->objects, pointer);
   int64_t offset;
   REQUIRE(!lender->is_device, TYP_MISMATCH);
   if (!word_reach(m, pointer, 0, size, &lender, &offset) || !afford(m, OBJECT_LOAN, size))
     return false;
   Object *loan =
-      object_lend(&m->objects, lender, offset & ~3, offset + size, m->integers[R32].value);
+      object_lend(&m->objects, lender, offset / 4, offset + size, m->integers[R32].value);
   REQUIRE(loan, ALLOC_PTRCTRL_ERR);
-  m->integers[R30] = word_advance(object_start(loan), offset & 3);
+  m->integers[R30] = word_advance(&m->objects, object_start(loan), offset & 3);
   return true;
 }
 
@@ -188,10 +185,10 @@ static bool resize(Machine *m, Object *object, uint32_t size) {
 // SIZE, RESIZE and FREE
 static bool serve_object(Machine *m, Service service) {
   IntegerState pointer = m->integers[R30];
-  Object *object = object_of(&m->objects, pointer.value);
+  Object *object = object_of(&m->objects, pointer);
   REQUIRE(pointer.bit & WORD_POINTER, MFREE_ERROR);
-  REQUIRE(object_is_alive(object, pointer.value), DEAD_PTR);
-  REQUIRE(pointer.value == object_start(object).value, MFREE_ERROR);
+  REQUIRE(object_is_alive(object) || !points_to_data(pointer), DEAD_PTR);
+  REQUIRE(points_to_data(pointer) && !offset_in(object, pointer), MFREE_ERROR);
   if (service == SERVICE_SIZE)
     return give(m, object->size, 1);
   REQUIRE(object->kind == OBJECT_HEAP, MFREE_ERROR);
@@ -212,9 +209,9 @@ static bool release(Objects *objects, int32_t mark) {
 // A longjmp cannot leave its context. The top is already the caller's frame base.
 static bool unwind(Machine *m, int32_t distance) {
   REQUIRE(m->thread->contexts->len == 1 || m->interrupts.is_in_handler || distance <= 0 ||
-              offset_of(m->objects.frame) + distance < m->objects.stack.top,
+              m->objects.stack.frame + distance < m->objects.stack.top,
           STACK_FREE_ERROR);
-  objects_shift_frame(&m->objects, distance);
+  m->objects.stack.frame += distance;
   return true;
 }
 
@@ -304,7 +301,7 @@ bool runtime_serve(Machine *m, Service service) {
   case SERVICE_SIZE: return serve_object(m, service);
   case SERVICE_MARK: return give(m, objects->locals.count - objects->locals.floor, 1);
   case SERVICE_RELEASE: return release(objects, m->integers[R30].value);
-  case SERVICE_DEPTH: return give(m, objects->frame.value & ADDRESS_MASK, 1);
+  case SERVICE_DEPTH: return give(m, objects->stack.frame, 1);
   case SERVICE_UNWIND: return unwind(m, m->integers[R30].value);
   case SERVICE_ADD32 ... SERVICE_CONVERT32: return calculate_real(m, service, 1);
   default: return calculate_real(m, service - (SERVICE_ADD64 - SERVICE_ADD32), 2);

@@ -15,10 +15,11 @@ static GArray *find_crossings(const Machine *m) {
   GArray *crossings = g_array_new(false, false, sizeof(Crossing));
   for (int i = m->interrupts.is_in_handler ? 0 : (int)m->thread->contexts->len - 1; i > 0; i--) {
     const Context *context = context_at(m->thread, i);
-    int64_t depth = (offset_of(context->base) - offset_of(m->objects.frame)) / 4;
-    g_array_append_vals(
-        crossings,
-        &(Crossing){step_instruction(m, context->call), MAX(depth, 0), context->way_back.value}, 1);
+    int64_t depth = (context->base - m->objects.stack.frame) / 4;
+    g_array_append_vals(crossings,
+                        &(Crossing){step_instruction(m, context->call), MAX(depth, 0),
+                                    context->way_back.word.value},
+                        1);
   }
   return crossings;
 }
@@ -41,11 +42,12 @@ Stack vm_stack_read(Machine *m, const Step *step) {
   }
   stack.view.saved = (const int *)stack.saved->data;
   stack.view.saved_count = (int)stack.saved->len;
-  const Object *of_c = &m->objects.slots[STACK_SLOT];
-  int64_t base = offset_of(m->objects.frame);
-  if (base >= 0 && base <= of_c->size) {
-    stack.view.stack = (const uint32_t *)of_c->bytes + base / 4;
-    stack.view.stack_words = (of_c->size - base) / 4;
+  int64_t base = m->objects.stack.frame & ~3;
+  if (base >= 0 && base < VM_STACK_LIMIT) {
+    objects_deepen_stack(&m->objects, base);
+    const Object *memory = &m->objects.stack.memory;
+    stack.view.stack = (const uint32_t *)memory->bytes + (base - memory->start) / 4;
+    stack.view.stack_words = (VM_STACK_LIMIT - base) / 4;
   }
   return stack;
 }

@@ -73,6 +73,8 @@ static StepKind kind_of(const Instruction *in) {
       [OP_WDIV] = STEP_WDIV,
       [OP_WREM] = STEP_WREM,
       [OP_WINDEX] = STEP_WINDEX,
+      [OP_WPROBE] = STEP_WPROBE,
+      [OP_WAPART] = STEP_WAPART,
       [OP_WSET] = STEP_WSET,
       [OP_WMASK] = STEP_WMASK,
       [OP_WADDI] = STEP_WADDI,

@@ -15,7 +15,7 @@
   X(WREM) X(WADDI) X(WANDI) X(WORI) X(WXORI) X(WSHLI) X(WSHRI) X(WSARI) X(WINDEX) X(WSET) X(WMASK) \
   X(WLOAD) X(WLOADX) X(WSTORE) X(WGET) X(WPUT) X(WADDR) X(WBRANCH) X(WBRANCHI) X(WCALL) X(WCALLR)  \
   X(WJUMP) X(WRUNTIME) X(SHIFT_FRAME) X(UNTAG) X(SKIP) X(STOP) X(CONTROL) X(RETURN) \
-  X(WINVOKE) X(WCOMPARTMENT)                                                                                       \
+  X(WINVOKE) X(WCOMPARTMENT) X(WPROBE) X(WAPART)                                                   \
   X(CND_JUMP) X(COMPARE_CND) X(COMPARE_CND_JUMP) X(FCOMPARE_CND_JUMP) X(PADD_LMEM) X(PADD_SMEM)
 // clang-format on
 

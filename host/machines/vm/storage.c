@@ -13,6 +13,7 @@ typedef struct {
   Array *array;
   const Instruction *enter; // or the push
   Pointer p30;              // or the pushed pointer; a pushed integer is its index
+  uint64_t last_serial;     // of C's objects, at the ENTER
 } Entry;
 
 static void *push(Memory *memory, size_t size) {
@@ -136,7 +137,8 @@ bool storage_enter(Machine *m, const Instruction *in) {
   at = mempcpy(at, m->integers, shape.integers * sizeof(IntegerState));
   at = mempcpy(at, m->pointers, shape.pointers * sizeof(Pointer));
   at = mempcpy(at, m->reals, shape.floats * sizeof(Real));
-  *(Entry *)at = (Entry){.enter = in, .p30 = m->pointers[P30]};
+  *(Entry *)at =
+      (Entry){.enter = in, .p30 = m->pointers[P30], .last_serial = m->objects.last_serial};
   return true;
 }
 
@@ -162,6 +164,8 @@ bool storage_leave(Machine *m, const Instruction *in) {
   memcpy(m->pointers, pointers, shape.pointers * sizeof(Pointer));
   memcpy(m->reals, pointers + shape.pointers, shape.floats * sizeof(Real));
   m->pointers[P30] = entry->p30;
+  for (int i = 0; m->objects.last_serial && i < shape.integers; i++)
+    m->integers[i] = object_referred(&m->objects, (Reference){m->integers[i], entry->last_serial});
   narrow_restored(m, in);
   return true;
 }

@@ -7,8 +7,11 @@
 
 #define NO_LIMIT (INT64_MAX / 2)
 
-// Each takes a few words of the core's stack.
-enum { MOST_CONTEXTS = DATA_BYTES / 32 };
+// In one thread.
+enum { MOST_CONTEXTS = VM_STACK_LIMIT / 512 };
+
+// The scheduler looks at each in turn.
+enum { MOST_THREADS = 256 };
 
 typedef struct Activity Activity;
 
@@ -27,9 +30,9 @@ typedef struct {
   bool crosses;      // its caller is another compartment
   bool catches;
   int64_t cycles_left;
-  IntegerState base;     // of its first frame
-  IntegerState way_back; // R39 at a TRY
-  Reference record;      // of a fault
+  int64_t base;       // of its first frame
+  Reference way_back; // R39 at a TRY
+  Reference record;   // of a fault
   Enclosure outer;
 } Context;
 

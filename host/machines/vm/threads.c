@@ -78,11 +78,11 @@ static bool spawn(Machine *m) {
   if (!allow_priority(m, priority) || !contexts_find_function(m, m->integers[R30], &function))
     return false;
   REQUIRE(function.compartment == own, NOT_GRANTED);
-  if (stack_bytes > LARGEST_THREAD_STACK)
+  if (stack_bytes > LARGEST_THREAD_STACK || m->threads.order->len == MOST_THREADS)
     return give(m, 0);
   if (!compartments_afford(m, own, object_charge(OBJECT_THREAD, stack_bytes + THREAD_BYTES)))
     return false;
-  Object *room = object_new(&m->objects, OBJECT_THREAD, stack_bytes + THREAD_BYTES);
+  Object *room = object_new(&m->objects, OBJECT_THREAD, stack_bytes + THREAD_BYTES, 1);
   Activity *activity = room ? activity_new(m, own, stack_bytes) : NULL;
   if (!activity) {
     if (room)
@@ -111,9 +111,10 @@ static uint32_t ticks(const Machine *m) {
 
 static bool word_has_changed(Machine *m, const Wait *wait) {
   IntegerState pointer = object_referred(&m->objects, wait->word);
-  const Object *object = object_of(&m->objects, pointer.value);
-  return pointer.value && (!object_is_alive(object, pointer.value) ||
-                           *(const int32_t *)(object->bytes + offset_of(pointer)) != wait->value);
+  const Object *object = object_of(&m->objects, pointer);
+  return pointer.value &&
+         (!object_is_alive(object) ||
+          *(const int32_t *)(object->bytes + offset_in(object, pointer)) != wait->value);
 }
 
 static bool is_late(const Machine *m, const Wait *wait) {

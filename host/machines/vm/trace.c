@@ -18,9 +18,7 @@ static void describe_register(GString *line, const Machine *m, OperandKind kind,
   if (kind == OPERAND_R && m->integers[number].bit < 0)
     describe_wide(line, number, m->wide[number], -m->integers[number].bit);
   else if (kind == OPERAND_R)
-    describe_integer(
-        line, number,
-        (IntegerState){m->integers[number].value, m->integers[number].bit & ~WORD_POINTER});
+    describe_integer(line, number, without_mark(m->integers[number]));
   else if (kind == OPERAND_P)
     describe_pointer(line, number, pointer_state(&m->pointers[number]));
   else

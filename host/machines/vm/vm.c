@@ -239,14 +239,16 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
   HANDLER(WSARI)    DO(word_calculate(m, step, OP_WSAR, step->value)); NEXT;
   HANDLER(WMOV)     m->integers[step->dest] = m->integers[step->a]; DO(true); NEXT;
   HANDLER(WINDEX)   DO(word_index(m, step)); NEXT;
+  HANDLER(WPROBE)   DO(word_probe(m, step)); NEXT;
+  HANDLER(WAPART)   DO(word_apart(m, step)); NEXT;
   HANDLER(WSET)     DO(word_set(m, step, 1)); NEXT;
   HANDLER(WMASK)    DO(word_set(m, step, -1)); NEXT;
   HANDLER(WADDR)    DO(word_address(m, step)); NEXT;
   HANDLER(WLOAD)    ACCESS(word_load(m, step, m->integers[step->a], step->value)); NEXT;
   HANDLER(WLOADX)   ACCESS(word_load_indexed(m, step)); NEXT;
-  HANDLER(WSTORE)   ACCESS(word_store(m, step, m->integers[step->a])); NEXT;
-  HANDLER(WGET)     DO(word_reach_frame(m, step) && word_load(m, step, m->objects.frame, step->value)); NEXT;
-  HANDLER(WPUT)     DO(word_reach_frame(m, step) && word_store(m, step, m->objects.frame)); NEXT;
+  HANDLER(WSTORE)   ACCESS(word_store(m, step)); NEXT;
+  HANDLER(WGET)     DO(word_get(m, step)); NEXT;
+  HANDLER(WPUT)     DO(word_put(m, step)); NEXT;
   HANDLER(WRUNTIME) DO(runtime_serve(m, step->mode)); NEXT;
   HANDLER(CONTROL)  CONTROL(runtime_serve(m, step->mode));
   HANDLER(WBRANCH)  DO_BRANCH(m->integers[step->b]);
@@ -263,7 +265,7 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
     if (!(destination = word_code(m, m->integers[step->a])))
       goto ended;
     JUMP_TO(destination);
-  HANDLER(SHIFT_FRAME) objects_shift_frame(&m->objects, step->value); step++; NEXT;
+  HANDLER(SHIFT_FRAME) m->objects.stack.frame += step->value; step++; NEXT;
   HANDLER(UNTAG)       m->integers[step->dest].bit = 32; step++; NEXT;
   HANDLER(SKIP)        step++; NEXT;
   HANDLER(STOP)

@@ -45,7 +45,7 @@ int *frame_sizes(const Program *program, const FunctionMap *functions, const Rom
     const Instruction *in = program_at(program, i);
     int *size = &bytes[function_owning(functions, i)];
     if (in->op == OP_WPUT)
-      *size = MAX(*size, -MAX(in->constant, -LARGEST_OBJECT));
+      *size = MAX(*size, -MAX(in->constant, -LARGEST_FRAME));
     else if (is_word_call(in->op))
       *size = MAX(*size, in->constant);
     else if (in->op == OP_ENTER && !rom)

@@ -14,6 +14,7 @@ static bool run_compiler(const char *path, int image, int rule, const AssembleOp
   g_autofree char *output = memory_file_path(image), *dependencies = memory_file_path(rule);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_strv_builder_add_many(words, compiler, "-o", output, options->is_debugged ? "-g" : "-O2", NULL);
+  g_strv_builder_add(words, options->is_for_vm ? "--for-vm" : "-Wl,--fatal-warnings");
   for (char **folder = options->include_folders; folder && *folder; folder++)
     g_strv_builder_add_many(words, "-I", *folder, NULL);
   for (char **define = options->defines; define && *define; define++)

@@ -146,8 +146,9 @@ int run_program(const RunOptions *options, const Machine *machine) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GString) warnings = g_string_new(NULL);
   g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-  AssembleOptions assembly = {options->include_folders, options->definitions, .warnings = warnings,
-                              .paths_read = inputs, .is_debugged = options->debug};
+  AssembleOptions assembly = {options->include_folders,      options->definitions,
+                              .warnings = warnings,          .paths_read = inputs,
+                              .is_debugged = options->debug, .is_for_vm = !machine->translate};
   g_autoptr(Program) program = load_file(options->program, &assembly, &error).program;
   fputs(warnings->str, stderr);
   if (!outputs_are_safe(options, inputs))

@@ -30,14 +30,16 @@ def lines_of(report: dict[str, object]) -> list[int]:
     return [frame["line"] for frame in frames or [] if frame.get("file", "").endswith("main.c")]
 
 
-def faults_in(folder: Path, seed: int, models: Sequence[str]) -> Iterator[str]:
+def faults_in(folder: Path, seed: int, models: Sequence[str],
+              options: Sequence[str]) -> Iterator[str]:
     program, source = generate(seed, RIGHT, WRONG), folder / "main.c"
     source.write_text(program.text)
     subprocess.run(["gcc", "-m32", "-w", f"-I{HERE}", source, "-o", folder / "host"], check=True)
     expected = subprocess.run([folder / "host"], capture_output=True, check=True).stdout
     for level in LEVELS:
-        built = subprocess.run([BIN / "osecpu-cc", level, "-w", f"-I{HERE}", source, "-o",
-                                folder / "app.bin"], capture_output=True, text=True, check=False)
+        built = subprocess.run([BIN / "osecpu-cc", level, "-w", f"-I{HERE}", *options, source,
+                                "-o", folder / "app.bin"],
+                               capture_output=True, text=True, check=False)
         if built.returncode:
             yield f"seed {seed} {level}: {built.returncode} {built.stderr[:200]}"
             continue
@@ -56,9 +58,10 @@ def faults_in(folder: Path, seed: int, models: Sequence[str]) -> Iterator[str]:
                     yield f"{where}: missed the error at line {line}: {lines_of(report)}"
 
 
-def faults_of(seed: int, models: Sequence[str] = ("vm",)) -> list[str]:
+def faults_of(seed: int, models: Sequence[str] = ("vm",),
+              options: Sequence[str] = ()) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
-        return list(faults_in(Path(folder), seed, models))
+        return list(faults_in(Path(folder), seed, models, options))
 
 
 def main() -> int:

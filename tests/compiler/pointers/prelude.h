@@ -151,3 +151,11 @@ OPAQUE unsigned run(const Run *what) {
   free(array);
   return sum;
 }
+
+#ifdef CROWDED
+// The vm then has no window left, so the objects to come lie next to each other.
+__attribute__((constructor)) static void crowd(void) {
+  for (int i = 0; i < 9000; i++)
+    kept = malloc(1);
+}
+#endif

@@ -73,9 +73,15 @@ int main(void) {
   int count = 0;
   while ((result = thrd_create(&many[count], call, NULL)) == thrd_success && count < 19)
     count++;
-  void *volatile hoard = malloc(100);
+  void **hoard = NULL, **next;
+  for (size_t size = 1 << 28; size >= 16384; size /= 2)
+    for (; (next = (void **)malloc(size)); hoard = next)
+      *next = (void *)hoard;
   assert(count > 3 && ose_thread_create(&started, call, NULL, 1, 32768) == thrd_nomem);
-  free(hoard);
+  for (; hoard; hoard = next) {
+    next = (void **)*hoard;
+    free((void *)hoard);
+  }
   while (count--)
     assert(thrd_join(many[count], &result) == thrd_success && result == 1);
 

@@ -162,6 +162,8 @@ static void gen_result(Translator *t, const Instruction *in, int dest) {
   case OP_WMOV: gen_move(t, dest, a); break;
   case OP_WADD ... OP_WREM: with_registers(t, in->op, dest, a, b); break;
   case OP_WADDI ... OP_WSARI: with_constant(t, in, dest, a); break;
+  case OP_WPROBE: with_registers(t, OP_WADD, dest, a, b); break;
+  case OP_WAPART: with_registers(t, OP_WXOR, dest, a, b); break;
   case OP_WINDEX: GEN(t, N_INDEX, dest, a, b, .detail = in->mode); break;
   case OP_WSET:
   case OP_WMASK: GEN(t, N_SEQ + in->mode, dest, a, b, .detail = in->op == OP_WMASK); break;

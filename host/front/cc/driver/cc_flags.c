@@ -36,7 +36,7 @@ typedef enum {
 // clang-format off
 static const Rule rules[] = {
   {OWN, .spellings = "-o: --output= --mode= --map= --dump= -c -r -S -E -s -h"
-    " --compile --join --assembly --preprocess --strip --runnable"
+    " --compile --join --assembly --preprocess --strip --runnable --for-vm"
     " --clangd --as-clang --help* --version"},
   {QUESTION, .spellings = "-dumpversion -dumpfullversion -dumpmachine -print-* --print-*"},
   {COMPARTMENT, .spellings = "-fcompartment="},

@@ -27,7 +27,7 @@ static const char *keep(char *text) {
 static bool parse_own_options(Request *request, GPtrArray *words) {
   char *output = NULL, *mode = NULL, *map = NULL, *dump = NULL;
   gboolean compile = false, join = false, list = false, preprocess = false, strip = false,
-           clangd = false, as_clang = false, runnable = false;
+           clangd = false, as_clang = false, runnable = false, for_vm = false;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to FILE (default app.bin)", "FILE"},
       {"compile", 'c', 0, G_OPTION_ARG_NONE, &compile, "Make an object file of each source", NULL},
@@ -42,6 +42,8 @@ static bool parse_own_options(Request *request, GPtrArray *words) {
        "Write the code, data and objects that each file and function takes; - prints it", "FILE"},
       {"runnable", 0, 0, G_OPTION_ARG_NONE, &runnable,
        "Make an image that starts the simulator when it is executed, for `make test`", NULL},
+      {"for-vm", 0, 0, G_OPTION_ARG_NONE, &for_vm,
+       "Make an image that need not fit the core, for osecpu-sim --model vm", NULL},
       {"clangd", 0, 0, G_OPTION_ARG_NONE, &clangd, "Print a .clangd file for editors", NULL},
       {"as-clang", 0, 0, G_OPTION_ARG_NONE, &as_clang,
        "Give clang's version as this tool's, for Meson", NULL},
@@ -61,6 +63,7 @@ static bool parse_own_options(Request *request, GPtrArray *words) {
   request->map = map ? keep(map) : request->map;
   request->strips |= strip;
   request->is_runnable = runnable;
+  request->is_for_vm = for_vm;
   request->question = clangd ? "--clangd" : request->question;
   request_goal(request, preprocess      ? GOAL_PREPROCESSED
                         : request->dump ? GOAL_DUMP

@@ -3,12 +3,14 @@
 #include "back/image/export.h"
 #include "back/image/image.h"
 #include "back/translate/translate.h"
+#include "base/command.h"
 #include "base/file.h"
 #include "front/cc/driver/libraries.h"
 #include "front/cc/driver/sources.h"
 #include "front/cc/link/archive.h"
 #include "front/cc/link/map.h"
 #include "front/cc/link/part.h"
+#include "front/ose/bounds.h"
 #include "program/fast.h"
 #include "program/print.h"
 #include "target/runtime/layout.h"
@@ -117,21 +119,25 @@ static bool write_maps(Job *job, const Linker *linker, const Program *program, G
   return file_print(text->str, text->len, error);
 }
 
-static GBytes *try_program(const Request *request, Linker *linker, const char *output,
-                           bool for_size, Program **program, GError **error) {
-  g_clear_pointer(program, program_free);
-  if (!(*program = linker_program(linker, for_size, error)))
+static Program *compile(const Request *request, Linker *linker, bool for_size, GError **error) {
+  g_autoptr(Program) program = linker_program(linker, for_size, error);
+  if (!program)
     return NULL;
   if (request->strips)
-    program_strip(*program);
-  program_choose_mode(*program, request->mode);
-  return output_format(NULL, output)->write(*program, error);
+    program_strip(program);
+  program_choose_mode(program, request->mode);
+  if (program_length(program) <= MOST_INSTRUCTIONS)
+    return g_steal_pointer(&program);
+  fail(error, program_name(program),
+       TOO_MANY_INSTRUCTIONS ", of which each initialised word of data takes one");
+  return NULL;
 }
 
-static bool write_runnable(const char *path, GBytes *image, GError **error) {
+static bool write_runnable(const char *path, GBytes *image, bool is_for_vm, GError **error) {
   g_autofree char *simulator = file_tool("osecpu-sim"), *word = g_shell_quote(simulator);
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_printf(text, "#!/bin/sh\nexec %s --headless -- \"$0\" \"$@\"\n", word);
+  g_string_printf(text, "#!/bin/sh\nexec %s --headless%s -- \"$0\" \"$@\"\n", word,
+                  is_for_vm ? " --model vm" : "");
   g_string_append_len(text, g_bytes_get_data(image, NULL), (gssize)g_bytes_get_size(image));
   struct stat file;
   return file_write(path, text->str, text->len, error) &&
@@ -146,39 +152,60 @@ static size_t words_of(const Program *program) {
   return footprint.words;
 }
 
-// It is compiled for size if it is otherwise too large, or if that keeps it on the chip.
-static GBytes *fit_program(const Request *request, Linker *linker, const char *output,
-                           Program **program, GError **error) {
-  g_autoptr(GBytes) quick = try_program(request, linker, output, false, program, error);
-  if (error_is(*error, ERROR_TOO_LARGE)) {
-    g_clear_error(error);
-    return try_program(request, linker, output, true, program, error);
-  }
-  // Counting costs a translation, and few instructions take more than four words.
-  size_t words = quick && program_length(*program) > CODE_WORDS / 4 ? words_of(*program) : 0;
-  if (words <= CODE_WORDS || words > CODE_WORDS * 3 / 2)
-    return g_steal_pointer(&quick);
-  g_autoptr(GBytes) small = try_program(request, linker, output, true, program, error);
-  if (!small || words_of(*program) <= CODE_WORDS)
-    return g_steal_pointer(&small);
-  return try_program(request, linker, output, false, program, error); // for the linker's map
+// Counting costs a translation, and few instructions take more than four words.
+static bool nearly_fits_the_chip(const Program *program) {
+  size_t words = program_length(program) > CODE_WORDS / 4 ? words_of(program) : 0;
+  return words > CODE_WORDS && words <= CODE_WORDS * 3 / 2;
 }
 
+// The program is compiled again, for size, if it is too large or if that keeps it on the chip.
+// `again` gets the last one that was compiled, which the linker's map is of.
+static GBytes *fit_program(const Request *request, Linker *linker, const OutputFormat *format,
+                           const Program *first, Program **again, GError **error) {
+  g_autoptr(GBytes) quick = first ? format->write(first, error) : NULL;
+  if (quick ? !nearly_fits_the_chip(first) : !error_is(*error, ERROR_TOO_LARGE))
+    return g_steal_pointer(&quick);
+  g_clear_error(error);
+  if (!(*again = compile(request, linker, true, error)))
+    return NULL;
+  if (!quick || words_of(*again) <= CODE_WORDS)
+    return format->write(*again, error);
+  program_free(*again);
+  *again = compile(request, linker, false, error);
+  return *again ? g_steal_pointer(&quick) : NULL;
+}
+
+static void show_map(const Linker *linker, const Program *program) {
+  g_autoptr(GString) map = g_string_new(NULL);
+  linker_append_map(map, linker, program);
+  fprintf(stderr, "%s\n", map->str);
+}
+
+// An image that does not fit the core is still written, for the vm.
 static bool write_program(Job *job, Linker *linker, const char *output, GError **error) {
-  g_autoptr(Program) program = NULL;
-  g_autoptr(GBytes) bytes = fit_program(job->request, linker, output, &program, error);
+  const Request *request = job->request;
+  const OutputFormat *format = output_format(NULL, output);
+  g_autoptr(Program) first = compile(request, linker, false, error), again = NULL;
+  bool suits_vm = first && format->write == image_write, is_for_vm = suits_vm && request->is_for_vm;
+  g_autoptr(GBytes) bytes = is_for_vm ? image_write_for_vm(first)
+                                      : fit_program(request, linker, format, first, &again, error);
+  const Program *program = again ? again : first;
   if (error_is(*error, ERROR_TOO_LARGE)) {
-    g_autoptr(GString) map = g_string_new(NULL);
-    linker_append_map(map, linker, program);
-    fprintf(stderr, "%s\n", map->str);
-    if (g_strcmp0(job->request->map, "-"))
+    show_map(linker, program);
+    is_for_vm = suits_vm && !request->must_fit;
+    if (is_for_vm) {
+      command_say(program_name(first), "warning", "%s", error_cause(*error));
+      g_clear_error(error);
+      bytes = image_write_for_vm(first);
+    } else if (g_strcmp0(request->map, "-")) {
       write_maps(job, linker, program, NULL);
+    }
   }
   if (!bytes || !job_claim(job, output, error) || !write_maps(job, linker, program, error))
     return false;
   const char *path = file_output_path(output);
-  return job->request->is_runnable && image_recognise(bytes)
-             ? write_runnable(path, bytes, error)
+  return request->is_runnable && image_recognise(bytes)
+             ? write_runnable(path, bytes, is_for_vm, error)
              : file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 

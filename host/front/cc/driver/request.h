@@ -41,7 +41,8 @@ typedef struct {
   LinkOptions link;
   const char *question;              // such as -dumpversion, to be answered instead
   const char *rules, *map, *listing; // files; "-" is standard output
-  bool strips, is_runnable, is_verbose, prints_totals, writes_stack_usage, writes_call_graph;
+  bool strips, is_runnable, is_for_vm, must_fit, is_verbose, prints_totals, writes_stack_usage,
+      writes_call_graph;
 
   // These hold for the inputs that follow.
   bool is_c, is_whole;

@@ -94,11 +94,11 @@ static void emit_check(Emitter *e, const Node *node) {
 
 static Instruction calculation(Emitter *e, const Node *node) {
   static const Opcode opcodes[] = {
-      [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,    [N_MUL] = OP_WMUL, [N_AND] = OP_WAND,
-      [N_OR] = OP_WOR,       [N_XOR] = OP_WXOR,    [N_SHL] = OP_WSHL, [N_SHR] = OP_WSHR,
-      [N_SAR] = OP_WSAR,     [N_MULH] = OP_WMULH,  [N_SET] = OP_WSET, [N_MASK] = OP_WMASK,
-      [N_DIV] = OP_WDIV,     [N_REM] = OP_WREM,    [N_GET] = OP_WGET, [N_LOAD] = OP_WLOAD,
-      [N_STORE] = OP_WSTORE, [N_ADVANCE] = OP_WADD};
+      [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,     [N_MUL] = OP_WMUL,    [N_AND] = OP_WAND,
+      [N_OR] = OP_WOR,       [N_XOR] = OP_WXOR,     [N_SHL] = OP_WSHL,    [N_SHR] = OP_WSHR,
+      [N_SAR] = OP_WSAR,     [N_MULH] = OP_WMULH,   [N_SET] = OP_WSET,    [N_MASK] = OP_WMASK,
+      [N_DIV] = OP_WDIV,     [N_REM] = OP_WREM,     [N_GET] = OP_WGET,    [N_LOAD] = OP_WLOAD,
+      [N_STORE] = OP_WSTORE, [N_ADVANCE] = OP_WADD, [N_APART] = OP_WAPART};
   Instruction in = {opcodes[node->kind], .type = node->type, .mode = node->mode,
                     .constant = node->value};
   if (node->count)
@@ -111,6 +111,8 @@ static Instruction calculation(Emitter *e, const Node *node) {
     in.op = OP_WLOADX;
   if (node->kind == N_ADVANCE && node->mode)
     in.op = OP_WINDEX;
+  if (node->kind == N_ADVANCE && node->value)
+    in.op = OP_WPROBE;
   return in;
 }
 

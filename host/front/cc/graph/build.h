@@ -11,7 +11,7 @@ typedef struct {
 
 // A pointer survives only so far outside its object. So only offsets below NEAR change their order,
 // and no pointer survives a step of OUT_OF_REACH.
-enum { NEAR = 1024, OUT_OF_REACH = 2 * ADDRESS_SPACE };
+enum { NEAR = 1024, OUT_OF_REACH = 2 * LARGEST_OBJECT + 2 * ADDRESS_SPACE };
 
 // For N_ADD to N_MULH.
 Node *build(Graph *graph, Kind kind, Node *a, Node *b);

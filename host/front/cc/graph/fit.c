@@ -37,8 +37,9 @@ static void fit_access(Graph *graph, Node *access) {
 static bool may_be_immediate(const Node *node, int index) {
   const Node *operand = node->in[index];
   switch (node->kind) {
-  case N_ADD:
   case N_ADVANCE:
+    return index == 1 && !node->mode && !node->value && fits(operand, FIELD_BITS(OSE_IMM));
+  case N_ADD:
   case N_AND ... N_SAR: return index == 1 && fits(operand, FIELD_BITS(OSE_IMM));
   case N_SELECT:
   case N_CHECK:

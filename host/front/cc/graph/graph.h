@@ -46,7 +46,8 @@ typedef enum {
   N_SHR,
   N_SAR,
   N_MULH,
-  N_ADVANCE, // pointer in[0] + (in[1] << mode)
+  N_APART,   // pointer in[0] from the address in[1], as WAPART gives it
+  N_ADVANCE, // pointer in[0] + (in[1] << mode). With a `value`, it is a probe for that scale.
   N_SCALE,   // in[0] * in[1], a constant, as a distance: where that wraps, one out of all reach
   N_SET,     // in[0] `mode` in[1], as 1 or 0
   N_MASK,    // likewise, as -1 or 0

@@ -21,7 +21,7 @@ static void need_bits(Node *node) {
 static void find_needs(const Graph *graph) {
   EACH (Block, block, graph->blocks)
     EACH (Node, node, block->nodes) {
-      bool computes = (node->kind >= N_ADD && node->kind <= N_MULH) || node->kind == N_SET ||
+      bool computes = (node->kind >= N_ADD && node->kind <= N_APART) || node->kind == N_SET ||
                       node->kind == N_MASK || node->kind == N_SELECT || node->kind == N_BRANCH;
       for (int i = 0; computes && i < 2; i++)
         need_bits(node->in[i]);
@@ -52,9 +52,10 @@ static void lower_step(Graph *graph, Node *step) {
     step->in[0] = node_add(graph, N_ADVANCE, 2, (Node *[]){step->in[0], index});
     step->in[0]->mode = step->mode = 2;
     step->in[1] = index;
-  } else if (!is_hoisted && !is_small(index, scale) && scale < 8 * NEAR) {
+  } else if (!is_hoisted && !is_small(index, scale) && scale < PROBED_SCALES) {
     step->in[1] = build_with(graph, N_MUL, index, scale - 1);
     step->in[0] = node_add(graph, N_ADVANCE, 2, (Node *[]){step->in[0], index});
+    step->in[0]->value = scale;
   }
 }
 

@@ -93,6 +93,8 @@ static Words select_built_in(Selector *s, Value call, const char *name) {
     node_add(s->graph, N_CHECK, 2, (Node *[]){test.a, test.b})->mode = test.condition;
     return arguments;
   }
+  if (g_str_equal(name, "apart") && arguments.count == 2)
+    return one_word(node_add(s->graph, N_APART, 2, arguments.word));
   if (g_str_equal(name, "return_address"))
     return one_word(numbered(s, N_RETURN_ADDRESS, 0));
   if (g_str_equal(name, "leap") && arguments.count == 2) { // it does not return

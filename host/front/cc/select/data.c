@@ -83,7 +83,7 @@ static void add_object(Listing *listing, int label, const Word *words, int size,
   lines_add(listing->data,
             (Instruction){OP_WOBJECT, .mode = mode, .constant = size, .opt = alignment},
             (Origin){0});
-  for (int i = 0; 4 * i < size; i++)
+  for (int i = 0; words && 4 * i < size; i++)
     if (words[i].label || words[i].value)
       lines_add(listing->data,
                 (Instruction){words[i].label ? OP_WLINK : OP_WINIT, .mode = 4 * i,
@@ -169,13 +169,14 @@ void select_data(Unit *unit) {
         continue;
       fail_near(unit->error, global,
                 "the program is too large: '%s' takes %" G_GINT64_FORMAT
-                " bytes, and the memory has %d",
+                " bytes, and an object can have %d",
                 name_of(global), size, LARGEST_OBJECT);
       (*unit->error)->code = ERROR_TOO_LARGE;
     } else if (symbol->callee.label == shared->label) {
       fill(&(Filling){unit, global, shared->words}, LLVMGetInitializer(global), symbol->offset);
     } else {
-      g_autofree Word *words = g_new0(Word, size / 4 + 1);
+      bool is_zero = LLVMIsNull(LLVMGetInitializer(global));
+      g_autofree Word *words = is_zero ? NULL : g_new0(Word, size / 4 + 1);
       fill(&(Filling){unit, global, words}, LLVMGetInitializer(global), 0);
       add_object(unit->listing, symbol->callee.label, words, (int)size, mode_of(global), global);
     }

@@ -47,7 +47,7 @@ INLINED static void __helper_copy_down(char *to, const char *from, size_t size) 
 void __helper_copy(char *to, const char *from, size_t size) {
   if (UNLIKELY((uintptr_t)to - (uintptr_t)from < size)) {
     BARRIER(); // keeps the next test off the usual path
-    if (LIKELY(size < 1 << 17))
+    if (LIKELY(size < 1 << 30))
       return __helper_copy_down(to, from, size);
   }
   if (UNLIKELY(((uintptr_t)to | (uintptr_t)from) & 3)) {

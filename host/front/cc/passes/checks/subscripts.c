@@ -1,6 +1,5 @@
 #include "front/cc/passes/checks/subscripts.h"
 
-#include "back/native/machine.h"
 #include "front/cc/passes/checks/checks.h"
 #include "front/cc/passes/checks/members.h"
 
@@ -31,16 +30,21 @@ static void check_whole(Editor *editor, Value index) {
   check_that(editor, LLVMBuildICmp(editor->builder, LLVMIntEQ, again, wide, ""));
 }
 
-// clang multiplies by the length of a variable row itself. Neither factor can exceed the memory.
+// clang multiplies by the length of a variable row itself. The product must stay within 2^30.
 static void check_row(Editor *editor, Value index) {
   if (opcode_of(index) != LLVMMul || LLVMIsAConstant(index) || LLVMTypeOf(index) != editor->word ||
       (*name_of(index) && !g_str_has_prefix(name_of(index), "vla.index")))
     return;
-  Value biased =
-      LLVMBuildAdd(editor->builder, operand_of(index, 0), word_constant(editor, DATA_BYTES), "");
-  check_whole(editor, operand_of(index, 0));
-  check_that(editor, LLVMBuildICmp(editor->builder, LLVMIntULE, biased,
-                                   word_constant(editor, 2 * DATA_BYTES), ""));
+  LLVMBuilderRef builder = editor->builder;
+  Type wide = LLVMInt64TypeInContext(editor->context);
+  Value row = operand_of(index, 0), length = operand_of(index, 1);
+  check_whole(editor, row);
+  Value sign = LLVMBuildAShr(builder, row, word_constant(editor, 31), "");
+  Value rows = LLVMBuildZExt(builder, LLVMBuildXor(builder, row, sign, ""), wide, "");
+  Value fourfold = LLVMBuildShl(builder, length, word_constant(editor, 2), "");
+  Value product = LLVMBuildMul(builder, rows, LLVMBuildZExt(builder, fourfold, wide, ""), "");
+  check_that(editor,
+             LLVMBuildICmp(builder, LLVMIntULE, product, LLVMConstInt(wide, UINT32_MAX, 0), ""));
 }
 
 static bool is_narrow(Value index) {

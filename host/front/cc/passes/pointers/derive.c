@@ -1,6 +1,8 @@
-// The upper bits of a pointer name its object, so of several sources the right one is that whose
-// upper bits the result has. The core drops the mark of any other, and so nothing can be forged.
+// A pointer's bits name its object, so of several sources the right one is that whose object is
+// nearest to the result. A step from any other reaches nothing, and so nothing can be forged.
 #include "front/cc/passes/pointers/derive.h"
+
+#include "front/cc/ir/services.h"
 
 enum { MOST_SOURCES = 6, SHORT_STEP = 1024 };
 
@@ -197,10 +199,23 @@ static Value origin_of_source(Deriver *d, Source source, int guesses) {
   return origin;
 }
 
+static Value apart(Editor *editor, Value pointer, Value address) {
+  return edit_inert_call(editor, BUILT_IN "apart", editor->word, 2, (Value[]){pointer, address},
+                         TOUCHES_NOTHING);
+}
+
+// An integer may look just like the pointer, so within one object the likelier wins.
+static Value nearer(Editor *editor, Value likelier, Value rival, Value address) {
+  LLVMBuilderRef builder = editor->builder;
+  Value distance = LLVMBuildAnd(builder, apart(editor, likelier, address),
+                                word_constant(editor, -1U << OSE_ADDRESS_BITS), "");
+  Value wins = LLVMBuildICmp(builder, LLVMIntULE, distance, apart(editor, rival, address), "");
+  return LLVMBuildSelect(builder, wins, likelier, rival, "");
+}
+
 // Leaves the editor before `user`.
 static Value origin_of(Deriver *d, Value value, Value user, int guesses) {
   Editor *editor = d->editor;
-  LLVMBuilderRef builder = editor->builder;
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   Search search = {.deriver = d, .seen = seen};
   visit(&search, value, 0);
@@ -213,13 +228,7 @@ static Value origin_of(Deriver *d, Value value, Value user, int guesses) {
   while (count--) {
     Value other = origin_of_source(d, search.likely[count], guesses);
     edit_before(editor, user);
-    if (origin) {
-      Value changes = LLVMBuildXor(builder, bits_of(editor, other), bits_of(editor, value), "");
-      Value is_same = LLVMBuildICmp(builder, LLVMIntULT, changes,
-                                    word_constant(editor, 1 << OSE_ADDRESS_BITS), "");
-      other = LLVMBuildSelect(builder, is_same, other, origin, "");
-    }
-    origin = other;
+    origin = origin ? nearer(editor, other, origin, bits_of(editor, value)) : other;
   }
   edit_before(editor, user);
   return origin;
