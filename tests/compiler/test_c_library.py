@@ -25,6 +25,22 @@ def passes(image, model, **options):
 
 
 @pytest.mark.parametrize("model", MODELS)
+def test_a_file_sends_its_output_when_its_mode_says(model, tmp_path):
+    passes(program(tmp_path, r"""
+        const int modes[] = {_IONBF, _IOLBF, _IOFBF};
+        for (int i = 0; i < 3; i++) {
+          char name[L_tmpnam];
+          struct stat early, later, last;
+          FILE *file = fopen(tmpnam(name), "w");
+          setvbuf(file, NULL, modes[i], BUFSIZ);
+          fputs("a", file), stat(name, &early);
+          fprintf(file, "%d\n", i), stat(name, &later);
+          fputc('b', file), fclose(file), stat(name, &last);
+          assert(early.st_size == (i < 1) && later.st_size == 3 * (i < 2) && last.st_size == 4);
+        }"""), model)
+
+
+@pytest.mark.parametrize("model", MODELS)
 def test_a_file_that_cannot_be_written_is_an_error_that_c_sees(model, tmp_path):
     image = program(tmp_path, r"""
         static char block[2000];

@@ -7,6 +7,7 @@
 // Each is set by the only functions that can bring such a thing about.
 extern bool __has_files;          // a stream that is not the console's
 extern bool __has_cookies;        // a stream with functions of its own
+extern bool __keeps_lines;        // setvbuf with _IOLBF
 extern bool __has_wide_text;      // as a format or as a number
 extern bool __prints_wide;        // wprintf
 extern bool __scans_streams;      // fscanf

@@ -51,8 +51,9 @@ void sharing_define(const GPtrArray *compartments, Traits traits) {
   EACH (Compartment, compartment, compartments) {
     sharing_define_traits(compartment->module, traits);
     EACH (Compartment, other, compartments)
-      for (const char *const *flag = (const char *[]){"__has_files", "__has_cookies", NULL}; *flag;
-           flag++)
+      for (const char *const *flag =
+               (const char *[]){"__has_files", "__has_cookies", "__keeps_lines", NULL};
+           *flag; flag++)
         if (other != compartment && sharing_is_set(other->module, *flag))
           define(compartment->module, *flag, true);
   }

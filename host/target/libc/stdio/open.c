@@ -149,10 +149,14 @@ FILE *freopen(const char *name, const char *mode, FILE *file) {
   return is_valid && name ? open_named(file, name, mode) : attach(file, -1);
 }
 
-static void set_keeping(FILE *file, bool keeps_output) {
+// Only a file waits for the end of a line: a prompt must show, and a trap must lose nothing.
+static void set_keeping(FILE *file, int mode) {
   GUARD(&file->guard);
   __drain(file);
-  file->keeps_output = keeps_output;
+  file->sends_lines = mode == _IOLBF && file->descriptor > STDERR_FILENO;
+  file->keeps_output = mode == _IOFBF || file->sends_lines;
+  if (file->sends_lines)
+    __keeps_lines = true;
 }
 
 // The stream keeps its own buffer, which lives as long as it does.
@@ -160,7 +164,7 @@ int setvbuf(FILE *file, char *buffer, int mode, size_t size) {
   (void)buffer, (void)size;
   if (mode < _IOFBF || mode > _IONBF)
     return errno = EINVAL, EOF;
-  set_keeping(file, mode == _IOFBF);
+  set_keeping(file, mode);
   if (file->keeps_output)
     __enlist(file);
   return 0;

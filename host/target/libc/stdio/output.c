@@ -11,7 +11,8 @@ __attribute__((noinline)) void __put(FILE *file, char byte) {
 }
 
 __attribute__((noinline)) bool __end_output(FILE *file) {
-  if (!file->keeps_output)
+  if (!file->keeps_output ||
+      (__keeps_lines && file->sends_lines && memchr(file->buffer, '\n', file->held)))
     __drain(file);
   bool has_failed = file->call_has_failed;
   file->call_has_failed = false;

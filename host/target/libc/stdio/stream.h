@@ -35,6 +35,7 @@ struct __file {
   int descriptor;
   bool reads, writes, appends;
   bool keeps_output; // from one call to the next
+  bool sends_lines;  // but not once it has a whole line
   bool has_ended, has_failed, call_has_failed;
   bool is_used, is_allocated;
   signed char orientation;
