@@ -4,12 +4,20 @@
 #include "front/cc/emit/allocate.h"
 
 #include "front/cc/emit/live_ranges.h"
+#include "front/cc/emit/timetable.h"
 #include <math.h>
+
+// A frequency in fixed point, so that differences of sums are exact.
+typedef unsigned __int128 Tally;
+#define TALLY_OF_ONE 0x1p48
+#define MOST_TALLIED 0x1p56
+#define ROUNDING 1e-9
 
 typedef struct {
   Allocation *allocation;
-  Registers *busy;   // at each time
-  Registers changed; // by the function or its callees, so far
+  Timetable *timetable;
+  Tally (*lost)[ALLOCATABLE]; // before each call: how often the calls so far change each register
+  Registers changed;          // by the function or its callees, so far
 } Allocator;
 
 static Segment *segment_at(const LiveRange *range, guint index) {
@@ -27,7 +35,6 @@ static void merge(LiveRange *into, LiveRange *range) {
   for (guint i = 0; i < range->segments->len; i++)
     g_array_insert_vals(into->segments, segments_before(into->segments, segment_at(range, i)->from),
                         segment_at(range, i), 1);
-  g_ptr_array_extend(into->crossed, range->crossed, NULL, NULL);
   g_ptr_array_extend(into->affinities, range->affinities, NULL, NULL);
   into->reads += range->reads;
   into->calls += range->calls;
@@ -91,16 +98,30 @@ static void coalesce(Allocation *allocation) {
   }
 }
 
+static void tally_calls(Allocator *allocator) {
+  const Allocation *allocation = allocator->allocation;
+  allocator->lost =
+      graph_allocate(allocation->graph, (allocation->calls->len + 1) * sizeof *allocator->lost);
+  EACH (Node, call, allocation->calls) {
+    Tally tally = (Tally)(MIN(call->block->frequency, MOST_TALLIED) * TALLY_OF_ONE);
+    for (int reg = 0; reg < ALLOCATABLE; reg++)
+      allocator->lost[call_index + 1][reg] =
+          allocator->lost[call_index][reg] + (clobbers(call, reg) ? tally : 0);
+  }
+}
+
 // How often the register would have to be loaded again.
-static double reloads(const LiveRange *range, int reg) {
-  double frequency = 0;
-  EACH (Node, call, range->crossed)
-    frequency += clobbers(call, reg) ? call->block->frequency : 0;
-  return frequency;
+static double reloads(const Allocator *allocator, const LiveRange *range, int reg) {
+  Tally tally = 0;
+  for (guint i = 0; i < range->segments->len; i++) {
+    Segment calls = calls_during(allocator->allocation, *segment_at(range, i));
+    tally += allocator->lost[calls.to][reg] - allocator->lost[calls.from][reg];
+  }
+  return tally ? (double)tally / TALLY_OF_ONE : 0;
 }
 
 static double cost_in(const Allocator *allocator, const LiveRange *range, int reg) {
-  double loads = reloads(range, reg);
+  double loads = reloads(allocator, range, reg);
   double cost = loads + (range->recipe ? 0 : MIN(loads, range->writes));
   if (reg >= FIRST_ARGUMENT && reg < FIRST_ARGUMENT + REGISTER_ARGUMENTS)
     cost -= range->hints[reg - FIRST_ARGUMENT];
@@ -127,28 +148,39 @@ static int cheapest(const Allocator *allocator, const LiveRange *range, Register
   return best;
 }
 
+// Returns whether any call changes the register meanwhile.
+static bool occupy(Allocator *allocator, LiveRange *range) {
+  const Allocation *allocation = allocator->allocation;
+  bool is_saved = false;
+  allocator->changed |= (Registers)1 << range->reg;
+  for (guint i = 0; i < range->segments->len; i++) {
+    timetable_book(allocator->timetable, *segment_at(range, i), range->reg);
+    Segment calls = calls_during(allocation, *segment_at(range, i));
+    for (int next = calls.from; next < calls.to; next++) {
+      const Node *call = allocation->calls->pdata[next];
+      if (clobbers(call, range->reg))
+        g_ptr_array_add(allocation->saved[call->number], range);
+      is_saved |= clobbers(call, range->reg);
+    }
+  }
+  return is_saved;
+}
+
 static void place(Allocator *allocator, LiveRange *range, Registers taken) {
   Allocation *allocation = allocator->allocation;
-  for (guint i = 0; i < range->segments->len; i++)
-    for (int time = segment_at(range, i)->from; time < segment_at(range, i)->to; time++)
-      taken |= allocator->busy[time];
+  bool crosses_calls = false;
+  for (guint i = 0; i < range->segments->len; i++) {
+    taken |= timetable_busy(allocator->timetable, *segment_at(range, i));
+    Segment calls = calls_during(allocation, *segment_at(range, i));
+    crosses_calls |= calls.from < calls.to;
+  }
   double in_frame =
       range->recipe ? range->reads - range->writes : 1.5 * range->reads + range->writes;
-  double least = range->crossed->len ? MAX(in_frame, 0) + 1e-5 : INFINITY;
+  double least = crosses_calls ? MAX(in_frame, 0) + 1e-5 : INFINITY;
   range->reg = cheapest(allocator, range, taken, &least);
-  bool is_saved = false;
-  if (range->reg != NO_REGISTER) {
-    allocator->changed |= (Registers)1 << range->reg;
-    for (guint i = 0; i < range->segments->len; i++)
-      for (int time = segment_at(range, i)->from; time < segment_at(range, i)->to; time++)
-        allocator->busy[time] |= (Registers)1 << range->reg;
-    EACH (Node, call, range->crossed)
-      if (clobbers(call, range->reg)) {
-        g_ptr_array_add(allocation->saved[call->number], range);
-        is_saved = true;
-      }
-    range->is_saved_early = is_saved && range->writes <= reloads(range, range->reg);
-  }
+  bool is_saved = range->reg != NO_REGISTER && occupy(allocator, range);
+  range->is_saved_early =
+      is_saved && range->writes <= reloads(allocator, range, range->reg) + ROUNDING;
   if (!range->recipe && (is_saved || range->reg == NO_REGISTER))
     range->offset = -(allocation->frame_bytes += 4);
 }
@@ -169,10 +201,12 @@ static int by_priority(const void *a, const void *b) {
 static void place_return_address(Allocator *allocator, Callee *self) {
   Allocation *allocation = allocator->allocation;
   LiveRange *return_address = &allocation->return_address;
-  *return_address = (LiveRange){.crossed = allocation->calls,
-                                .affinities = graph_list(allocation->graph),
-                                .writes = 1,
-                                .offset = -4};
+  GArray *always = g_array_new(false, false, sizeof(Segment));
+  *return_address =
+      (LiveRange){.segments = g_array_append_vals(always, &(Segment){0, 2 * allocation->count}, 1),
+                  .affinities = graph_list(allocation->graph),
+                  .writes = 1,
+                  .offset = -4};
   Registers reserved = (((Registers)1 << (REGISTER_ARGUMENTS + 2)) - 1) << SYSTEM_BYTES;
   if (self->return_register == NO_REGISTER)
     self->return_register = cheapest(allocator, return_address, reserved, &(double){INFINITY});
@@ -185,9 +219,9 @@ Allocation *allocate_registers(Graph *graph, Callee *self) {
   *allocation = (Allocation){graph, .calls = graph_list(graph), .frame_bytes = graph->frame_bytes};
   find_live_ranges(allocation);
   coalesce(allocation);
-  Allocator allocator = {allocation,
-                         graph_allocate(graph, 2 * allocation->count * sizeof(Registers)),
-                         allocation->results};
+  Allocator allocator = {allocation, timetable_new(graph, 2 * allocation->count),
+                         .changed = allocation->results};
+  tally_calls(&allocator);
   allocation->saved = graph_allocate(graph, allocation->count * sizeof *allocation->saved);
   EACH (Node, call, allocation->calls) {
     allocation->saved[call->number] = graph_list(graph);
@@ -211,5 +245,6 @@ void allocation_free(Allocation *allocation) {
     g_clear_pointer(&allocation->ranges[i].segments, g_array_unref);
     g_clear_pointer(&allocation->ranges[i].own_segments, g_array_unref);
   }
+  g_array_unref(allocation->return_address.segments);
   g_free(allocation);
 }

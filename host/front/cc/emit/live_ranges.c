@@ -4,9 +4,9 @@
 
 typedef struct {
   Allocation *allocation;
-  Segment *spans;      // of each block
-  int *live_in;        // for each block, the last value found to be live at its start, plus 1
-  guint *calls_before; // each number
+  Segment *spans; // of each block
+  GArray *pieces; // Segment: of the value that is being followed
+  int *live_in;   // for each block, the last value found to be live at its start, plus 1
 } Search;
 
 typedef struct {
@@ -45,7 +45,7 @@ static int birth_of(const Search *search, const Node *node) {
 static void extend(Search *search, const Node *value, const Block *block, int until) {
   bool defines = block == value->block;
   Segment segment = {defines ? birth_of(search, value) : search->spans[block->order].from, until};
-  g_array_append_val(search->allocation->ranges[value->number].segments, segment);
+  g_array_append_val(search->pieces, segment);
   if (defines || search->live_in[block->order] == value->number + 1)
     return;
   search->live_in[block->order] = value->number + 1;
@@ -56,7 +56,6 @@ static void extend(Search *search, const Node *value, const Block *block, int un
 static void note_uses(Search *search, GArray *uses, const Node *node) {
   LiveRange *ranges = search->allocation->ranges;
   if (has_result(node)) {
-    ranges[node->number].segments = g_array_new(false, false, sizeof(Segment));
     ranges[node->number].node = node;
     ranges[node->number].writes = node->block->frequency;
     ranges[node->number].recipe = node->kind <= N_ADDRESS ? node : NULL;
@@ -97,35 +96,36 @@ bool segments_overlap(const GArray *segments, Segment other) {
   return next < segments->len && g_array_index(segments, Segment, next).from < other.to;
 }
 
-static void join_touching(GArray *segments) {
-  g_array_sort(segments, by_start);
-  Segment *all = (Segment *)segments->data;
+// The pieces are joined where they touch.
+static GArray *segments_of(GArray *pieces) {
+  g_array_sort(pieces, by_start);
+  Segment *all = (Segment *)pieces->data;
   guint last = 0;
-  for (guint i = 1; i < segments->len; i++)
+  for (guint i = 1; i < pieces->len; i++)
     if (all[i].from <= all[last].to)
       all[last].to = MAX(all[last].to, all[i].to);
     else
       all[++last] = all[i];
-  g_array_set_size(segments, last + 1);
+  return g_array_append_vals(g_array_new(false, false, sizeof *all), all, last + 1);
 }
 
-static void find_crossed(const Search *search, LiveRange *range) {
-  const GPtrArray *calls = search->allocation->calls;
-  range->crossed = graph_list(search->allocation->graph);
-  for (guint i = 0; i < range->segments->len; i++) {
-    Segment segment = g_array_index(range->segments, Segment, i);
-    for (guint next = search->calls_before[(segment.from + 1) / 2]; next < calls->len; next++) {
-      Node *call = calls->pdata[next];
-      if (2 * call->number + 1 >= segment.to)
-        break;
-      g_ptr_array_add(range->crossed, call);
-      range->crosses_setjmp |= call->callee.returns_twice;
-    }
+Segment calls_during(const Allocation *allocation, Segment time) {
+  int first = allocation->calls_before[(time.from + 1) / 2];
+  return (Segment){first, MAX(first, allocation->calls_before[time.to / 2])};
+}
+
+static bool crosses_setjmp(const GArray *segments, const GPtrArray *setjmps) {
+  EACH (Node, call, setjmps) {
+    int time = 2 * call->number;
+    guint next = segments_before(segments, time + 1);
+    if (next < segments->len && g_array_index(segments, Segment, next).from <= time)
+      return true;
   }
+  return false;
 }
 
-static guint *count_calls(const Allocation *allocation) {
-  guint *before = graph_allocate(allocation->graph, (allocation->count + 1) * sizeof *before);
+static int *count_calls(const Allocation *allocation) {
+  int *before = graph_allocate(allocation->graph, (allocation->count + 1) * sizeof *before);
   EACH (Node, call, allocation->calls)
     before[call->number + 1] = 1;
   for (int i = 0; i < allocation->count; i++)
@@ -135,10 +135,15 @@ static guint *count_calls(const Allocation *allocation) {
 
 void find_live_ranges(Allocation *allocation) {
   Graph *graph = allocation->graph;
-  Search search = {allocation, graph_allocate(graph, graph->blocks->len * sizeof(Segment)),
+  g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Segment));
+  Search search = {allocation, graph_allocate(graph, graph->blocks->len * sizeof(Segment)), pieces,
                    .live_in = graph_allocate(graph, graph->blocks->len * sizeof(int))};
   number_nodes(allocation, search.spans);
-  search.calls_before = count_calls(allocation);
+  allocation->calls_before = count_calls(allocation);
+  GPtrArray *setjmps = graph_list(graph);
+  EACH (Node, call, allocation->calls)
+    if (call->callee.returns_twice)
+      g_ptr_array_add(setjmps, call);
   allocation->ranges = graph_allocate(graph, allocation->count * sizeof(LiveRange));
   g_autoptr(GArray) uses = g_array_new(false, false, sizeof(Use));
   EACH (Block, block, graph->blocks) {
@@ -151,14 +156,14 @@ void find_live_ranges(Allocation *allocation) {
   for (guint i = 0; i < uses->len; i++) {
     Use use = g_array_index(uses, Use, i);
     extend(&search, use.value, use.block, use.until);
+    if (i + 1 < uses->len && g_array_index(uses, Use, i + 1).value == use.value)
+      continue;
+    LiveRange *range = &allocation->ranges[use.value->number];
+    range->segments = segments_of(pieces);
+    range->own_segments = g_array_copy(range->segments);
+    range->crosses_setjmp = crosses_setjmp(range->segments, setjmps);
+    range->affinities = graph_list(graph);
+    range->reg = NO_REGISTER;
+    g_array_set_size(pieces, 0);
   }
-  for (LiveRange *range = allocation->ranges; range < allocation->ranges + allocation->count;
-       range++)
-    if (range->segments) {
-      join_touching(range->segments);
-      range->own_segments = g_array_copy(range->segments);
-      find_crossed(&search, range);
-      range->affinities = graph_list(graph);
-      range->reg = NO_REGISTER;
-    }
 }

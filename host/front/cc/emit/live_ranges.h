@@ -19,7 +19,6 @@ struct LiveRange {
   const Node *node;     // the value that it began with,
   GArray *own_segments; // and the segments of that alone
   GArray *segments;     // Segment, in order
-  GPtrArray *crossed;   // the calls that it lives through
   bool crosses_setjmp;
   const Node *recipe; // a constant or address, which can be made again instead of saved
   double reads, writes;
@@ -43,6 +42,7 @@ typedef struct {
   int count;         // of numbers
   GPtrArray **saved; // by a call's number: the LiveRanges that live through it
   GPtrArray *calls;
+  int *calls_before; // each number
   LiveRange return_address;
   Registers results;
   int frame_bytes;
@@ -50,6 +50,9 @@ typedef struct {
 
 // Numbers the nodes, and finds when each value is live.
 void find_live_ranges(Allocation *allocation);
+
+// The indices of the calls that a value lives through, if it is live for that time.
+Segment calls_during(const Allocation *allocation, Segment time);
 
 static inline LiveRange *range_of(const Allocation *allocation, const Node *node) {
   LiveRange *range = &allocation->ranges[node->number];
