@@ -14,6 +14,7 @@
 #include "front/cc/passes/locals/locals.h"
 #include "front/cc/passes/loops/bytes.h"
 #include "front/cc/passes/loops/recursion.h"
+#include "front/cc/passes/loops/tangle.h"
 #include "front/cc/passes/loops/unroll.h"
 #include "front/cc/passes/lower/atomics.h"
 #include "front/cc/passes/lower/calls.h"
@@ -34,24 +35,13 @@ enum { LARGEST_UNFOLDED_EARLY = 130, LARGEST_UNFOLDED = 200 };
 #define LOOPS                                                                                      \
   "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,"       \
   "simple-loop-unswitch)," TIDY "," INSTCOMBINE ",loop(indvars,loop-deletion,loop-unroll-full)"
+#define INLINING(loops)                                                                            \
+  "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>,jump-threading," TIDY               \
+  "," INSTCOMBINE ",tailcallelim,reassociate," loops "instsimplify," TIDY                          \
+  ")),deadargelim,globaldce"
 
-static const char early_passes[] =
-    "function(" TIDY ",sroa,early-cse),ipsccp,globalopt,"
-    "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>,jump-threading," TIDY
-    "," INSTCOMBINE ",tailcallelim,reassociate," LOOPS ",instsimplify," TIDY
-    ")),deadargelim,globaldce";
-static const char late_passes[] =
-    "globalopt,function(sroa,gvn,sccp,bdce," INSTCOMBINE
-    ",jump-threading,correlated-propagation,adce,"
-    "memcpyopt,dse,dfa-jump-threading," LOOPS ",lower-constant-intrinsics,"
-    "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>," INSTCOMBINE "),"
-    "globaldce,constmerge";
 static const char unfolding[] =
     "always-inline,globaldce,function(" TIDY ",early-cse," INSTCOMBINE "," TIDY ")";
-static const char with_loose_loads[] = "function(sroa,loop-mssa(licm),gvn)";
-static const char unrolling[] =
-    "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>,instsimplify," TIDY
-    ",loop-simplify)";
 
 static void run(LLVMModuleRef module, const char *passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -88,6 +78,24 @@ static void run_at_every_level(LLVMModuleRef module, const char *passes) {
   run(module, passes);
   for (guint i = 0; i < plain->len; i++)
     add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
+}
+
+static GPtrArray *find_tangled(LLVMModuleRef module) {
+  GPtrArray *tangled = g_ptr_array_new();
+  EACH_FUNCTION (function, module)
+    if (!has_attribute(function, "optnone") && is_tangled(function))
+      g_ptr_array_add(tangled, function);
+  return tangled;
+}
+
+// For the passes whose time grows faster than a function.
+static void run_unless_tangled(LLVMModuleRef module, const char *passes) {
+  g_autoptr(GPtrArray) tangled = find_tangled(module);
+  for (guint i = 0; i < tangled->len; i++)
+    add_attribute(tangled->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
+  run(module, passes);
+  for (guint i = 0; i < tangled->len; i++)
+    remove_attribute(tangled->pdata[i], "optnone");
 }
 
 static void set_attributes(LLVMModuleRef module, bool for_size) {
@@ -160,23 +168,45 @@ static void end_locals(Editor *editor) {
   guard_all(editor);
 }
 
+// Nothing is inlined into a function that the passes skip, so with a tangled one all loops wait.
+static void run_early_passes(LLVMModuleRef module) {
+  run(module, "function(" TIDY ",sroa,early-cse),ipsccp,globalopt");
+  g_autoptr(GPtrArray) tangled = find_tangled(module);
+  run(module, tangled->len ? INLINING("") : INLINING(LOOPS ","));
+  if (tangled->len)
+    run_unless_tangled(module, "function(" LOOPS ")");
+}
+
+static void run_late_passes(LLVMModuleRef module) {
+  run(module, "globalopt,function(sroa)");
+  run_unless_tangled(module, "function(gvn,sccp,bdce," INSTCOMBINE
+                             ",jump-threading,correlated-propagation,adce,memcpyopt,dse,"
+                             "dfa-jump-threading," LOOPS ")");
+  run(module, "function(lower-constant-intrinsics,"
+              "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>," INSTCOMBINE
+              "),globaldce,constmerge");
+}
+
 // LLVM's own work, which keeps all of the above. Loads are loosened last, and stay checked.
 static void simplify(Editor *editor) {
   review(editor);
-  run(editor->module, early_passes);
+  run_early_passes(editor->module);
   unfold_recursions(editor, LARGEST_UNFOLDED_EARLY);
   review(editor);
-  run(editor->module, late_passes);
+  run_late_passes(editor->module);
   unfold_recursions(editor, LARGEST_UNFOLDED);
   checks_end_watches(editor);
   review(editor);
   guard_loosen(editor);
-  run(editor->module, with_loose_loads);
+  run(editor->module, "function(sroa)");
+  run_unless_tangled(editor->module, "function(loop-mssa(licm),gvn)");
   guard_remove(editor);
   checks_drop_proved(editor);
   run(editor->module, "function(" TIDY ")");
   unroll_choose_loops(editor);
-  run(editor->module, unrolling);
+  run_unless_tangled(editor->module,
+                     "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>)");
+  run(editor->module, "function(instsimplify," TIDY ",loop-simplify)");
 }
 
 // No pass of LLVM's runs after this. Each pointer is one step from its origin, and each local and
