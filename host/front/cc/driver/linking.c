@@ -170,7 +170,9 @@ static GBytes *fit_program(const Request *request, Linker *linker, const OutputF
     return NULL;
   if (!quick || words_of(*again) <= CODE_WORDS)
     return format->write(*again, error);
-  program_free(*again);
+  g_clear_pointer(again, program_free);
+  if (!request->map && !request->prints_totals)
+    return g_steal_pointer(&quick);
   *again = compile(request, linker, false, error);
   return *again ? g_steal_pointer(&quick) : NULL;
 }
