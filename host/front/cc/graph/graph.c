@@ -34,10 +34,14 @@ GPtrArray *graph_list(Graph *graph) {
 }
 
 void graph_add_point(Graph *graph, const Binding *bindings, int count) {
-  ProgramPoint *point = graph_allocate(graph, sizeof *point + count * sizeof *bindings);
+  const ProgramPoint *last = graph->origin.point;
+  size_t size = count * sizeof *bindings;
+  ProgramPoint *point = graph_allocate(graph, sizeof *point);
   *point = (ProgramPoint){graph->points++, graph->at, .count = count};
-  for (int i = 0; i < count; i++)
-    point->bindings[i] = bindings[i];
+  if (count && last && last->count == count && !memcmp(last->bindings, bindings, size))
+    point->bindings = last->bindings;
+  else if (count)
+    point->bindings = memcpy(graph_allocate(graph, size), bindings, size);
   graph->origin.point = point;
 }
 

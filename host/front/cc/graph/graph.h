@@ -91,7 +91,7 @@ typedef struct {
   int number;
   const Block *block;
   int count;
-  Binding bindings[];
+  const Binding *bindings;
 } ProgramPoint;
 
 typedef struct {

@@ -73,20 +73,24 @@ static Value add_shadow(Editor *editor, Value note, Value local) {
 }
 
 // Whether it stands for a line such as `break;` or `return 0;`, which would leave no code.
-static bool will_vanish(Value in) {
+static bool will_vanish(Value in, GHashTable *temporaries) {
   Value before = LLVMGetPreviousInstruction(in);
   if (!LLVMGetDebugLocLine(in))
     return false;
   return LLVMIsAStoreInst(in)
-             ? is_scalar(operand_of(in, 1)) && !declaration_of(operand_of(in, 1))
+             ? g_hash_table_contains(temporaries, operand_of(in, 1))
              : LLVMIsABranchInst(in) && !LLVMIsConditional(in) &&
                    (!before || LLVMGetDebugLocLine(before) != LLVMGetDebugLocLine(in));
 }
 
 static void keep_lines(Editor *editor, Value function) {
   Value slot = NULL;
+  g_autoptr(GHashTable) temporaries = g_hash_table_new(NULL, NULL);
   EACH_INSTRUCTION (in, function)
-    if (will_vanish(in)) {
+    if (is_scalar(in) && !declaration_of(in))
+      g_hash_table_add(temporaries, in);
+  EACH_INSTRUCTION (in, function)
+    if (will_vanish(in, temporaries)) {
       slot = slot ? slot : edit_local(editor, function, editor->word);
       store_shadow(editor, in, word_constant(editor, 0), slot);
     }
@@ -96,10 +100,16 @@ static void keep_lines(Editor *editor, Value function) {
 
 static void keep_in_memory(Editor *editor, Value function) {
   keep_lines(editor, function);
+  Value top = NULL; // just behind the locals, which may be thousands
   EACH_INSTRUCTION (in, function) {
     Value local = is_declaration(in) ? noted_value(in) : NULL;
-    if (local && object_size(editor->layout, local) >= 0)
-      guard_hide(editor, is_scalar(local) ? add_shadow(editor, in, local) : local);
+    if (!local || object_size(editor->layout, local) < 0)
+      continue;
+    Value shadow = is_scalar(local) ? add_shadow(editor, in, local) : NULL;
+    if (shadow)
+      top = top ? guard_hide_before(editor, shadow, top) : guard_hide(editor, shadow);
+    else
+      guard_hide(editor, local);
   }
   Value first = first_instruction(function);
   while (first && (is_note(first) || guard_is_hiding(first) || !LLVMGetDebugLocLine(first)))

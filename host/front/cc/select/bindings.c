@@ -4,7 +4,9 @@
 #include "front/cc/emit/places.h"
 #include "front/cc/select/unit.h"
 #include "front/cc/select/value.h"
-#include <gmp.h>
+
+// That hold at a time. Each instruction pays for all of them, so older ones are forgotten.
+enum { MOST_CLAIMS = 128 };
 
 typedef struct {
   int variable;
@@ -12,15 +14,16 @@ typedef struct {
   int indirections; // between the value and the bytes
   bool is_declared; // it gives the variable's memory, whatever is assigned
   Value value;      // NULL if that is lost
+  int stamp;        // of the last comparison of two paths at which it held
 } Claim;
 
 struct Bindings {
-  GArray *claims;      // Claim
-  GHashTable *numbers; // of the claim that a note makes, plus 1
-  GHashTable *rivals;  // the numbers of a variable's claims
-  GHashTable *entries; // a bit for each claim that holds at the start of a block
-  mpz_t now;
+  GHashTable *claims;  // by note. Equal ones are the same.
+  GHashTable *all;     // owns them
+  GHashTable *entries; // the claims that hold at the start of a block, the oldest first
+  GPtrArray *now;
   GArray *stale; // Binding
+  int stamps;
   bool is_in_prologue;
 };
 
@@ -28,28 +31,27 @@ static CVariable *variable_at(const Selector *s, int index) {
   return C_AT(s->unit->listing->program->c_info, variables, CVariable, index);
 }
 
-static Claim *claim_at(const Bindings *b, guint number) {
-  return &g_array_index(b->claims, Claim, number);
-}
-
 static int size_of_variable(const Selector *s, int index) {
   return C_AT(s->unit->listing->program->c_info, types, CType, variable_at(s, index)->type)->size;
 }
 
-// Equal claims share a number.
-static guint number_of(Bindings *b, Claim claim) {
-  GArray *rivals = g_hash_table_lookup(b->rivals, GINT_TO_POINTER(claim.variable));
-  if (!rivals)
-    g_hash_table_insert(b->rivals, GINT_TO_POINTER(claim.variable),
-                        rivals = g_array_new(false, false, sizeof(guint)));
-  for (guint i = 0; i < rivals->len; i++) {
-    const Claim *old = claim_at(b, g_array_index(rivals, guint, i));
-    if (old->value == claim.value && old->offset == claim.offset && old->size == claim.size &&
-        old->indirections == claim.indirections && old->is_declared == claim.is_declared)
-      return g_array_index(rivals, guint, i);
-  }
-  g_array_append_val(rivals, b->claims->len);
-  return g_array_append_val(b->claims, claim)->len - 1;
+static guint hash_claim(const void *key) {
+  const Claim *claim = key;
+  return g_direct_hash(claim->value) + claim->variable * 31 + claim->offset;
+}
+
+static gboolean are_equal(const void *first, const void *second) {
+  const Claim *a = first, *b = second;
+  return a->variable == b->variable && a->value == b->value && a->offset == b->offset &&
+         a->size == b->size && a->indirections == b->indirections &&
+         a->is_declared == b->is_declared;
+}
+
+static Claim *intern(Bindings *b, Claim claim) {
+  Claim *kept = g_hash_table_lookup(b->all, &claim);
+  if (!kept)
+    g_hash_table_add(b->all, kept = g_memdup2(&claim, sizeof claim));
+  return kept;
 }
 
 static Claim claim_of(const Selector *s, Value note) {
@@ -60,7 +62,7 @@ static Claim claim_of(const Selector *s, Value note) {
                  part.size ? part.size : size_of_variable(s, variable),
                  part.is_indirect + is_declaration(note),
                  is_declaration(note),
-                 part.is_understood ? noted_value(note) : NULL};
+                 .value = part.is_understood ? noted_value(note) : NULL};
 }
 
 static bool follows_its_store(Value note) {
@@ -83,7 +85,7 @@ static void find_claims(Selector *s) {
     if (g_str_equal(name, NOTE_OF_BODY))
       b->is_in_prologue = true;
     else if (*name != *NOTE_OF_STORE)
-      g_hash_table_insert(b->numbers, in, GUINT_TO_POINTER(number_of(b, claim_of(s, in)) + 1));
+      g_hash_table_insert(b->claims, in, intern(b, claim_of(s, in)));
     else if (!follows_its_store(in))
       g_hash_table_add(moved, g_strdup(name + 1));
   }
@@ -92,58 +94,87 @@ static void find_claims(Selector *s) {
       g_array_append_vals(b->stale, &(Binding){i, .place = {.kind = PLACE_STALE}}, 1);
 }
 
-static void obey(Bindings *b, Value note) {
-  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(b->numbers, note));
-  if (!number--)
+static bool is_in_scope(const Selector *s, const Claim *claim, int scope) {
+  int own = variable_at(s, claim->variable)->scope;
+  while (scope > own)
+    scope = C_AT(s->unit->listing->program->c_info, scopes, CScope, scope)->parent;
+  return scope == own;
+}
+
+// At -O0 a variable's memory is its place from the start, even if a jump passes its declaration.
+static bool holds_for_good(const Selector *s, const Claim *claim) {
+  if (!claim->is_declared || !claim->value || !has_attribute(s->function, "optnone"))
+    return false;
+  Value object = strip_offsets(s->unit->layout, claim->value, &(int64_t){0});
+  return LLVMIsAAllocaInst(object) || LLVMIsAConstant(object);
+}
+
+static bool are_rivals(const Claim *a, const Claim *b) {
+  return a->variable == b->variable && a->is_declared == b->is_declared &&
+         a->offset <= b->offset + b->size - 1 && b->offset <= a->offset + a->size - 1;
+}
+
+// The oldest that is out of the scope, or else the oldest of all.
+static void forget_one(Selector *s, int scope) {
+  GPtrArray *now = s->bindings->now;
+  guint index = 0;
+  while (index < now->len && is_in_scope(s, now->pdata[index], scope))
+    index++;
+  g_ptr_array_remove_index(now, index < now->len ? index : 0);
+}
+
+static void obey(Selector *s, Value note) {
+  GPtrArray *now = s->bindings->now;
+  Claim *claim = g_hash_table_lookup(s->bindings->claims, note);
+  if (!claim || holds_for_good(s, claim))
     return;
-  const Claim *claim = claim_at(b, number);
-  const GArray *rivals = g_hash_table_lookup(b->rivals, GINT_TO_POINTER(claim->variable));
-  for (guint i = 0; i < rivals->len; i++) {
-    const Claim *old = claim_at(b, g_array_index(rivals, guint, i));
-    if (old->is_declared == claim->is_declared && old->offset <= claim->offset + claim->size - 1 &&
-        claim->offset <= old->offset + old->size - 1)
-      mpz_clrbit(b->now, g_array_index(rivals, guint, i));
-  }
+  for (guint i = now->len; i--;)
+    if (are_rivals(now->pdata[i], claim))
+      g_ptr_array_remove_index(now, i);
+  if (claim->value && now->len == MOST_CLAIMS)
+    forget_one(s, describe_scope(s->unit->describer, note));
   if (claim->value)
-    mpz_setbit(b->now, number);
+    g_ptr_array_add(now, claim);
+}
+
+static void enter(Bindings *b, LLVMBasicBlockRef block) {
+  g_ptr_array_set_size(b->now, 0);
+  g_ptr_array_extend(b->now, g_hash_table_lookup(b->entries, block), NULL, NULL);
 }
 
 // Returns whether the block has changed.
 static bool pass_to(Bindings *b, LLVMBasicBlockRef block) {
-  mpz_ptr entry = g_hash_table_lookup(b->entries, block);
-  if (!entry) {
-    mpz_init_set(entry = g_malloc(sizeof(mpz_t)), b->now);
-    return g_hash_table_insert(b->entries, block, entry);
-  }
-  mp_bitcnt_t before = mpz_popcount(entry);
-  mpz_and(entry, entry, b->now);
-  return mpz_popcount(entry) != before;
-}
-
-static void free_bits(void *bits) {
-  mpz_clear(bits);
-  g_free(bits);
+  GPtrArray *entry = g_hash_table_lookup(b->entries, block);
+  if (!entry)
+    return g_hash_table_insert(b->entries, block, g_ptr_array_copy(b->now, NULL, NULL));
+  int stamp = ++b->stamps;
+  EACH (Claim, claim, b->now)
+    claim->stamp = stamp;
+  guint before = entry->len;
+  for (guint i = before; i--;)
+    if (((Claim *)entry->pdata[i])->stamp != stamp)
+      g_ptr_array_remove_index(entry, i);
+  return entry->len != before;
 }
 
 void bindings_start(Selector *s, const GPtrArray *postorder) {
   if (!s->unit->describer || !LLVMGetSubprogram(s->function))
     return;
   Bindings *b = s->bindings = g_new(Bindings, 1);
-  *b = (Bindings){g_array_new(false, false, sizeof(Claim)), g_hash_table_new(NULL, NULL),
-                  g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                  g_hash_table_new_full(NULL, NULL, NULL, free_bits),
-                  .stale = g_array_new(false, false, sizeof(Binding))};
-  mpz_init(b->now);
+  *b = (Bindings){g_hash_table_new(NULL, NULL),
+                  g_hash_table_new_full(hash_claim, are_equal, g_free, NULL),
+                  g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                  g_ptr_array_new(), .stale = g_array_new(false, false, sizeof(Binding))};
   s->graph->origin.c_scope = PROLOGUE_SCOPE;
   find_claims(s);
   for (bool has_changed = pass_to(b, LLVMGetEntryBasicBlock(s->function)); has_changed;) {
     has_changed = false;
     for (guint i = postorder->len; i--;) {
-      mpz_set(b->now, g_hash_table_lookup(b->entries, postorder->pdata[i]));
+      enter(b, postorder->pdata[i]);
       Value last = LLVMGetBasicBlockTerminator(postorder->pdata[i]);
       for (Value in = LLVMGetFirstInstruction(postorder->pdata[i]); in != last;
            in = LLVMGetNextInstruction(in))
-        obey(b, in);
+        obey(s, in);
       for (unsigned next = 0; next < LLVMGetNumSuccessors(last); next++)
         has_changed |= pass_to(b, LLVMGetSuccessor(last, next));
     }
@@ -154,12 +185,11 @@ void bindings_end(Selector *s) {
   Bindings *b = g_steal_pointer(&s->bindings);
   if (!b)
     return;
-  g_array_unref(b->claims);
-  g_hash_table_unref(b->numbers);
-  g_hash_table_unref(b->rivals);
+  g_hash_table_unref(b->claims);
+  g_hash_table_unref(b->all);
   g_hash_table_unref(b->entries);
   g_array_unref(b->stale);
-  mpz_clear(b->now);
+  g_ptr_array_unref(b->now);
   g_free(b);
 }
 
@@ -204,34 +234,21 @@ static void bind(Selector *s, const Claim *claim, GArray *bindings) {
   }
 }
 
-static bool encloses(const CInfo *info, int outer, int scope) {
-  while (scope > outer)
-    scope = C_AT(info, scopes, CScope, scope)->parent;
-  return scope == outer;
-}
-
 static void add_point(Selector *s) {
   Bindings *b = s->bindings;
   g_autoptr(GArray) bindings = g_array_copy(b->stale);
-  for (mp_bitcnt_t bit = 0; (bit = mpz_scan1(b->now, bit)) < b->claims->len; bit++)
-    if (encloses(s->unit->listing->program->c_info,
-                 variable_at(s, claim_at(b, bit)->variable)->scope, s->graph->origin.c_scope))
-      bind(s, claim_at(b, bit), bindings);
+  EACH (Claim, claim, b->now)
+    if (is_in_scope(s, claim, s->graph->origin.c_scope))
+      bind(s, claim, bindings);
   graph_add_point(s->graph, (const Binding *)bindings->data, (int)bindings->len);
 }
 
-// At -O0 a variable's memory is its place from the start, even if a jump passes its declaration.
-static void place_for_good(Selector *s, Value note) {
+static void place_for_good(Selector *s, const Claim *claim) {
   g_autoptr(GArray) bindings = g_array_new(false, false, sizeof(Binding));
-  Claim claim = claim_of(s, note);
-  if (claim.value)
-    bind(s, &claim, bindings);
-  if (bindings->len && !g_array_index(bindings, Binding, 0).node) {
-    listing_place_always(s->unit->listing, claim.variable,
+  bind(s, claim, bindings);
+  if (bindings->len && !g_array_index(bindings, Binding, 0).node)
+    listing_place_always(s->unit->listing, claim->variable,
                          g_array_index(bindings, Binding, 0).place);
-    g_hash_table_remove(s->bindings->numbers, note);
-    mpz_clrbit(s->bindings->now, number_of(s->bindings, claim));
-  }
 }
 
 void bindings_follow(Selector *s, Value in) {
@@ -239,12 +256,13 @@ void bindings_follow(Selector *s, Value in) {
   if (!b)
     return;
   if (!LLVMGetPreviousInstruction(in))
-    mpz_set(b->now, g_hash_table_lookup(b->entries, LLVMGetInstructionParent(in)));
-  if (LLVMIsADbgVariableIntrinsic(in) && b->is_in_prologue)
-    b->is_in_prologue = g_hash_table_contains(b->numbers, in);
-  if (is_declaration(in) && has_attribute(s->function, "optnone"))
-    place_for_good(s, in);
-  obey(b, in);
+    enter(b, LLVMGetInstructionParent(in));
+  const Claim *claim = g_hash_table_lookup(b->claims, in);
+  if (LLVMIsADbgVariableIntrinsic(in) && !claim)
+    b->is_in_prologue = false;
+  if (claim && holds_for_good(s, claim))
+    place_for_good(s, claim);
+  obey(s, in);
   if (is_note(in))
     return;
   if (b->is_in_prologue || LLVMGetDebugLocLine(in))

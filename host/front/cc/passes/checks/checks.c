@@ -31,14 +31,28 @@ void checks_distrust_promises(Editor *editor) {
     }
 }
 
-static bool may_wrap(Value index, int64_t scale, bool through_choices) {
+static bool wraps(int64_t index, int64_t scale) {
+  return index * scale != (int32_t)(index * scale);
+}
+
+// Of the constants that an index is or chooses from, the first to wrap. A phi may have thousands of
+// inputs and users, so `known` keeps the answers.
+static int32_t farthest_constant(Value index, GHashTable *known) {
+  void *answer;
   if (LLVMIsAConstantInt(index))
-    return constant_of(index) * scale != (int32_t)(constant_of(index) * scale);
-  bool chooses = through_choices && (LLVMIsAPHINode(index) || LLVMIsASelectInst(index));
+    return (int32_t)constant_of(index);
+  if (g_hash_table_lookup_extended(known, index, NULL, &answer))
+    return GPOINTER_TO_INT(answer);
+  int32_t least = 0, most = 0;
+  bool chooses = LLVMIsAPHINode(index) || LLVMIsASelectInst(index);
   for (int i = 0; chooses && i < LLVMGetNumOperands(index); i++)
-    if (may_wrap(operand_of(index, i), scale, false))
-      return true;
-  return false;
+    if (LLVMIsAConstantInt(operand_of(index, i))) {
+      least = MIN(least, (int32_t)constant_of(operand_of(index, i)));
+      most = MAX(most, (int32_t)constant_of(operand_of(index, i)));
+    }
+  int32_t farthest = least < -most ? least : most;
+  g_hash_table_insert(known, index, GINT_TO_POINTER(farthest));
+  return farthest;
 }
 
 static void check_distance(Editor *editor, Value index, int64_t scale) {
@@ -67,19 +81,20 @@ void checks_drop_proved(Editor *editor) {
       Value known = is_check(in) || is_watch(in) ? LLVMIsAConstantInt(operand_of(in, 0)) : NULL;
       if (known &&
           (is_check(in) ? !LLVMIsNull(known)
-                        : !may_wrap(known, constant_of(operand_of(in, WATCHED_SCALE)), false)))
+                        : !wraps(constant_of(known), constant_of(operand_of(in, WATCHED_SCALE)))))
         LLVMInstructionEraseFromParent(in);
     }
 }
 
 void checks_end_watches(Editor *editor) {
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   EACH_FUNCTION (function, editor->module)
     EACH_INSTRUCTION (in, function) {
       if (!is_watch(in))
         continue;
       int64_t scale = constant_of(operand_of(in, WATCHED_SCALE));
       edit_before(editor, in);
-      if (may_wrap(operand_of(in, WATCHED_INDEX), scale, true))
+      if (wraps(farthest_constant(operand_of(in, WATCHED_INDEX), known), scale))
         check_distance(editor, operand_of(in, WATCHED_INDEX), scale);
       LLVMInstructionEraseFromParent(in);
     }

@@ -47,19 +47,25 @@ static void set_guarded(const Editor *editor, Value access, bool guarded) {
                   guarded ? LLVMMDNodeInContext(editor->context, NULL, 0) : NULL);
 }
 
-// The markers of its block stay with the local itself.
-void guard_hide(Editor *editor, Value local) {
-  g_autoptr(GPtrArray) markers = block_markers(local);
-  Value after = markers->len ? LLVMGetNextInstruction(markers->pdata[0]) : local;
-  while (LLVMIsAAllocaInst(after) && object_size(editor->layout, after) >= 0)
-    after = LLVMGetNextInstruction(after);
-  edit_before(editor, after);
+Value guard_hide_before(Editor *editor, Value local, Value place) {
+  edit_before(editor, place);
   Value call = edit_inert_call(editor, HIDE, editor->pointer, 1,
                                (Value[]){LLVMGetPoison(editor->pointer)}, TOUCHES_NOTHING);
   LLVMReplaceAllUsesWith(local, call);
   LLVMSetOperand(call, 0, local);
+  return call;
+}
+
+// The markers of its block stay with the local itself.
+Value guard_hide(Editor *editor, Value local) {
+  g_autoptr(GPtrArray) markers = block_markers(local);
+  Value after = markers->len ? LLVMGetNextInstruction(markers->pdata[0]) : local;
+  while (LLVMIsAAllocaInst(after) && object_size(editor->layout, after) >= 0)
+    after = LLVMGetNextInstruction(after);
+  Value call = guard_hide_before(editor, local, after);
   for (guint i = 0; i < markers->len; i++)
     LLVMSetOperand(markers->pdata[i], MARKED_LOCAL, local);
+  return call;
 }
 
 static bool is_hidden(Value local) {
@@ -116,23 +122,31 @@ static bool is_constant_global(Value pointer) {
   return LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer);
 }
 
+static GHashTable *phis_of_constants(Value function) {
+  GHashTable *phis = g_hash_table_new(NULL, NULL);
+  EACH_INSTRUCTION (in, function)
+    for (int i = 0; LLVMIsAPHINode(in) && i < LLVMGetNumOperands(in); i++)
+      if (is_constant_global(base_of(operand_of(in, i))))
+        g_hash_table_add(phis, in);
+  return phis;
+}
+
 // LLVM would fold a load from these without a look at its bounds, on one way into a phi too.
-static bool has_known_contents(Value pointer) {
+static bool has_known_contents(Value pointer, GHashTable *phis) {
   pointer = base_of(pointer);
-  for (int i = 0; LLVMIsAPHINode(pointer) && i < LLVMGetNumOperands(pointer); i++)
-    if (is_constant_global(base_of(operand_of(pointer, i))))
-      return true;
   if (LLVMIsAGlobalVariable(pointer))
     return LLVMIsGlobalConstant(pointer);
-  return LLVMIsAConstant(pointer) || LLVMIsAAllocaInst(pointer);
+  return LLVMIsAConstant(pointer) || LLVMIsAAllocaInst(pointer) ||
+         g_hash_table_contains(phis, pointer);
 }
 
 void guard_loosen(Editor *editor) {
   unsigned mark = guard_mark(editor);
   EACH_FUNCTION (function, editor->module) {
+    g_autoptr(GHashTable) phis = phis_of_constants(function);
     EACH_INSTRUCTION (in, function) {
       if (!LLVMIsALoadInst(in) || !LLVMGetMetadata(in, mark) ||
-          has_known_contents(operand_of(in, 0)))
+          has_known_contents(operand_of(in, 0), phis))
         continue;
       set_guarded(editor, in, false);
       char name[64];

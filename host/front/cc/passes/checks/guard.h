@@ -8,7 +8,8 @@ void guard_pure_calls(Editor *editor);
 // Hides locals that are not used plainly, and makes every access not proved safe volatile.
 void guard_all(Editor *editor);
 // Keeps a local in memory until the next review. The result of a hiding call stands for it.
-void guard_hide(Editor *editor, Value local);
+Value guard_hide(Editor *editor, Value local);
+Value guard_hide_before(Editor *editor, Value local, Value place); // for one with no block
 bool guard_is_hiding(Value value);
 // Lifts the guards that have become needless.
 void guard_review(Editor *editor);

@@ -24,6 +24,7 @@ struct Carriers {
   GHashTable *nodes;  // by value. A function stands for its result, and a variable for its place.
   GHashTable *fields; // a list of nodes for each structure
   GHashTable *pointer_unions; // the types in which the program keeps a pointer
+  GHashTable *lists;          // the addresses at which va_arg reads
   GPtrArray *all, *shared_loads;
   Node *shared_stores;
   Node *memory, *variable_arguments, *indirect_arguments, *indirect_results;
@@ -114,14 +115,6 @@ static Node *field_of(const Carriers *c, Type structure, guint index) {
   return fields->pdata[index];
 }
 
-// clang's va_arg reads at the list, and steps it under this name.
-static bool is_in_list(Value address) {
-  EACH_USE (use, address)
-    if (g_str_has_prefix(name_of(LLVMGetUser(use)), "argp.next"))
-      return true;
-  return false;
-}
-
 // A first field has its structure's address, so it counts as the place of the whole.
 static Node *own_place(const Carriers *c, Value address) {
   for (; opcode_of(address) == LLVMGetElementPtr || guard_is_hiding(address);
@@ -149,8 +142,7 @@ static Node *own_place(const Carriers *c, Value address) {
 }
 
 static Node *place_of(const Carriers *c, Value access) {
-  if (LLVMIsALoadInst(access) && !LLVMIsAConstant(operand_of(access, 0)) &&
-      is_in_list(operand_of(access, 0)))
+  if (LLVMIsALoadInst(access) && g_hash_table_contains(c->lists, operand_of(access, 0)))
     return c->variable_arguments;
   Node *place = own_place(c, accessed_address(access));
   return place->is_exposed ? c->memory : place;
@@ -196,6 +188,9 @@ static void expose_constant(const Carriers *c, Value constant) {
 }
 
 static void survey_places(const Carriers *c, Value in) {
+  if (LLVMIsAGetElementPtrInst(in) && !LLVMIsAConstant(operand_of(in, 0)) &&
+      g_str_has_prefix(name_of(in), "argp.next")) // clang's name for va_arg's step
+    g_hash_table_add(c->lists, operand_of(in, 0));
   for (int i = 0; i < LLVMGetNumOperands(in); i++)
     if (kind_of(operand_of(in, i)) == LLVMPointerTypeKind && !only_names(in, i)) {
       Node *place = own_place(c, operand_of(in, i));
@@ -332,6 +327,7 @@ Carriers *carriers_find(Editor *editor) {
                   g_hash_table_new(NULL, NULL),
                   g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                   g_hash_table_new(NULL, NULL),
+                  g_hash_table_new(NULL, NULL),
                   g_ptr_array_new_with_free_func(free_node),
                   .shared_loads = g_ptr_array_new()};
   c->shared_stores = new_node(c, true);
@@ -362,6 +358,7 @@ void carriers_free(Carriers *c) {
   g_hash_table_unref(c->nodes);
   g_hash_table_unref(c->fields);
   g_hash_table_unref(c->pointer_unions);
+  g_hash_table_unref(c->lists);
   g_ptr_array_unref(c->shared_loads);
   g_ptr_array_unref(c->all);
   g_free(c);
