@@ -21,6 +21,11 @@ PREREQUISITES := LLVM_CONFIG='$(LLVM_CONFIG)' host/prerequisites.sh
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 NEEDS := $(GOALS) $(if $(filter %.c,$(value APP)),c) $(filter systemc icarus,$(SIM))
 
+# Only a user's own program goes to the compiler's cache, which is in their home.
+ifeq ($(filter sim flash,$(MAKECMDGOALS)),)
+export OSECPU_CACHE := off
+endif
+
 .PHONY: all setup help clean
 ifeq ($(filter setup,$(MAKECMDGOALS)),setup)
 

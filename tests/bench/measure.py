@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / os.environ.get("BUILD", "build") / "bin"
 SCRATCH = tempfile.TemporaryDirectory()
+os.environ["OSECPU_CACHE"] = "off"
 
 
 @dataclass

@@ -11,6 +11,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("BUILD", "build")
 MODELS = ["vm", "rtl"]
 
+# The compiler's cache is in the user's home, and would hide a second compilation from a test.
+NO_CACHE = {"OSECPU_CACHE": "off"}
+os.environ |= NO_CACHE
+
 
 def tool(name, *arguments, stdin=b"", timeout=120, **options):
     return subprocess.run([BUILD / "bin" / name, *map(str, arguments)], input=stdin,

@@ -8,7 +8,7 @@ import tempfile
 import pytest
 from boards import wait_for
 from making import CELLS, HELLO, make
-from tools import BUILD, ROOT
+from tools import BUILD, NO_CACHE, ROOT
 
 TOOLS = sorted(path.stem for path in ROOT.glob("host/tools/*.c"))
 DEB = os.environ.get("DEB")
@@ -30,8 +30,8 @@ def shell(prefix, tmp_path):
     def run(script):
         paths = {"PATH": f"{prefix}/bin:/usr/bin:/bin", "PREFIX": str(prefix),
                  "EXAMPLES": f"{prefix}/share/doc/osecpu/examples"}
-        done = subprocess.run(["bash", "-c", script], cwd=tmp_path, env=paths, timeout=120,
-                              stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(["bash", "-c", script], cwd=tmp_path, env=paths | NO_CACHE,
+                              timeout=120, stdin=subprocess.DEVNULL, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
         return done.stdout
     return run

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from programs import run
-from tools import BUILD, ROOT, simulate, tool
+from tools import BUILD, NO_CACHE, ROOT, simulate, tool
 
 EXAMPLES = ROOT / "docs/examples"
 
@@ -64,5 +64,5 @@ def test_the_example_builds_outside_the_tree(tmp_path):
     paths = {"PATH": f"{BUILD}/bin:{os.environ['PATH']}",
              "PKG_CONFIG_PATH": f"{BUILD}/lib/pkgconfig"}
     done = subprocess.run(["make", "-s", "run", "CXXFLAGS=-Wall -Wextra -Werror"], cwd=tmp_path,
-                          env=paths, capture_output=True)
+                          env=paths | NO_CACHE, capture_output=True)
     assert (done.stdout, done.returncode) == (b"CBF43926\r\n[exit 0]\r\n", 0), done.stderr

@@ -47,6 +47,7 @@ typedef struct {
   char *const *options;
   Copies copies;
   ChildLimits limits;
+  GString *messages;
 } Job;
 
 static bool is_standard_input(const char *source) {
@@ -101,12 +102,16 @@ static bool has_option(const Job *job, const char *option) {
   return g_strv_contains((const char *const *)job->options, option);
 }
 
+bool clang_has_colours(void) {
+  return g_log_writer_supports_color(STDERR_FILENO);
+}
+
 static GStrv command_line(const Job *job, GString *edits) {
   bool looks_like_option = strchr("-@", *job->source) && !is_standard_input(job->source);
   g_autofree char *path = g_strconcat(looks_like_option ? "./" : "", job->source, NULL);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_strv_builder_add_many(words, CLANG, job->action, "-o", "-", NULL);
-  if (g_log_writer_supports_color(STDERR_FILENO))
+  if (clang_has_colours())
     g_strv_builder_add(words, "-fcolor-diagnostics");
   add_fixed_options(words, edits, has_option(job, "-Werror"));
   g_strv_builder_addv(words, (const char **)job->copies.options->pdata);
@@ -150,7 +155,7 @@ static GBytes *result_of(const Job *job, Child *clang, GError **error) {
          job->limits.memory >> 20, job->limits.seconds);
     return NULL;
   }
-  fputs(messages, stderr);
+  g_string_append(job->messages, messages);
   if (clang->status)
     fail_as(error, ERROR_REPORTED, (Place){.path = job->source}, "it did not compile");
   return clang->status ? NULL : g_steal_pointer(&clang->output);
@@ -174,7 +179,7 @@ static GBytes *run_job(Job *job, GPtrArray *paths_read, GError **error) {
 }
 
 GBytes *clang_run(const char *source, const char *action, char *const *options,
-                  GPtrArray *paths_read, GError **error) {
+                  GPtrArray *paths_read, GString *messages, GError **error) {
   if (is_standard_input(source) && !keep_standard_input(error))
     return NULL;
   GStatBuf file = {0};
@@ -184,7 +189,8 @@ GBytes *clang_run(const char *source, const char *action, char *const *options,
              options,
              copies_new(),
              {LARGEST_OUTPUT, LEAST_MEMORY + MEMORY_PER_BYTE * file.st_size,
-              LEAST_SECONDS + file.st_size / BYTES_PER_EXTRA_SECOND}};
+              LEAST_SECONDS + file.st_size / BYTES_PER_EXTRA_SECOND},
+             messages};
   GBytes *result = run_job(&job, paths_read, error);
   copies_clear(&job.copies);
   return result;

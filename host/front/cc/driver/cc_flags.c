@@ -221,7 +221,7 @@ static bool add_file(Request *request, Words *linker, const char *path, GError *
 }
 
 bool cc_flags_read(Request *request, Words *words, GPtrArray *own, GError **error) {
-  g_auto(Words) linker = {0};
+  g_auto(Words) linker = {.taken = request->words};
   const char *word;
   while (!*error && (word = words_take_expanded(words, error)) && !g_str_equal(word, "--")) {
     Option option;

@@ -113,7 +113,7 @@ bool command_line_parse(Request *request, char **argv) {
   g_ptr_array_add(request->for_clang, "-Wno-error=unknown-warning-option"); // it may be GCC's
   g_autofree char *name = g_path_get_basename(*argv);
   g_set_prgname(name);
-  g_auto(Words) words = {0};
+  g_auto(Words) words = {.taken = request->words};
   words_append(&words, argv + 1);
   g_autoptr(GPtrArray) own = g_ptr_array_new_null_terminated(1, NULL, true);
   g_ptr_array_add(own, *argv);

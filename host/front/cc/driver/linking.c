@@ -5,6 +5,7 @@
 #include "back/translate/translate.h"
 #include "base/command.h"
 #include "base/file.h"
+#include "front/cc/cache/cache.h"
 #include "front/cc/driver/libraries.h"
 #include "front/cc/driver/sources.h"
 #include "front/cc/link/archive.h"
@@ -183,19 +184,19 @@ static void show_map(const Linker *linker, const Program *program) {
   fprintf(stderr, "%s\n", map->str);
 }
 
-// An image that does not fit the core is still written, for the vm.
-static bool write_program(Job *job, Linker *linker, const char *output, GError **error) {
+// An image that does not fit the core is still made, for the vm.
+static GBytes *make_program(Job *job, Linker *linker, const OutputFormat *format, bool *is_for_vm,
+                            GError **error) {
   const Request *request = job->request;
-  const OutputFormat *format = output_format(NULL, output);
   g_autoptr(Program) first = compile(request, linker, false, error), again = NULL;
-  bool suits_vm = first && format->write == image_write, is_for_vm = suits_vm && request->is_for_vm;
-  g_autoptr(GBytes) bytes = is_for_vm ? image_write_for_vm(first)
-                                      : fit_program(request, linker, format, first, &again, error);
+  g_autoptr(GBytes) bytes = first && *is_for_vm
+                                ? image_write_for_vm(first)
+                                : fit_program(request, linker, format, first, &again, error);
   const Program *program = again ? again : first;
   if (error_is(*error, ERROR_TOO_LARGE)) {
     show_map(linker, program);
-    is_for_vm = suits_vm && !request->must_fit;
-    if (is_for_vm) {
+    *is_for_vm = first && format->write == image_write && !request->must_fit;
+    if (*is_for_vm) {
       command_say(program_name(first), "warning", "%s", error_cause(*error));
       g_clear_error(error);
       bytes = image_write_for_vm(first);
@@ -203,7 +204,33 @@ static bool write_program(Job *job, Linker *linker, const char *output, GError *
       write_maps(job, linker, program, NULL);
     }
   }
-  if (!bytes || !job_claim(job, output, error) || !write_maps(job, linker, program, error))
+  return bytes && write_maps(job, linker, program, error) ? g_steal_pointer(&bytes) : NULL;
+}
+
+// The maps need a compilation, and so does the warning that a program is too large.
+static GBytes *make_unless_cached(Job *job, Linker *linker, const OutputFormat *format,
+                                  bool *is_for_vm, GError **error) {
+  const Request *request = job->request;
+  g_autoptr(GChecksum) key = request->map || request->prints_totals ? NULL : linker_key(linker);
+  if (!key)
+    return make_program(job, linker, format, is_for_vm, error);
+  cache_key_add_list(key, (char **)request->words->pdata);
+  bool was_for_vm = *is_for_vm;
+  GBytes *bytes = cache_get(key);
+  if (!bytes && (bytes = make_program(job, linker, format, is_for_vm, error)) &&
+      *is_for_vm == was_for_vm)
+    cache_put(key, bytes);
+  return bytes;
+}
+
+static bool write_program(Job *job, Linker *linker, const char *output, GError **error) {
+  const Request *request = job->request;
+  const OutputFormat *format = output_format(NULL, output);
+  bool is_for_vm = request->is_for_vm && format->write == image_write;
+  g_autoptr(GBytes) bytes = job_claim(job, output, error)
+                                ? make_unless_cached(job, linker, format, &is_for_vm, error)
+                                : NULL;
+  if (!bytes)
     return false;
   const char *path = file_output_path(output);
   return request->is_runnable && image_recognise(bytes)

@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
   Goal goal;
   const char *output, *mode, *dump;
-  GArray *inputs; // Input, in order
+  GPtrArray *words; // all of them, with those of response files
+  GArray *inputs;   // Input, in order
   GPtrArray *for_clang, *include_folders, *defines;
   GPtrArray *library_folders, *wanted, *guests;
   LinkOptions link;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory_file.h"
 #include "front/assemble/assemble.h"
+#include "front/cc/cache/objects.h"
 #include "front/cc/clang.h"
 #include "front/cc/link/stack_usage.h"
 #include "tools/listing/listing.h"
@@ -68,12 +69,22 @@ static bool write_rules(Job *job, const char *source, const char *output, GBytes
          file_write(path, g_bytes_get_data(rules, NULL), g_bytes_get_size(rules), error);
 }
 
+static GBytes *ask_clang(Job *job, const char *source, const char *action, char *const *options,
+                         GError **error) {
+  g_autoptr(GString) messages = g_string_new(NULL);
+  GBytes *result = g_str_equal(action, "-c")
+                       ? compile_unless_cached(source, options, job->paths_read, messages, error)
+                       : clang_run(source, action, options, job->paths_read, messages, error);
+  fputs(messages->str, stderr);
+  return result;
+}
+
 // clang writes only to memory, so it must be told the name that the rules are for.
 static GBytes *run_clang(Job *job, const char *source, const char *action, const char *target,
                          GError **error) {
   char **options = (char **)job->request->for_clang->pdata;
   if (!wants_rules_beside(job))
-    return clang_run(source, action, options, job->paths_read, error);
+    return ask_clang(job, source, action, options, error);
   int list = memory_file("", 0, error);
   if (list < 0)
     return NULL;
@@ -83,7 +94,7 @@ static GBytes *run_clang(Job *job, const char *source, const char *action, const
   g_strv_builder_addv(builder, (const char **)options);
   g_strv_builder_add_many(builder, "-MF", list_path, has_target ? NULL : "-MQ", target, NULL);
   g_auto(GStrv) words = g_strv_builder_end(builder);
-  g_autoptr(GBytes) result = clang_run(source, action, words, job->paths_read, error);
+  g_autoptr(GBytes) result = ask_clang(job, source, action, words, error);
   g_autoptr(GBytes) rules = memory_file_take(list, result ? error : NULL);
   return result && rules && write_rules(job, source, target, rules, error)
              ? g_steal_pointer(&result)

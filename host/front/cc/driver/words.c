@@ -19,7 +19,10 @@ void words_append(Words *words, char *const *more) {
 }
 
 const char *words_take(Words *words) {
-  return g_queue_pop_head(&words->queue);
+  char *word = g_queue_pop_head(&words->queue);
+  if (word)
+    g_ptr_array_add(words->taken, word);
+  return word;
 }
 
 static const char *skip(const char *text, const char *prefix) {

@@ -6,6 +6,7 @@
 typedef struct {
   GQueue queue;        // interned strings
   size_t files, bytes; // of response files so far
+  GPtrArray *taken;    // gets each word
 } Words;
 
 void words_clear(Words *words);

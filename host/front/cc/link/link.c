@@ -1,5 +1,6 @@
 #include "front/cc/link/link.h"
 
+#include "front/cc/cache/cache.h"
 #include "front/cc/emit/finish.h"
 #include "front/cc/link/assembly.h"
 #include "front/cc/link/barriers.h"
@@ -18,14 +19,18 @@ struct Linker {
   GPtrArray *compartments;
   GHashTable *wanted; // by the command line
   Listing *listing;   // the last compilation's
+  GChecksum *key;     // or NULL
 };
 
 Linker *linker_new(const char *name, LinkOptions options) {
   optimise_set_up();
   Linker *linker = g_new(Linker, 1);
-  *linker = (Linker){g_strdup(name), options, bitcode_new(options.wrapped),
+  *linker = (Linker){g_strdup(name),
+                     options,
+                     bitcode_new(options.wrapped),
                      g_ptr_array_new_with_free_func((GDestroyNotify)compartment_free),
-                     .wanted = g_hash_table_new(g_str_hash, g_str_equal)};
+                     .wanted = g_hash_table_new(g_str_hash, g_str_equal),
+                     .key = cache_key_new()};
   return linker;
 }
 
@@ -34,6 +39,7 @@ void linker_free(Linker *linker) {
   g_ptr_array_unref(linker->compartments);
   bitcode_free(linker->bitcode);
   g_hash_table_unref(linker->wanted);
+  g_clear_pointer(&linker->key, g_checksum_free);
   g_free(linker->name);
   g_free(linker);
 }
@@ -82,6 +88,11 @@ bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, const
       module ? compartment_for(linker, home_of(module, compartment), path, false, error) : NULL;
   if (!home)
     return false;
+  if (linker->key) {
+    cache_key_add_text(linker->key, path);
+    cache_key_add_text(linker->key, compartment);
+    cache_key_add_bytes(linker->key, bitcode);
+  }
   g_autofree char *source = g_strdup(LLVMGetSourceFileName(module, &(size_t){0}));
   if (!assembly_is_empty(LLVMGetModuleInlineAsm(module, &(size_t){0})))
     return fail(error, source, "inline assembly is not supported, outside a function either");
@@ -105,6 +116,7 @@ bool linker_add_bitcode(Linker *linker, const char *path, GBytes *bitcode, const
 bool linker_add_assembly(Linker *linker, Program *program, const char *compartment,
                          GError **error) {
   g_autoptr(Program) owned = program;
+  g_clear_pointer(&linker->key, g_checksum_free);
   Compartment *home = compartment_for(linker, compartment, program_name(program), false, error);
   if (!home || !check_assembly(program, error))
     return false;
@@ -116,6 +128,7 @@ bool linker_add_assembly(Linker *linker, Program *program, const char *compartme
 
 bool linker_add_guest(Linker *linker, Program *program, const char *name, GError **error) {
   g_autoptr(Program) owned = program;
+  g_clear_pointer(&linker->key, g_checksum_free);
   if (program->has_wide)
     return fail(error, program_name(program), "a guest cannot have integers of more than 32 bits");
   Compartment *home = compartment_for(linker, name, program_name(program), true, error);
@@ -124,6 +137,10 @@ bool linker_add_guest(Linker *linker, Program *program, const char *name, GError
   home->guest = g_steal_pointer(&owned);
   g_hash_table_add(home->symbols.defined, (char *)home->name);
   return true;
+}
+
+GChecksum *linker_key(const Linker *linker) {
+  return linker->key ? g_checksum_copy(linker->key) : NULL;
 }
 
 void linker_want(Linker *linker, const char *name) {

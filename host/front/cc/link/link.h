@@ -26,6 +26,10 @@ bool linker_add_assembly(Linker *linker, Program *program, const char *compartme
 // Takes over a verified program, as a compartment and a function of that name.
 bool linker_add_guest(Linker *linker, Program *program, const char *name, GError **error);
 
+// A key of the cache that covers all the files so far, but no option. NULL if there is no cache, or
+// a file was not bitcode.
+GChecksum *linker_key(const Linker *linker);
+
 // Counts the name as used.
 void linker_want(Linker *linker, const char *name);
 // Whether a file of that compartment would define a name that is still missing.
