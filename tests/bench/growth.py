@@ -1,12 +1,10 @@
-"""Seconds of CPU to assemble, translate and list a source, and then one ten times as large."""
+"""Seconds of CPU to assemble, translate and list a source, and then one ten times as large.
+For C: seconds and megabytes to compile it at one, four and sixteen times the size."""
+import os
 from collections.abc import Callable
 
-from measure import row, scratch, tool
-
-
-def each(count: int, text: str) -> str:
-    return "".join(text.replace("@", str(n)) for n in range(count))
-
+from c_shapes import SHAPES, each
+from measure import Cost, row, scratch, tool
 
 # The usual size, and a source of any size.
 SOURCES: dict[str, tuple[int, Callable[[int], str]]] = {
@@ -33,7 +31,33 @@ def cost(source: str) -> float:
     return tool("osecpu-objdump", path, tries=1).cpu
 
 
+def compile_c(source: str, options: str) -> Cost:
+    """To assembly, since some of the programs have more data than the core."""
+    return tool("osecpu-cc", *options.split(), "-S", scratch("growth.c", source), "-o",
+                scratch("growth.oas"), tries=1)
+
+
+def rebuild() -> None:
+    source = SHAPES["functions"][1](100)
+    files = [scratch(f"part{n}.c", "".join(
+        f"#define {name} {name}_{n}\n" for name in ["main", "v", "code", "stack", "use", "all"] +
+        each(100, "f@ ").split()) + source) for n in range(30)]
+    main = each(30, "int main_@(void);\n") + "int main(void) { return 0" + each(30, " + main_@()")
+    os.environ |= {"OSECPU_CACHE": "", "XDG_CACHE_HOME": str(scratch("cache"))}
+    for what, status in ("first", 0), ("unchanged", 0), ("after a change to one", 1):
+        cost = tool("osecpu-cc", "-O2", scratch("main.c", f"{main} + {status}; }}"), *files, "-o",
+                    scratch("growth.bin"), tries=1)
+        row(f"31 files with 3,000 functions, {what}", f"{cost.cpu:.2f}")
+    os.environ["OSECPU_CACHE"] = "off"
+
+
 def main() -> None:
     for what, (usual, source) in SOURCES.items():
         small, large = cost(source(usual)), cost(source(10 * usual))
         row(f"{usual:,} {what}", f"{small:.2f}, then {large:.2f}")
+    for what, (usual, source) in SHAPES.items():
+        for options in "-O0", "-O2", "-Os", "-O0 -g", "-O2 -g":
+            costs = [compile_c(source(times * usual), options) for times in (1, 4, 16)]
+            row(f"{usual:,} {what}, {options}",
+                ", ".join(f"{cost.cpu:.2f} ({cost.megabytes:.0f})" for cost in costs))
+    rebuild()
