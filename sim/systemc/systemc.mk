@@ -24,7 +24,8 @@ SYSTEMC_KIT := bin/osecpu-sim-systemc lib/libosecpu-systemc.a lib/pkgconfig/osec
                $(addprefix share/osecpu/systemc/,Makefile platform.cpp crc32.h checksum.oas)
 tools: $(SYSTEMC_KIT:%=$(BUILD)/%)
 
-$(BUILD)/lib/libosecpu-systemc.a: $(BUILD)/obj/sim/systemc/core.o $(BUILD)/obj/host/machines/bench/flash.o $(VERILATED)
+$(BUILD)/lib/libosecpu-systemc.a: $(BUILD)/obj/sim/systemc/core.o $(VERILATED) \
+                                    $(patsubst %,$(BUILD)/obj/host/machines/bench/%.o,flash flash_timing)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/lib/pkgconfig/%.pc: sim/systemc/%.pc Makefile

@@ -133,6 +133,21 @@ def test_a_power_cut_tears_a_write_and_ends_the_run(model, tmp_path):
     assert cleared("--cut-power", "10c") == 0 < cleared("--cut-power", 0.3) < cleared() == 512
 
 
+@on_both
+def test_a_memory_in_the_wrong_mode_says_why_it_is_silent(model, tmp_path):
+    (tmp_path / "a.c").write_text("""#include <osecpu_board.h>
+        int main(void) {
+          unsigned char bytes[] = {0x9F, 0};
+          ose_pin_write(0, 1);
+          ose_spi_open(0, 1000000, 1);
+          ose_pin_write(0, 0);
+          ose_spi_transfer(bytes, bytes, 2);
+          return bytes[1];
+        }""")
+    done = tool("osecpu-sim", "--model", model, "--headless", tmp_path / "a.c", "--part", MEMORY)
+    assert done.returncode == 0xFF and b"its data changed as the clock rose" in done.stderr
+
+
 def test_the_flash_file_keeps_a_stored_program_and_the_rest(tmp_path):
     (tmp_path / "flash").write_bytes(b"bitstream")
     alone = simulate(HELLO, "rtl", "--alone", "--flash-file", tmp_path / "flash")

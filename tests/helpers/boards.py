@@ -5,10 +5,12 @@ import os
 import select
 import signal
 import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
-from tools import BUILD
+from tools import BUILD, FLASH_WARNING
 
 
 def wait_for(condition):
@@ -20,12 +22,25 @@ def wait_for(condition):
 
 @contextlib.contextmanager
 def board_at(port, *options):
-    with subprocess.Popen([BUILD / "bin/osecpu-sim", "--pty", port, *options]) as board:
+    with tempfile.TemporaryFile() as messages, subprocess.Popen(
+            [BUILD / "bin/osecpu-sim", "--pty", port, *options], stderr=messages) as board:
         try:
             wait_for(port.exists)
             yield board
         finally:
             board.kill()
+            messages.seek(0)
+            sys.stderr.write(text := messages.read().decode())
+        assert FLASH_WARNING not in text
+
+
+def text_from(port):
+    """What a stored program prints, up to the line that tells how it ended."""
+    with open(os.open(port, os.O_RDWR | os.O_NOCTTY), "rb") as opened:
+        text = b""
+        while b"]" not in text and select.select([opened], [], [], 60)[0]:
+            text += os.read(opened.fileno(), 100)
+    return text
 
 
 @contextlib.contextmanager

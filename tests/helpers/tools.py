@@ -11,6 +11,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("BUILD", "build")
 MODELS = ["vm", "rtl"]
 
+# The kernel tries again when the flash drops a command, so only this would show a broken timing.
+FLASH_WARNING = "a flash dropped a command"
+
 # The compiler's cache is in the user's home, and would hide a second compilation from a test.
 NO_CACHE = {"OSECPU_CACHE": "off"}
 os.environ |= NO_CACHE
@@ -28,6 +31,7 @@ def simulate(program, model, *options, arguments=(), **run_options):
         done = tool("osecpu-sim", "--model", model, "--headless", "--report", report, program,
                     *options, "--", *arguments, **run_options)
         done.report = json.loads(report.read_text())
+    assert FLASH_WARNING not in os.fsdecode(done.stderr)
     return done
 
 

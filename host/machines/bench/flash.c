@@ -1,5 +1,7 @@
 #include "machines/bench/flash.h"
 
+#include "machines/bench/flash_timing.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,9 +37,12 @@ enum { // in microseconds
   ERASE_64K_TIME = 150 * 1000,
   ERASE_CHIP_TIME = 40 * 1000 * 1000,
   WAKING_TIME = 3,
+  FALLING_ASLEEP_TIME = 3,
   RESET_TIME = 30,
   DISTURBED_TIME = 2700,
 };
+
+enum { PICOSECONDS_PER_CYCLE = 1000 * 1000 * 1000 / CLOCK_KHZ };
 
 struct Flash {
   uint8_t *cleared; // the bits that read 0, so that what is erased costs the host no memory
@@ -46,13 +51,16 @@ struct Flash {
   bool is_asleep, may_write, may_reset;
   FlashWatcher *watcher;
   void *context;
+  FlashTiming timing;
+  bool has_warned;
 
   // Since the chip was selected
   uint64_t count; // of whole bytes
   uint32_t address;
   uint8_t command, page[PAGE_BYTES];
   uint8_t bits, incoming, outgoing;
-  bool clock, out;
+  bool out;
+  const char *breach; // of the timing
 };
 
 Flash *flash_new(bool is_asleep) {
@@ -61,7 +69,8 @@ Flash *flash_new(bool is_asleep) {
   if (!flash || !cleared)
     abort();
   *flash = (Flash){cleared,      .off_at = NEVER,        .disturbed_from = NEVER,
-                   .speedup = 1, .is_asleep = is_asleep, .out = true};
+                   .speedup = 1, .is_asleep = is_asleep, .timing = flash_timing_new(),
+                   .out = true};
   return flash;
 }
 
@@ -131,7 +140,10 @@ static void execute(Flash *flash, uint64_t cycle) {
     case WRITE_DISABLE: flash->may_write = command == WRITE_ENABLE; break;
     case ERASE_CHIP:
     case ERASE_CHIP_TOO: write_block(flash, cycle, FLASH_CHIP_BYTES, ERASE_CHIP_TIME); break;
-    case POWER_DOWN: flash->is_asleep = true; break;
+    case POWER_DOWN:
+      flash->is_asleep = true;
+      flash->deaf_until = cycle + cycles_in(FALLING_ASLEEP_TIME);
+      break;
     case RESET:
       flash->may_write &= !flash->may_reset;
       flash->deaf_until = cycle + flash->may_reset * cycles_in(RESET_TIME);
@@ -146,6 +158,7 @@ static void deselect(Flash *flash, uint64_t cycle) {
   flash->count = flash->bits = flash->address = 0;
   flash->command = IGNORED;
   flash->out = true;
+  flash->breach = NULL;
 }
 
 static bool accepts(const Flash *flash, uint64_t cycle, uint8_t command) {
@@ -187,11 +200,43 @@ static uint8_t next_byte(const Flash *flash, uint64_t cycle) {
   }
 }
 
+static FlashActivity activity_of(const Flash *flash) {
+  bool is_in_header = flash->count < HEADER_BYTES;
+  switch (flash->command) {
+  case READ:
+  case FAST_READ:
+  case READ_MAKER: return (FlashActivity){is_in_header, true, flash->command == READ};
+  case READ_STATUS_1:
+  case READ_STATUS_2:
+  case READ_JEDEC_ID: return (FlashActivity){.sends = true};
+  case IGNORED:
+  case WAKE: return (FlashActivity){.listens = !flash->count};
+  default: return (FlashActivity){.listens = true};
+  }
+}
+
+// The real chip might do anything with such a command. This one drops it, so that it is noticed.
+static void check_timing(Flash *flash, uint64_t cycle, FlashPins pins) {
+  const char *breach =
+      flash_timing_check(&flash->timing, cycle * PICOSECONDS_PER_CYCLE, pins, activity_of(flash));
+  if (pins.select && cycle < flash->deaf_until)
+    breach = "it was still waking, falling asleep or being reset";
+  flash->breach = flash->breach ? flash->breach : breach;
+  if (!flash->breach || !flash->count)
+    return;
+  if (!flash->has_warned)
+    fprintf(stderr, "bench: warning: a flash dropped a command, since %s\n", flash->breach);
+  flash->has_warned = true;
+  flash->command = IGNORED;
+  flash->outgoing = FLOATING;
+  flash->out = true;
+}
+
 bool flash_exchange(Flash *flash, uint64_t cycle, bool select, bool clock, bool in) {
   bool is_disturbed =
       cycle >= flash->disturbed_from && cycle - flash->disturbed_from < cycles_in(DISTURBED_TIME);
-  bool has_edge = clock != flash->clock;
-  flash->clock = clock;
+  bool has_edge = clock != flash->timing.pins.clock;
+  check_timing(flash, cycle, (FlashPins){select, clock, in});
   if (!select) {
     deselect(flash, cycle);
   } else if (has_edge && clock) {
@@ -199,7 +244,7 @@ bool flash_exchange(Flash *flash, uint64_t cycle, bool select, bool clock, bool 
     if (!(flash->bits = (flash->bits + 1) % 8))
       take_byte(flash, cycle, flash->incoming);
   } else if (has_edge) {
-    flash->outgoing = flash->bits ? flash->outgoing << 1 : next_byte(flash, cycle);
+    flash->outgoing = flash->bits ? flash->outgoing << 1 | 1 : next_byte(flash, cycle);
     flash->out = !flash->count || flash->outgoing >> 7;
   }
   return flash->out || is_disturbed;

@@ -14,7 +14,8 @@ typedef struct Flash Flash;
 Flash *flash_new(bool is_asleep);
 void flash_free(Flash *flash);
 
-// Takes the pins after any change, and gives the level of its data output, which floats high.
+// Takes the pins after any change, and gives the level of its data output, which floats high. A
+// command that breaks the chip's timing is dropped, with a warning for the first.
 bool flash_exchange(Flash *flash, uint64_t cycle, bool select, bool clock, bool in);
 
 // The same for a whole command, which takes no time: bytes are sent, and then others received.
