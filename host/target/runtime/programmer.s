@@ -9,7 +9,7 @@
 #define bytes t12 // points to them
 #define end t11
 
-#define MOST_POLLS (1 << 19) // of 160 cycles or more; erasing a block takes 1.6 s at most
+#define MOST_POLLS (5 << 17) // of 150 cycles or more: 2 s. Erasing a block takes 1.6 s at most.
 
 // Takes the block's address, plus 1 to write it first. Answers with the hash of what it then holds.
 vector program_flash takes t1
