@@ -1,12 +1,12 @@
 """How a program that is larger than the chip gets into the flash, and stays sound there."""
-import os
-import select
+import re
 
 import pytest
-from boards import board_at, start, wait_for
+from boards import board_at, finish, start, text_from, wait_for
 from large import far_apart
-from tools import simulate, tool
+from tools import ROOT, simulate, tool
 
+HELLO = ROOT / "docs/examples/hello.oas"
 LOADED, STORAGE = 0x380000, 0x600000
 
 
@@ -30,7 +30,30 @@ def test_a_load_that_was_cut_short_is_finished_and_disturbs_nothing(image, tmp_p
         assert tool("osecpu-load", image, port).returncode == 42
         assert flash.stat().st_mtime_ns == written
     after = flash.read_bytes()
-    assert after[:LOADED] == before[:LOADED] and after[STORAGE:len(before)] == before[STORAGE:]
+    assert after[:LOADED] == before[:LOADED] and after[STORAGE:] == before[STORAGE:]
+
+
+def test_a_board_that_lost_power_in_a_load_starts_its_own_and_loads_again(image, tmp_path,
+                                                                          terminal):
+    """The second half of the first block is left as a cut erasure leaves it."""
+    flash, port = tmp_path / "flash", tmp_path / "port"
+    assert simulate(image, "rtl", "--flash-file", flash).returncode == 42
+    assert simulate(HELLO, "rtl", "--alone", "--flash-file", flash).returncode == 0
+    assert tool("osecpu-as", HELLO, "-o", stored := tmp_path / "hello.flash").returncode == 0
+    whole = flash.read_bytes()
+    flash.write_bytes(whole[:LOADED + 0x4000] + b"\x6d" * 0x4000 + whole[LOADED + 0x8000:])
+    with board_at(port, "--flash-file", flash, "--flash-speedup", "100", "--flash", stored):
+        assert text_from(port).startswith(b"hello, world")
+        with start(tmp_path, image.read_bytes(), port, name="app.bin",
+                   stderr=terminal.slave) as process:
+            shown = b""
+            while process.poll() is None:
+                shown += terminal.received(0.1)
+            assert finish(tmp_path, process).returncode == 42
+    assert flash.read_bytes().startswith(whole)
+    blocks = -((LOADED - len(whole)) // 0x8000)
+    percents = [int(number) for number in re.findall(rb"(\d+)%", shown)]
+    assert blocks > 1 and percents[:blocks] == [100 * done // blocks for done in range(blocks)]
 
 
 @pytest.mark.parametrize("disturbed", [[], ["--disturb-flash", "20"]])
@@ -46,11 +69,7 @@ def test_a_damaged_page_is_never_run(image, tmp_path):
         damaged[at] ^= 4
     stored.write_bytes(damaged)
     with board_at(tmp_path / "port", "--flash", stored):
-        with open(os.open(tmp_path / "port", os.O_RDWR | os.O_NOCTTY), "rb") as port:
-            text = b""
-            while b"]" not in text and select.select([port], [], [], 60)[0]:
-                text += os.read(port.fileno(), 100)
-    assert text.startswith(b"[trap FLASH_DAMAGED at")
+        assert text_from(tmp_path / "port").startswith(b"[trap FLASH_DAMAGED at")
 
 
 def test_a_stream_of_bytes_cannot_carry_it(image, tmp_path):

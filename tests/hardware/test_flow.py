@@ -7,6 +7,8 @@ import subprocess
 import sys
 
 import pytest
+from boards import board_at, text_from
+from large import far_apart
 from making import copy_of_build, make
 from tools import BUILD, ROOT
 
@@ -111,6 +113,18 @@ def test_make_flash_writes_and_verifies(damage, tmp_path):
         assert (tmp_path / "0x100000").read_bytes().startswith(b"OS")
     else:
         assert done.returncode and b"the flash does not hold" in done.stderr
+
+
+def test_make_flash_has_a_large_program_stand_alone(tmp_path):
+    bits = os.path.relpath(tmp_path, ROOT)
+    (tmp_path / "osecpu.bin").write_text("a bitstream")
+    (tmp_path / "large.oas").write_text(far_apart(42))
+    done = make("-o", "tools", "-o", f"{bits}/osecpu.bin", "flash", "BOARD=icesugar",
+                f"BITS={bits}", f"APP={tmp_path}/large.oas", FLASH=str(tmp_path), DAMAGE="true",
+                PATH=script(tmp_path, "icesprog", ICESPROG))
+    assert done.returncode == 0, done.stderr
+    with board_at(tmp_path / "port", "--flash", tmp_path / "0x100000"):
+        assert text_from(tmp_path / "port").startswith(b"[exit 42]")
 
 
 def test_another_board_changes_the_loaders_rate(tmp_path):
