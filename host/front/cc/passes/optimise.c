@@ -229,6 +229,7 @@ bool optimise(LLVMModuleRef module, Traits traits, GError **error) {
   define_everything(&editor);
   guard_accesses(&editor);
   variables_prepare(&editor);
+  tangle_drop_empty_blocks(&editor);
   g_autoptr(GPtrArray) held = variables_hold_globals(&editor);
   run_at_every_level(module,
                      "function(mem2reg,lower-expect,lower-constant-intrinsics," LOWER_ATOMIC ")");

@@ -23,3 +23,26 @@ bool is_tangled(Value function) {
   }
   return instructions * (loops + widest_join) > MOST_STEPS;
 }
+
+// Where a block jumps, if it does nothing else and no phi or loop's hint depends on it; or NULL.
+static LLVMBasicBlockRef plain_target(const Editor *editor, LLVMBasicBlockRef block) {
+  Value jump = LLVMIsABranchInst(LLVMGetFirstInstruction(block));
+  if (!jump || LLVMIsConditional(jump) || LLVMGetMetadata(jump, metadata_kind(editor, "llvm.loop")))
+    return NULL;
+  LLVMBasicBlockRef target = LLVMGetSuccessor(jump, 0);
+  return target == block || LLVMIsAPHINode(LLVMGetFirstInstruction(target)) ? NULL : target;
+}
+
+void tangle_drop_empty_blocks(Editor *editor) {
+  EACH_FUNCTION (function, editor->module) {
+    if (!is_tangled(function))
+      continue;
+    EACH_BLOCK (block, function) {
+      LLVMBasicBlockRef target = plain_target(editor, block);
+      if (!target || block == LLVMGetEntryBasicBlock(function))
+        continue;
+      LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(target));
+      LLVMDeleteBasicBlock(block);
+    }
+  }
+}

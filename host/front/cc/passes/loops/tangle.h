@@ -2,6 +2,10 @@
 // instruction. They are kept from a function in which that would take seconds.
 #pragma once
 
-#include "front/cc/ir/llvm.h"
+#include "front/cc/ir/editor.h"
 
 bool is_tangled(Value function);
+
+// Takes the blocks that only jump out of tangled functions. Once there are phis, each such block
+// would cost LLVM a search of them all.
+void tangle_drop_empty_blocks(Editor *editor);
