@@ -10,12 +10,12 @@ PROGRAMS = sorted((ROOT / "tests/compiler/programs").glob("*.c"))
 CSMITH_SEEDS = [3, 4, 12]
 
 
-def check_against_host(folder, source, *options):
+def check_against_host(folder, source, *options, models=MODELS):
     host = run_on_host(folder, source, *options)
     assert host.stdout
     for level in LEVELS:
         image = build(folder, source, level, "-w", *options)
-        for model in MODELS:
+        for model in models:
             done = simulate(image, model)
             assert done.stderr == host.stderr, (level, model)
             assert done.stdout.splitlines() == host.stdout.splitlines(), (level, model)
@@ -32,6 +32,23 @@ def test_csmith(seed, tmp_path):
     subprocess.run(["csmith", "--seed", str(seed), "--no-argc", "--no-packed-struct",
                     "--max-funcs", "4", "-o", "random.c"], cwd=tmp_path, check=True)
     check_against_host(tmp_path, tmp_path / "random.c", "-I/usr/include/csmith")
+
+
+def test_an_interpreter_too_tangled_for_llvms_loop_passes(tmp_path):
+    """It has more live values than registers, too."""
+    kept = range(80)
+    cases = "".join(f"case {n}: if (a & {1 << n % 7}) stack[a % 9] += x{n % 80};"
+                    f" else x{n * 7 % 80} ^= mix(a + stack[{n % 9}]); break;\n" for n in range(600))
+    (tmp_path / "a.c").write_text(f"""#include <stdio.h>
+        unsigned stack[9];
+        __attribute__((noinline)) unsigned mix(unsigned a) {{ return a * 69069 >> 3; }}
+        int main(void) {{
+          unsigned a = 1{"".join(f", x{n} = {n}" for n in kept)};
+          for (int i = 0; i < 2000; i++)
+            switch ((a = mix(a) + i) % 600) {{ {cases} }}
+          printf("%u\\n", stack[0]{"".join(f" + x{n}" for n in kept)});
+        }}""")
+    check_against_host(tmp_path, tmp_path / "a.c", models=["vm"])
 
 
 @pytest.mark.parametrize("model", MODELS)

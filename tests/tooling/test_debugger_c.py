@@ -241,3 +241,13 @@ def test_damaged_variables_never_crash_the_debugger(tmp_path):
         assert done.returncode == 0 or "malformed" in done.errors
         opened += done.returncode == 0
     assert 0 < opened < 25
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_variable_is_not_lost_among_hundreds(level, tmp_path):
+    blocks = "".join(f"{{ int x{n} = v; if (x{n} > {n}) v = x{n}; }}\n" for n in range(300))
+    source = (f"volatile int v = 7;\nint main(void) {{\nint first = v;\n{blocks}"
+              "v = 1; // here\nreturn first;\n}\n")
+    expect(tmp_path, compiled(tmp_path, source, "-g", level),
+           [(f"b {line_of(source, '// here')}", "Breakpoint 1"), ("c", "main"),
+            *printed(("first", "7"))], port="vm", name="t.bin")
