@@ -4,9 +4,10 @@
 
 typedef struct {
   Allocation *allocation;
-  Segment *spans; // of each block
-  GArray *pieces; // Segment: of the value that is being followed
-  int *live_in;   // for each block, the last value found to be live at its start, plus 1
+  Segment *spans;        // of each block
+  GArray *pieces;        // Segment: of the value that is being followed
+  int *live_in;          // for each block, the last value found to be live at its start, plus 1
+  int *ways, *first_way; // the orders of all blocks' predecessors, and where each block's begin
 } Search;
 
 typedef struct {
@@ -42,15 +43,32 @@ static int birth_of(const Search *search, const Node *node) {
   return 2 * number + 1;
 }
 
-static void extend(Search *search, const Node *value, const Block *block, int until) {
-  bool defines = block == value->block;
-  Segment segment = {defines ? birth_of(search, value) : search->spans[block->order].from, until};
-  g_array_append_val(search->pieces, segment);
-  if (defines || search->live_in[block->order] == value->number + 1)
+// A value may pass thousands of blocks, so their predecessors are copied to where they lie close.
+static void list_ways(Search *search) {
+  Graph *graph = search->allocation->graph;
+  int *first = search->first_way = graph_allocate(graph, (graph->blocks->len + 1) * sizeof *first);
+  EACH (Block, block, graph->blocks)
+    first[block->order + 1] = first[block->order] + (int)block->predecessors->len;
+  search->ways = graph_allocate(graph, first[graph->blocks->len] * sizeof *search->ways);
+  EACH (Block, block, graph->blocks)
+    EACH (Block, from, block->predecessors)
+      search->ways[first[block->order] + from_index] = from->order;
+}
+
+static void extend(Search *search, const Node *value, int block, int until) {
+  bool defines = block == value->block->order;
+  Segment segment = {defines ? birth_of(search, value) : search->spans[block].from, until};
+  GArray *pieces = search->pieces;
+  Segment *last = pieces->len ? &g_array_index(pieces, Segment, pieces->len - 1) : NULL;
+  if (last && segment.from <= last->to && last->from <= segment.to) // mostly, so few are sorted
+    *last = (Segment){MIN(last->from, segment.from), MAX(last->to, segment.to)};
+  else
+    g_array_append_val(pieces, segment);
+  if (defines || search->live_in[block] == value->number + 1)
     return;
-  search->live_in[block->order] = value->number + 1;
-  EACH (Block, from, block->predecessors)
-    extend(search, value, from, search->spans[from->order].to);
+  search->live_in[block] = value->number + 1;
+  for (int way = search->first_way[block + 1]; way-- > search->first_way[block];)
+    extend(search, value, search->ways[way], search->spans[search->ways[way]].to);
 }
 
 static void note_uses(Search *search, GArray *uses, const Node *node) {
@@ -139,6 +157,7 @@ void find_live_ranges(Allocation *allocation) {
   Search search = {allocation, graph_allocate(graph, graph->blocks->len * sizeof(Segment)), pieces,
                    .live_in = graph_allocate(graph, graph->blocks->len * sizeof(int))};
   number_nodes(allocation, search.spans);
+  list_ways(&search);
   allocation->calls_before = count_calls(allocation);
   GPtrArray *setjmps = graph_list(graph);
   EACH (Node, call, allocation->calls)
@@ -155,7 +174,7 @@ void find_live_ranges(Allocation *allocation) {
   g_array_sort(uses, by_value);
   for (guint i = 0; i < uses->len; i++) {
     Use use = g_array_index(uses, Use, i);
-    extend(&search, use.value, use.block, use.until);
+    extend(&search, use.value, use.block->order, use.until);
     if (i + 1 < uses->len && g_array_index(uses, Use, i + 1).value == use.value)
       continue;
     LiveRange *range = &allocation->ranges[use.value->number];
