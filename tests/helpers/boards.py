@@ -26,6 +26,7 @@ def board_at(port, *options):
             [BUILD / "bin/osecpu-sim", "--pty", port, *options], stderr=messages) as board:
         try:
             wait_for(port.exists)
+            board.messages = lambda: os.pread(messages.fileno(), 1 << 20, 0).decode()
             yield board
         finally:
             board.kill()

@@ -69,7 +69,7 @@ def test_the_commands_of_a_page_work(page, shell, tmp_path):
                 assert done.stdout.splitlines() == [line for line in lines if line[:2] != "$ "]
 
 
-def test_make_flash_stores_a_program_that_boots(shell, tmp_path, capfd):
+def test_make_flash_stores_a_program_that_boots(shell, tmp_path):
     def flash(*words):
         assert shell([" ".join(["make", *words])]).returncode == 0
         contents = (tmp_path / "flash").read_bytes()
@@ -80,6 +80,6 @@ def test_make_flash_stores_a_program_that_boots(shell, tmp_path, capfd):
     stored = flash("flash", "APP=docs/examples/blink.oas")
     assert flash("flash") == stored
     (tmp_path / "app.flash").write_bytes(stored)
-    with board_at(tmp_path / "port", "--flash", tmp_path / "app.flash"):
-        wait_for(lambda: "leds  00000001" in capfd.readouterr().err)
+    with board_at(tmp_path / "port", "--flash", tmp_path / "app.flash") as board:
+        wait_for(lambda: "leds  00000001" in board.messages())
     assert flash("flash-erase").startswith(b"\xff" * 4)
