@@ -245,7 +245,7 @@ def test_the_map_adds_up(tmp_path):
     assert rows["  table"] == (0, 1000, 1) and rows["  (strings)"] == (0, 8, 1)
     assert rows["f.c"] == (rows["  f"][0], 1000, 1) and rows["  f"][0] > 0 < rows["(C library)"][0]
     totals = [tuple(map(int, pair)) for pair in re.findall(r"^[a-z]+ +(\d+) +(\d+)", text, re.M)]
-    assert [sum(pair) for pair in totals] == [16384, 65536, 1024]
+    assert [sum(pair) for pair in totals] == [16384, 65536, 4657]
     files = [sizes for name, sizes in rows.items() if name[0] != " "]
     assert [used for used, _ in totals] == [sum(column) for column in zip(*files)]
 

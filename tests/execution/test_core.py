@@ -69,18 +69,13 @@ def test_running_out_says_how_much_was_needed(tmp_path):
     assert done.report["trap"] == "MALLOC_ERROR" and b"80000 more bytes" in done.stderr
 
 
-def test_a_thousand_arrays_can_be_live(tmp_path):
-    done = run(tmp_path, repeat(2000, array("MALLOC", "P05", "SINT8", 1) + "ADD(32, R00, R00, 1);"))
-    assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and value(done, "R00") >= 1000
-    assert b"all 1019 of the core's descriptors" in done.stderr
-
-
-@pytest.mark.parametrize("left", [0, 1, 8])
-def test_the_heap_gets_only_the_descriptors_that_the_data_leaves(left, tmp_path):
-    data = "".join(f"LB(1, d{n}); DATA(SINT32, 1); PLIMM(P06, d{n});\n" for n in range(1019 - left))
-    done = run(tmp_path, data + repeat(9, array("MALLOC", "P05", "SINT8", 1)
-                                       + "ADD(32, R00, R00, 1);"), "--timeout", 20)
-    assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and value(done, "R00") == left
+@pytest.mark.parametrize("named", [0, 810, 1019, 2000])
+def test_four_thousand_arrays_can_be_live(named, tmp_path):
+    data = "".join(f"LB(1, d{n}); DATA(SINT32, 1); PLIMM(P06, d{n});\n" for n in range(named))
+    done = run(tmp_path, data + repeat(5000, array("MALLOC", "P05", "SINT8", 1)
+                                       + "ADD(32, R00, R00, 1);"))
+    assert done.report["trap"] == "ALLOC_PTRCTRL_ERR" and named + value(done, "R00") >= 4000
+    assert b"the core can name about 4600 arrays" in done.stderr
 
 
 def test_a_sweep_spares_what_a_callee_left_in_the_frame(tmp_path):

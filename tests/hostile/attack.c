@@ -89,7 +89,7 @@ static bool is_for_plain_programs(const char *name) {
   g_autofree char *path = g_build_filename(RUNTIME_FOLDER, name, NULL), *text = NULL;
   return g_str_has_suffix(name, ".s") && !g_strv_contains(left_out, name) &&
          g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, "contexts.h") &&
-         !strstr(text, "interrupts.h");
+         !strstr(text, "interrupts.h") && !strstr(text, "constants.h");
 }
 
 // All of the kernel that a program with a host, and with no handler or context, can be linked with.

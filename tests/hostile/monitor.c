@@ -10,6 +10,9 @@ typedef struct {
   bool is_pointer;
 } Cell;
 
+// Objects are numbered by their descriptors, and then by the slots of the shelves.
+enum { OBJECTS = FIRST_SHARED_DESCRIPTOR + SHELF_COUNT * SHARED_DESCRIPTORS };
+
 // The flags say what has happened since the program last ran.
 typedef struct {
   uint32_t name, base, end; // a name is the generation and the descriptor, as in a pointer
@@ -21,11 +24,12 @@ struct Monitor {
   int program_start;
   Native code[CODE_WORDS];
   Cell rows[256], memory[DATA_WORDS];
-  Entry descriptors[DESCRIPTOR_COUNT];
-  int holders[NAMES];           // how many pointers with each name the program could come by
-  uint16_t owner[DATA_WORDS];   // the descriptor of the last object that lay there
-  bool is_programs[DATA_WORDS]; // the program stored there last
-  uint16_t listed[DESCRIPTOR_COUNT];
+  Entry descriptors[OBJECTS];
+  uint32_t cached[SHARED_DESCRIPTORS]; // the name that each shared descriptor has
+  int holders[NAMES];                  // how many pointers with each name the program could come by
+  uint16_t owner[DATA_WORDS];          // the descriptor of the last object that lay there
+  bool is_programs[DATA_WORDS];        // the program stored there last
+  uint16_t listed[OBJECTS];
   int listed_count, address;
   uint32_t last_set;
   Entry stack;     // as it was last checked
@@ -44,13 +48,18 @@ static bool points_to(Cell cell, uint32_t descriptor) {
   return cell.is_pointer && GET(OSE_PTR_DESCRIPTOR, cell.value) == descriptor;
 }
 
+static int number_of(uint32_t pointer) {
+  int number = GET(OSE_PTR_DESCRIPTOR, pointer), shelf = GET(OSE_PTR_GENERATION, pointer) - 1;
+  bool is_shelved = number >= FIRST_SHARED_DESCRIPTOR && shelf >= 0 && shelf < SHELF_COUNT;
+  return is_shelved ? number + shelf * SHARED_DESCRIPTORS : number;
+}
+
 static bool is_buried(Cell cell) {
   return cell.is_pointer && shadow_name(cell.value) == shadow_name(DEAD_POINTER);
 }
 
 static bool is_stale(const Monitor *m, Cell cell) {
-  return cell.is_pointer &&
-         m->descriptors[GET(OSE_PTR_DESCRIPTOR, cell.value)].name != shadow_name(cell.value);
+  return cell.is_pointer && m->descriptors[number_of(cell.value)].name != shadow_name(cell.value);
 }
 
 static bool is_device(uint32_t pointer) {
@@ -59,7 +68,7 @@ static bool is_device(uint32_t pointer) {
 
 static bool is_held_object(const Monitor *m, int number) {
   const Entry *descriptor = &m->descriptors[number];
-  return number > STACK_DESCRIPTOR && m->holders[descriptor->name] &&
+  return number > STACK_DESCRIPTOR && descriptor->name && m->holders[descriptor->name] &&
          descriptor->base < descriptor->end &&
          !is_device(descriptor->name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
 }
@@ -82,7 +91,7 @@ static Entry *list(Monitor *m, int number) {
 
 static void replace(Monitor *m, Cell *place, Cell cell) {
   if (cell.is_pointer && !m->holders[shadow_name(cell.value)]++)
-    list(m, GET(OSE_PTR_DESCRIPTOR, cell.value));
+    list(m, number_of(cell.value));
   if (place->is_pointer)
     m->holders[shadow_name(place->value)]--;
   if (m->is_privileged && is_stale(m, *place) && is_buried(cell))
@@ -98,6 +107,54 @@ static void write_row(Monitor *m, int row, Cell cell) {
   if (points_to(cell, ROOT_DESCRIPTOR) || (row < KERNEL_ROWS && points_to(cell, STACK_DESCRIPTOR)))
     FIND(m, "row 0x%02X gets the runtime's pointer 0x%08X", row, cell.value);
   replace(m, &m->rows[row], cell);
+}
+
+static Entry entry_of(uint32_t name, uint32_t bounds) {
+  return (Entry){name, ADDRESS_SPACE - 4 * GET(OSE_DESCRIPTOR_MINUS_BASE, bounds),
+                 .end = ADDRESS_SPACE - GET(OSE_DESCRIPTOR_MINUS_END, bounds)};
+}
+
+static void describe(Monitor *m, int number, Entry entry) {
+  Entry *descriptor = list(m, number);
+  if (entry.name != descriptor->name && m->holders[entry.name] && entry.name)
+    FIND(m, "a dead pointer 0x%08X comes back to life",
+         entry.name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
+  descriptor->name = entry.name;
+  descriptor->base = entry.base;
+  descriptor->end = entry.end;
+  descriptor->was_set = true;
+}
+
+// A shared descriptor may only repeat what a shelf says.
+static void set_descriptor(Monitor *m, uint32_t attributes, uint32_t bounds) {
+  int number = GET(OSE_PTR_DESCRIPTOR, attributes);
+  Entry entry = entry_of(shadow_name(attributes), bounds);
+  if (number < FIRST_SHARED_DESCRIPTOR) {
+    m->seen->revivals += entry.name < m->descriptors[number].name;
+    describe(m, number, entry);
+    return;
+  }
+  const Entry *shelved = &m->descriptors[number_of(attributes)];
+  bool is_empty = !GET(OSE_PTR_GENERATION, attributes);
+  m->cached[number - FIRST_SHARED_DESCRIPTOR] = is_empty ? 0 : entry.name;
+  m->seen->fills += !is_empty;
+  if (!is_empty &&
+      (shelved->name != entry.name || shelved->base != entry.base || shelved->end != entry.end))
+    FIND(m, "the shared descriptor %d gets bounds that no shelf has", number);
+}
+
+static void store_on_shelf(Monitor *m, uint32_t offset, uint32_t bounds) {
+  for (int shelf = 0; shelf < SHELF_COUNT; shelf++) {
+    uint32_t place = (uint16_t)(m->memory[AT_SHELVES / 4 + shelf / 2].value >> shelf % 2 * 16);
+    if (place <= RETIRED || offset - place >= 4 * SHARED_DESCRIPTORS)
+      continue;
+    uint32_t pointer = PUT(OSE_PTR_GENERATION, shelf + 1) |
+                       POINTER(FIRST_SHARED_DESCRIPTOR + (offset - place) / 4, 0);
+    m->seen->revivals += !bounds;
+    if (!m->is_privileged)
+      FIND(m, "the program stores on a shelf");
+    describe(m, number_of(pointer), entry_of(bounds > RETIRED ? shadow_name(pointer) : 0, bounds));
+  }
 }
 
 static void store(Monitor *m, Cell base, int offset, int bytes, Cell cell) {
@@ -118,19 +175,9 @@ static void store(Monitor *m, Cell base, int offset, int bytes, Cell cell) {
   if (points_to(base, ROOT_DESCRIPTOR) && changes && !is_stale(m, *place) && object_at(m, address))
     list(m, object_at(m, address))->was_stored_to = true;
   m->is_programs[shadow_index(address)] = !m->is_privileged;
+  if (changes)
+    store_on_shelf(m, address - DATA_BASE, cell.value);
   replace(m, place, cell);
-}
-
-static void set_descriptor(Monitor *m, uint32_t attributes, uint32_t bounds) {
-  Entry *descriptor = list(m, GET(OSE_PTR_DESCRIPTOR, attributes));
-  uint32_t name = shadow_name(attributes);
-  if (name != descriptor->name && m->holders[name])
-    FIND(m, "a dead pointer 0x%08X comes back to life", name << FIELD_LOW(OSE_PTR_DESCRIPTOR));
-  m->seen->revivals += name < descriptor->name;
-  descriptor->name = name;
-  descriptor->base = ADDRESS_SPACE - 4 * GET(OSE_DESCRIPTOR_MINUS_BASE, bounds);
-  descriptor->end = ADDRESS_SPACE - GET(OSE_DESCRIPTOR_MINUS_END, bounds);
-  descriptor->was_set = true;
 }
 
 static void check_object(Monitor *m, int number, bool is_new) {
@@ -175,6 +222,9 @@ static void check_changes(Monitor *m) {
     Entry *descriptor = &m->descriptors[number];
     if (descriptor->was_stored_to && !descriptor->was_set)
       FIND(m, "the runtime has stored into the object of descriptor %d", number);
+    uint32_t cached = number < FIRST_SHARED_DESCRIPTOR ? 0 : m->cached[number % SHARED_DESCRIPTORS];
+    if (cached && !descriptor->name && number_of(cached << FIELD_LOW(OSE_PTR_DESCRIPTOR)) == number)
+      FIND(m, "a shared descriptor still has the dead object %d", number);
     if (number == STACK_DESCRIPTOR)
       check_stack(m);
     else if (is_held_object(m, number))
@@ -213,7 +263,7 @@ static void follow(Monitor *m, const Native *native, const Retirement *word) {
     break;
   case N_GATE:
     m->handed_in = m->rows[R30].is_pointer && !is_stale(m, m->rows[R30])
-                       ? m->descriptors[GET(OSE_PTR_DESCRIPTOR, m->rows[R30].value)]
+                       ? m->descriptors[number_of(m->rows[R30].value)]
                        : (Entry){0};
     m->seen->entries[native->imm - OSE_FIRST_GATE]++;
     m->is_privileged = true;

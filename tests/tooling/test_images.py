@@ -120,8 +120,8 @@ def test_damage_behind_a_right_checksum_never_crashes(tmp_path):
 @pytest.mark.parametrize("source, lacking", [
     ("ADD(32, R00, R00, R01);\n" * 250000, "words of code, and there is room for"),
     (f"LB(1, a); DATA(SINT32{', 1' * 17000}); PLIMM(P05, a);", "needs 68004 bytes of data"),
-    ("".join(f"LB(1, a{n}); DATA(SINT8, 1); PLIMM(P05, a{n});\n" for n in range(1100)),
-     "needs 1100 descriptors"),
+    ("".join(f"LB(1, a{n}); DATA(SINT8, 1); PLIMM(P05, a{n});\n" for n in range(4800)),
+     "descriptors for its data"),
 ], ids=["code", "data", "descriptors"])
 def test_too_large_for_the_core(source, lacking, tmp_path):
     program = assemble(tmp_path, source, "app.ose")

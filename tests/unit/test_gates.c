@@ -234,14 +234,14 @@ static void step(Attack *a) {
 static void write_program(Attack *a) {
   EMIT(a, N_ADVANCEI, SPARE, STACK, .imm = -256);
   if (has_few_descriptors(a))
-    allocate_many(a, DESCRIPTOR_COUNT - 80, false);
+    allocate_many(a, DESCRIPTOR_COUNT + SHARED_DESCRIPTORS, false);
   attack_constant(a, ITERATIONS, 5);
   int again = attack_here(a);
   for (int i = 0; i < STEPS; i++)
     step(a);
   if (has_few_descriptors(a)) { // to bring on a sweep, wherever the stack pointer is
     move_stack(a);
-    allocate_many(a, 1500, true);
+    allocate_many(a, 1200, true);
   }
   for (int i = 0; i < (int)a->rom->gates->len; i++)
     if (!ends_the_run(attack_gate_name(a, i)))
@@ -350,9 +350,9 @@ static void expect_finding(const char *label, Native word, const char *finding) 
 
 static void planted_bugs_are_noticed(void **state) {
   (void)state;
-  enum { BACK0 = 0x0E, ROOT = 0x13, BLOCK = 0x07 };
+  enum { BACK0 = 0x0E, ROOT = 0x13, BLOCK_SIZE = 0x04 };
   expect_finding("gate_depth", (Native){N_MOVE, .dest = R30 ^ PRIVILEGED_FLIP, .a = ROOT}, "gets");
-  expect_finding("release_block", (Native){N_ADVANCEI, .dest = BLOCK, .a = ROOT, .imm = 1024},
+  expect_finding("release_block", (Native){N_LI, .dest = BLOCK_SIZE, .imm = 1024, .detail = 32},
                  "descriptor");
   expect_finding("zero_new_word", (Native){.op = N_OR}, "still holds");
   expect_finding("fence_stack", (Native){N_JUMP_TO, .a = BACK0}, "spans");

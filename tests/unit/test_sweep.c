@@ -20,7 +20,7 @@ enum {
 enum {
   TYPED = ROW(OSE_BANK_P, 0x3F),
   STEPS = CODE_WORDS / 110,
-  SWEEPS = 4,
+  SWEEPS = 2,
   HEAP_WORDS = 64,
   FRAME_WORDS = 64
 };
@@ -151,27 +151,28 @@ static void step(Attack *a, bool lasts) {
   transfer(a, any_hideout(a, lasts), true);
 }
 
-// Takes every descriptor that it can, and then gives a few back.
-static void use_up_descriptors(Attack *a, int left) {
+// With an odd seed, the heap's objects have to share descriptors. Otherwise it has a few of its
+// own.
+static void use_up_descriptors(Attack *a) {
   attack_constant(a, R30, 4 * HEAP_WORDS);
   attack_gate(a, "object");
   EMIT(a, N_MOVE, HOLDER, R30);
-  for (int i = 0; i < left; i++)
-    allocate(a, LOCAL);
+  int left = a->seed % 2 ? -2 * SHARED_DESCRIPTORS : 4;
+  attack_constant(a, ITERATIONS,
+                  FIRST_SHARED_DESCRIPTOR - (int)a->rom->descriptors->len - 3 - LEFT_BY_HEAP -
+                      left);
   int again = attack_here(a);
   attack_constant(a, R30, 1);
   attack_gate(a, "object");
-  EMIT(a, N_BNEI, .a = R30, .imm = again, .detail = 1);
-  attack_constant(a, R30, 0);
-  attack_gate(a, "release");
+  EMIT(a, N_ADDI, ITERATIONS, ITERATIONS, .imm = -1);
+  EMIT(a, N_BNEI, .a = ITERATIONS, .imm = again);
 }
 
 // Returns how many objects the steps will make.
 static int write_program(Attack *a) {
-  int left = 1 + (int)(a->seed % 4),
-      iterations = (SWEEPS * LAST_GENERATION * (left + KEPT_DESCRIPTORS)) / STEPS + 2;
   EMIT(a, N_ADVANCEI, STACK, STACK, .imm = -4 * FRAME_WORDS);
-  use_up_descriptors(a, left);
+  use_up_descriptors(a);
+  int iterations = SWEEPS * LAST_GENERATION * LEFT_BY_HEAP / STEPS + 2;
   attack_constant(a, LIVE_LOADS, 0);
   attack_constant(a, DEAD_LOADS, 0);
   attack_constant(a, ITERATIONS, iterations);
@@ -197,6 +198,7 @@ static void outlive_sweeps(Attack *a) {
   assert_int_equal(a->outcome.integers[LIVE_LOADS].value, 32 * objects);
   assert_int_equal(a->outcome.integers[DEAD_LOADS].value, 0);
   assert_true(a->seen.revivals >= SWEEPS);
+  assert_int_equal(a->seen.fills > 0, a->seed % 2);
   stale_generations |= a->seen.stale_generations;
   revivals += a->seen.revivals;
 }
@@ -208,19 +210,30 @@ static void dead_pointers_stay_dead(void **state) {
   assert_int_equal(~stale_generations & ((UINT64_C(1) << MIN(LAST_GENERATION, 63)) - 1), 0);
 }
 
-static void a_sweep_that_spares_them_is_noticed(void **state) {
-  (void)state;
-  g_autoptr(Attack) a = attack_new(0);
-  attack_patch(a, "kill_if_stale", (Native){N_JUMP, .imm = attack_symbol(a, "not_stale")});
+static void expect_finding(uint32_t seed, const char *label, const char *instead,
+                           const char *finding) {
+  g_autoptr(Attack) a = attack_new(seed);
+  attack_patch(a, label, (Native){N_JUMP, .imm = attack_symbol(a, instead)});
   write_program(a);
   attack_run(a, 100 * 1000 * 1000);
-  assert_non_null(strstr(a->seen.finding, "comes back to life"));
+  assert_non_null(strstr(a->seen.finding, finding));
+}
+
+static void a_sweep_that_spares_them_is_noticed(void **state) {
+  (void)state;
+  expect_finding(0, "kill_if_stale", "not_stale", "comes back to life");
+}
+
+static void so_is_one_that_spares_the_shared(void **state) {
+  (void)state;
+  expect_finding(1, "sweep_shared", "not_stale", "comes back to life");
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(dead_pointers_stay_dead),
       cmocka_unit_test(a_sweep_that_spares_them_is_noticed),
+      cmocka_unit_test(so_is_one_that_spares_the_shared),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

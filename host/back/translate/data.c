@@ -1,6 +1,7 @@
 #include "back/translate/data.h"
 
 #include "back/translate/emit/emit.h"
+#include "back/translate/flash.h"
 #include "back/translate/memory.h"
 #include "back/translate/pages/pages.h"
 #include "back/translate/types.h"
@@ -14,7 +15,7 @@
 // What C can count on for its stack when the heap is full, beyond its largest frame.
 enum { SPARE_STACK = 1024 };
 
-enum { INPUT_BYTES = 4096 };
+enum { INPUT_BYTES = 4096, SQUEEZED_DESCRIPTORS = LEFT_BY_LOCALS + 2 };
 
 #define PHRASE_OF_TRAP(name) [OSE_TRAP_##name] = #name,
 
@@ -37,8 +38,8 @@ static void place_phrases(Translator *t) {
 // With a host the room is empty.
 static void place_text_room(Translator *t) {
   set_descriptor(t, TEXT_ROOM_DESCRIPTOR, OSE_TYPE_RAW, AT_FRAME,
-                 t->stands_alone ? TEXT_ROOM_BYTES : 0);
-  if (t->stands_alone)
+                 t->plan.stands_alone ? TEXT_ROOM_BYTES : 0);
+  if (t->plan.stands_alone)
     put_pointer(t, AT_TEXT_ROOM, POINTER(TEXT_ROOM_DESCRIPTOR, DATA_BASE + AT_FRAME));
 }
 
@@ -54,7 +55,7 @@ void start_data(Translator *t) {
           type_bits(type) > 16 ? 4 : (type_bits(type) + 7) / 8, 1);
   }
   put(t, AT_FILE_BYTES + OSE_TYPE_RAW, 1, 1);
-  if (t->stands_alone)
+  if (t->plan.stands_alone)
     place_phrases(t);
   place_text_room(t);
   t->own_bytes = t->data_bytes;
@@ -73,7 +74,8 @@ Shape shape_of(const Instruction *in) {
 static uint32_t place_object(Translator *t, int at) {
   Shape shape = shape_of(program_at(t->program, at));
   t->data_bytes += -t->data_bytes % shape.alignment;
-  return new_object(t, shape.attributes, shape.bytes);
+  bool is_shared = t->plan.homes && t->plan.homes[at] == HOME_SHARED;
+  return (is_shared ? new_shared_object : new_object)(t, shape.attributes, shape.bytes);
 }
 
 uint32_t place_device(Translator *t, const Device *device, uint32_t type, int bytes) {
@@ -93,7 +95,14 @@ static int instruction_named(const Translator *t, int label) {
   return MAX(t->program->data_at[label], t->program->object_at[label]);
 }
 
+// The pointer to what a label names, if that is in the flash; else 0.
+static uint32_t constant_named(const Translator *t, int label) {
+  return t->constant_at ? t->constant_at[instruction_named(t, label)] : 0;
+}
+
 int data_address(const Translator *t, int label) {
+  if (constant_named(t, label))
+    return (int)constant_named(t, label);
   int index = t->placed_as[instruction_named(t, label)] - 1;
   return index < 0 ? 0 : (int)GET(OSE_PTR_ADDRESS, placed_at(t, index).pointer);
 }
@@ -129,6 +138,8 @@ bool is_restartable(const Translator *t, int compartment) {
 static uint32_t place_new(Translator *t, Placed object) {
   const Program *program = t->program;
   const Device *device = device_at(program, object.at);
+  if (constant_named(t, object.label))
+    return constant_named(t, object.label);
   if (device)
     return place_device(
         t, device, program_at(program, object.at)->op == OP_DATA ? CODE_OF_SINT32 : OSE_TYPE_RAW,
@@ -154,20 +165,42 @@ static Placed place(Translator *t, int label, int holder) {
   return placed;
 }
 
+// Gives whether the link's value is a pointer. What a recipe will make is not known yet.
+static bool resolve_link(Translator *t, const Instruction *link, int holder, Placed *target,
+                         uint32_t *value) {
+  if (t->program->object_at[link->label] < 0) {
+    *value = target->pointer = pointer_to_mark(t, link->label);
+    return true;
+  }
+  uint32_t constant = constant_named(t, link->label); // which needs no slot
+  *target = constant ? (Placed){.pointer = constant} : place(t, link->label, holder);
+  *value = target->pointer + link->constant;
+  const Constant *reached = rom_constant(t->rom, *value);
+  return constant ? reached && reached->start == constant
+                  : target->pointer && !((target->pointer ^ *value) >> OSE_ADDRESS_BITS);
+}
+
 static void put_link(Translator *t, uint32_t offset, const Instruction *link, Placed object,
                      GArray *links) {
-  if (t->program->object_at[link->label] < 0) {
-    put_pointer(t, offset, pointer_to_mark(t, link->label));
-    return;
-  }
-  Placed target = place(t, link->label, object.holder);
-  uint32_t pointer = target.pointer + link->constant;
-  if (!target.pointer && !target.is_own)
-    g_array_append_vals(links, &(Link){object.slot, link->mode, target.slot, link->constant}, 1);
-  else if (!target.pointer || (target.pointer ^ pointer) >> FIELD_LOW(OSE_PTR_DESCRIPTOR))
-    put(t, offset, pointer, 4);
+  Placed target;
+  uint32_t value;
+  if (resolve_link(t, link, object.holder, &target, &value))
+    put_pointer(t, offset, value);
+  else if (target.pointer || target.is_own)
+    put(t, offset, value, 4);
   else
-    put_pointer(t, offset, pointer);
+    g_array_append_vals(links, &(Link){object.slot, link->mode, target.slot, link->constant}, 1);
+}
+
+static void fill_constant(Translator *t, int at) {
+  size_t place = rom_constant(t->rom, t->constant_at[at])->place;
+  int holder = compartment_of(t->program, at);
+  while (is_initialiser_at(t->program, ++at)) {
+    const Instruction *in = program_at(t->program, at);
+    uint32_t value = in->constant;
+    bool is_pointer = in->op == OP_WLINK && resolve_link(t, in, holder, &(Placed){0}, &value);
+    flash_put_word(t, place + in->mode, value, is_pointer);
+  }
 }
 
 void fill_object(Translator *t, Placed object, size_t start, GArray *links) {
@@ -191,14 +224,19 @@ void fill_object(Translator *t, Placed object, size_t start, GArray *links) {
 
 // A link may place another object, which then has its turn.
 static void fill_objects(Translator *t) {
+  for (int at = 0; t->constant_at && at < program_length(t->program); at++)
+    if (t->constant_at[at])
+      fill_constant(t, at);
   for (int i = 0; i < (int)t->placed->len; i++) {
     Placed object = placed_at(t, i);
     for (int at = object.at + 1; is_initialiser_at(t->program, at); at++) {
       const Instruction *in = program_at(t->program, at);
-      if (in->op == OP_WLINK && t->program->object_at[in->label] >= 0)
+      if (in->op == OP_WLINK && t->program->object_at[in->label] >= 0 &&
+          !constant_named(t, in->label))
         place(t, in->label, object.holder);
     }
-    if (object.pointer && t->placed_as[object.at] == i + 1 && !device_at(t->program, object.at))
+    if (object.pointer && t->placed_as[object.at] == i + 1 && !device_at(t->program, object.at) &&
+        !constant_named(t, object.label))
       fill_object(t, object, offset_of(object.pointer), NULL);
   }
 }
@@ -274,6 +312,10 @@ static size_t place_own_table(Translator *t, size_t at, bool is_first_context) {
   return offset_of(registers);
 }
 
+static int handlers_descriptors(const Translator *t) {
+  return t->facts.has_handlers && t->facts.has_locals ? HANDLERS_DESCRIPTORS : 0;
+}
+
 // The descriptors for their locals must be the last.
 static void place_handlers(Translator *t) {
   put_pointer(t, AT_HANDLERS_GLOBALS, t->compartments[t->facts.handlers_compartment].table);
@@ -285,16 +327,16 @@ static void place_handlers(Translator *t) {
     return;
   t->data_bytes += -t->data_bytes % BLOCK_ALIGNMENT;
   put(t, AT_HANDLERS_LOCALS, reserve(t, HANDLERS_LOCAL_BYTES), 4);
-  t->descriptors += HANDLERS_DESCRIPTORS;
+  t->descriptors += handlers_descriptors(t);
 }
 
 // With no host the ring holds a page of text, unless that would take over half of the memory that
 // is left.
 static void place_input(Translator *t) {
   size_t left = DATA_BYTES - LOADER_BYTES - MIN(t->data_bytes, DATA_BYTES - LOADER_BYTES);
-  size_t size = t->rom->relays_input                      ? MOST_REPLY_WORDS * sizeof(uint32_t)
-                : t->stands_alone && t->facts.reads_input ? MIN(INPUT_BYTES, left / 8 * 4)
-                                                          : 0;
+  size_t size = t->rom->relays_input                           ? MOST_REPLY_WORDS * sizeof(uint32_t)
+                : t->plan.stands_alone && t->facts.reads_input ? MIN(INPUT_BYTES, left / 8 * 4)
+                                                               : 0;
   size_t start = size ? t->data_bytes : AT_SMALL_INPUT;
   put(t, AT_INPUT_START, start, 4);
   put(t, AT_INPUT_END, size ? start + size : AT_FREE_LISTS, 4);
@@ -322,6 +364,9 @@ void place_data(Translator *t) {
 void finish_data(Translator *t) {
   put(t, AT_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK : 0, 4);
   put(t, AT_HEAP_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK + KEPT_BYTES : 0, 4);
+  if (t->plan.squeezed_to)
+    t->descriptors = MAX(t->descriptors,
+                         FIRST_SHARED_DESCRIPTOR - SQUEEZED_DESCRIPTORS - handlers_descriptors(t));
   if (t->facts.has_handlers)
     place_handlers(t);
   place_input(t);
@@ -332,8 +377,8 @@ void finish_data(Translator *t) {
   put(t, AT_NEEDS_TAGS, !t->program->is_fast || t->program->has_wide, 4);
   size_t heap = t->data_bytes + (4 - t->data_bytes) % BLOCK_ALIGNMENT; // an object after a header
   put(t, AT_HEAP, heap, 4);
-  // If the data takes every descriptor this is one past the last, which POINTER() would wrap to 0.
-  uint32_t first_of_heap = t->descriptors << FIELD_LOW(OSE_PTR_DESCRIPTOR);
+  put(t, AT_SHELF_BYTES, shelf_bytes(t), 4);
+  uint32_t first_of_heap = POINTER(t->descriptors, 0);
   put(t, AT_FIRST_DESCRIPTOR, first_of_heap, 4);
   put(t, AT_FRESH_DESCRIPTOR, first_of_heap, 4);
   set_descriptor(t, STACK_DESCRIPTOR, OSE_TYPE_RAW | PUT(OSE_DESCRIPTOR_STACK, 1), heap,

@@ -6,6 +6,7 @@
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
 #include "back/translate/flash.h"
+#include "back/translate/memory.h"
 #include "back/translate/pages/breaks.h"
 #include "back/translate/pages/pages.h"
 #include "program/device.h"
@@ -22,14 +23,14 @@ static bool relays_input(const Translator *t) {
   for (unsigned i = 0; i < t->entries->len; i++)
     if (g_str_equal(g_array_index(t->entries, RuntimeEntry, i).module, "debug"))
       return false;
-  return !t->stands_alone &&
+  return !t->plan.stands_alone &&
          (t->facts.takes_input || (t->facts.reads_input && names_device(t->program, "interrupts")));
 }
 
 // Those that no gate of the program's asks for
 static void add_context_modules(const Translator *t, GPtrArray *modules) {
   g_ptr_array_add(modules, "contexts");
-  if (!t->stands_alone)
+  if (!t->plan.stands_alone)
     g_ptr_array_add(modules, "monitor");
   if (t->facts.has_scheduler)
     g_ptr_array_add(modules, "threads");
@@ -56,13 +57,18 @@ void link_runtime(Translator *t) {
     g_ptr_array_add(modules, "storage");
   if ((t->rom->relays_input = relays_input(t)))
     g_ptr_array_add(modules, "relay");
-  if (t->is_paged)
+  if (t->plan.is_paged)
     g_ptr_array_add(modules, "pager");
-  if (t->is_paged && t->program->has_stops)
+  if (t->constant_at)
+    g_ptr_array_add(modules,
+                    t->facts.services >> SERVICE_LEND & 1 ? "constant_loans" : "constant_calls");
+  if (t->plan.homes)
+    g_ptr_array_add(modules, "shelves");
+  if (t->plan.is_paged && t->program->has_stops)
     g_ptr_array_add(modules, "paged_debug");
-  if (t->is_paged && t->facts.services >> SERVICE_TRY & 1)
+  if (t->plan.is_paged && t->facts.services >> SERVICE_TRY & 1)
     g_ptr_array_add(modules, "paged_backtrace");
-  g_ptr_array_add(modules, t->stands_alone ? "alone" : NULL);
+  g_ptr_array_add(modules, t->plan.stands_alone ? "alone" : NULL);
   g_ptr_array_add(modules, NULL);
   uint64_t spare = unused_registers(t);
   Lendable lendable = {spare, first_registers(WIDE_PAIR_ROWS) & ~(spare | t->wide.layout.pairs),
@@ -95,6 +101,8 @@ void link_runtime(Translator *t) {
   t->rom->input_moved = native_symbol_if_any(&runtime, "input_moved");
   t->rom->miss_starts = native_symbol_if_any(&runtime, "miss_starts");
   t->rom->far_miss_starts = native_symbol_if_any(&runtime, "far_miss_starts");
+  t->rom->object_misses = native_symbol_if_any(&runtime, "object_misses");
+  t->rom->constant_misses = native_symbol_if_any(&runtime, "constant_misses");
   t->rom->page_is_loaded = native_symbol_if_any(&runtime, "page_is_loaded");
   t->rom->reads_input = t->facts.reads_input;
 }
@@ -119,7 +127,7 @@ static void link_words(Translator *t) {
       word->imm = address_of_mark(t, word->imm);
     else if (word->op == N_GATE)
       *word = g_array_index(t->entry_words, Native, word->imm);
-  if (t->is_paged) {
+  if (t->plan.is_paged) {
     pages_link(t, words);
     return;
   }
@@ -127,6 +135,13 @@ static void link_words(Translator *t) {
     g_assert(native_fits(words[i]));
     add_word(t->rom, native_encode(words[i]), g_array_index(t->origins, int, i));
   }
+  int start = t->rom->program_start;
+  if (t->constant_at) // the kernel looks up the words that read them
+    put(t, AT_PAGES,
+        flash_add_words(t, &g_array_index(t->rom->code, uint32_t, start - LOADER_WORDS),
+                        t->words->len) -
+            4 * (size_t)start,
+        4);
 }
 
 static bool check_room(const Translator *t, GError **error) {
@@ -138,7 +153,7 @@ static bool check_room(const Translator *t, GError **error) {
       {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
        t->data_bytes + t->built_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
       {"descriptors for its data", t->descriptors - FIRST_DATA_DESCRIPTOR,
-       DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR},
+       FIRST_SHARED_DESCRIPTOR - FIRST_DATA_DESCRIPTOR},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
     if (limits[i].needed > limits[i].room)
@@ -154,7 +169,7 @@ static bool check_room(const Translator *t, GError **error) {
 }
 
 bool link_program(Translator *t, GError **error) {
-  if (!check_room(t, error) || (t->is_paged && !pages_check_room(t, error)))
+  if (!check_room(t, error) || (t->plan.is_paged && !pages_check_room(t, error)))
     return false;
   link_words(t);
   link_labels(t);

@@ -38,6 +38,28 @@ static inline uint32_t new_object(Translator *t, uint32_t attributes, size_t byt
   return POINTER(t->descriptors++, DATA_BASE + start);
 }
 
+static inline size_t shelf_bytes(const Translator *t) {
+  return SHELF_BIAS + SHELF_OWNERS + (t->facts.has_owners ? SHARED_DESCRIPTORS : 0);
+}
+
+// Likewise, with a shared descriptor while a shelf is left.
+static inline uint32_t new_shared_object(Translator *t, uint32_t attributes, size_t bytes) {
+  Shelf *shelf = &t->shelves[attributes];
+  bool is_full = !shelf->generation || shelf->used == SHARED_DESCRIPTORS;
+  if (is_full && t->shelf_count == SHELF_COUNT)
+    return new_object(t, attributes, bytes);
+  size_t start = reserve(t, bytes);
+  if (is_full) {
+    *shelf = (Shelf){++t->shelf_count, .start = reserve(t, shelf_bytes(t)) + SHELF_BIAS};
+    put(t, AT_SHELVES + 2 * (size_t)(shelf->generation - 1), shelf->start, 2);
+    put(t, shelf->start + SHELF_ATTRIBUTES, attributes, 1);
+  }
+  put(t, shelf->start + 4 * (size_t)shelf->used,
+      BOUNDS(DATA_BASE + start, DATA_BASE + start + bytes), 4);
+  return PUT(OSE_PTR_GENERATION, shelf->generation) |
+         POINTER(FIRST_SHARED_DESCRIPTOR + shelf->used++, DATA_BASE + start);
+}
+
 static inline size_t offset_of(uint32_t pointer) {
   return GET(OSE_PTR_ADDRESS, pointer - DATA_BASE);
 }

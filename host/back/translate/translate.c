@@ -8,6 +8,9 @@
 #include "back/translate/emit/constants.h"
 #include "back/translate/emit/emit.h"
 #include "back/translate/emit/operands.h"
+#include "back/translate/flash.h"
+#include "back/translate/flash_constants.h"
+#include "back/translate/homes.h"
 #include "back/translate/instructions/dispatch.h"
 #include "back/translate/instructions/frames.h"
 #include "back/translate/link.h"
@@ -46,8 +49,7 @@ static GArray *array_of(size_t size) {
   return g_array_new(false, true, size);
 }
 
-static Translator translator_new(const Program *program, Rom *rom, bool stands_alone,
-                                 bool is_paged) {
+static Translator translator_new(const Program *program, Rom *rom, Plan plan) {
   Translator t = {
       .program = program,
       .facts = facts_gather(program),
@@ -63,10 +65,9 @@ static Translator translator_new(const Program *program, Rom *rom, bool stands_a
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .placed = array_of(sizeof(Placed)),
       .placed_as = g_new0(int, program_length(program)),
-      .descriptors = FIRST_DATA_DESCRIPTOR + (is_paged ? FAR_DESCRIPTORS : 0),
-      .is_paged = is_paged,
+      .descriptors = FIRST_DATA_DESCRIPTOR + (plan.is_paged ? FAR_DESCRIPTORS : 0),
       .has_devices = names_device(program, NULL),
-      .stands_alone = stands_alone,
+      .plan = plan,
   };
   t.extents = extents_find(program, &t.facts);
   return t;
@@ -79,6 +80,7 @@ static void translator_clear(Translator *t) {
     g_array_unref(arrays[i]);
   g_hash_table_unref(t->frame_numbers);
   g_free(t->placed_as);
+  g_free(t->constant_at);
   g_free(t->extents);
   g_free(t->pages.frame_of);
   g_free(t->pages.stub_of);
@@ -88,29 +90,33 @@ static void translator_clear(Translator *t) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translator, translator_clear)
 
-// Only the words show whether they fit, so a program that needs pages is translated twice.
-static Rom *translate_for(const Program *program, bool stands_alone, bool is_paged,
-                          Footprint *footprint, GError **error) {
+static Rom *translate_for(const Program *program, Plan plan, Footprint *footprint, GError **error) {
   g_autoptr(Rom) rom = g_new(Rom, 1);
   *rom = (Rom){.code = array_of(sizeof(uint32_t)),
                .origins = array_of(sizeof(int)),
                .flash = g_byte_array_new(),
                .flash_marks = g_byte_array_new(),
+               .constants = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, g_free),
                .pointers = array_of(sizeof(uint32_t)),
                .descriptors = array_of(sizeof(Descriptor)),
                .pushes = array_of(sizeof(Push)),
                .safe_only = array_of(sizeof(int))};
-  g_auto(Translator) t = translator_new(program, rom, stands_alone, is_paged);
+  g_auto(Translator) t = translator_new(program, rom, plan);
   start_data(&t);
+  name_constants(&t);
+  if (plan.is_paged || t.constant_at)
+    place_line_cache(&t);
   start_wide(&t);
   translate_code(&t);
   link_runtime(&t);
   reorder_loops(&t);
   gen_stubs(&t);
-  if (is_paged)
+  if (plan.is_paged) {
     pages_lay_out(&t);
-  else if (!footprint && rom->program_start + t.words->len > CODE_WORDS)
-    return translate_for(program, stands_alone, true, NULL, error);
+  } else if (!footprint && rom->program_start + t.words->len > CODE_WORDS) {
+    plan.is_paged = true;
+    return translate_for(program, plan, NULL, error);
+  }
   place_data(&t);
   place_context_records(&t);
   finish_data(&t);
@@ -120,19 +126,30 @@ static Rom *translate_for(const Program *program, bool stands_alone, bool is_pag
                     t.descriptors, g_array_copy(t.origins)};
     return NULL;
   }
+  g_autofree Home *homes = plan.homes ? NULL : choose_homes(&t);
+  if (homes) {
+    plan.homes = homes;
+    return translate_for(program, plan, NULL, error);
+  }
   return link_program(&t, error) ? g_steal_pointer(&rom) : NULL;
 }
 
+// The tests squeeze small programs, so that they meet every kind of miss; see verification.md.
+static Plan first_plan(bool stands_alone) {
+  int frames = (int)g_ascii_strtoull(g_getenv("OSECPU_SQUEEZE") ?: "", NULL, 10) % FRAME_COUNT;
+  return (Plan){stands_alone, .is_paged = frames, .squeezed_to = frames ? MAX(frames, 2) : 0};
+}
+
 Rom *translate(const Program *program, GError **error) {
-  return translate_for(program, false, false, NULL, error);
+  return translate_for(program, first_plan(false), NULL, error);
 }
 
 Rom *translate_alone(const Program *program, GError **error) {
-  return translate_for(program, true, false, NULL, error);
+  return translate_for(program, first_plan(true), NULL, error);
 }
 
 Footprint translate_footprint(const Program *program) {
   Footprint footprint;
-  translate_for(program, true, false, &footprint, NULL);
+  translate_for(program, (Plan){.stands_alone = true}, &footprint, NULL);
   return footprint;
 }

@@ -9,6 +9,8 @@
 //   loops/           reordered copies of inner loops
 //   contexts/        the stubs and the data for recovery, threads and compartments
 //   pages/           a program that is larger than the code memory
+//   homes.c          where objects go if the data memory or the descriptors are too few,
+//   flash_constants.c  and those that go to the flash
 //   link.c           the runtime, and addresses
 //   translate.c      the steps, in order
 #pragma once
@@ -82,6 +84,22 @@ typedef struct {
   size_t frames_at, groups_at; // in the data
 } Pages;
 
+// Where an object is. A SHARED one is in memory too, but has a shared descriptor.
+typedef enum { HOME_MEMORY, HOME_SHARED, HOME_FLASH } Home;
+
+// The slots of the shelf that is being filled with the objects of some attributes
+typedef struct {
+  int generation, used;
+  size_t start;
+} Shelf;
+
+// What does not fit the chip shows only in a translation, which is then made again.
+typedef struct {
+  bool stands_alone, is_paged;
+  int squeezed_to;   // so many frames, by a test; or 0
+  const Home *homes; // for each instruction that is an object; or NULL
+} Plan;
+
 typedef struct Translator Translator;
 struct Translator {
   const Program *program;
@@ -102,7 +120,11 @@ struct Translator {
   int descriptors;              // so far
   size_t data_bytes, own_bytes; // so far, and the runtime's part of them
   uint64_t lent;                // the spare registers that the support library changes
-  bool has_devices, stands_alone, is_paged;
+  bool has_devices;
+  Plan plan;
+  uint32_t *constant_at; // NULL, or for each WOBJECT that is in the flash, the pointer to it
+  Shelf shelves[PUT(OSE_DESCRIPTOR_STACK, 1)];
+  int shelf_count;
   Pages pages;
   int largest_frame; // that the word instructions use, in bytes
 

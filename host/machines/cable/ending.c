@@ -10,7 +10,7 @@ static Trap trap_of(int number) {
   return traps[number];
 }
 
-static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_t bounds) {
+PointerState described_pointer(uint32_t pointer, uint32_t attributes, uint32_t bounds) {
   int code = GET(OSE_DESCRIPTOR_TYPE, attributes), size = 1 << scale_of_code(code);
   if (GET(OSE_PTR_GENERATION, pointer ^ attributes))
     return (PointerState){.kind = POINTER_DEAD};
@@ -29,7 +29,7 @@ static PointerState pointer_state(uint32_t pointer, uint32_t attributes, uint32_
 
 static PointerState read_descriptor(Channel *channel, uint32_t pointer) {
   uint32_t attributes = channel_word(channel);
-  return pointer_state(pointer, attributes, channel_word(channel));
+  return described_pointer(pointer, attributes, channel_word(channel));
 }
 
 TaggedWord tagged_word_read(Channel *channel) {
@@ -40,14 +40,31 @@ TaggedWord tagged_word_read(Channel *channel) {
   return word;
 }
 
+// The core has no bounds for one.
+static PointerState constant_state(const Constant *constant, uint32_t pointer) {
+  return (PointerState){POINTER_DATA, type_of_code(OSE_TYPE_RAW),
+                        (int32_t)(pointer - constant->start), constant->size};
+}
+
+TaggedWord tagged_word_complete(const Rom *rom, TaggedWord word) {
+  const Constant *constant = word.pointer.kind ? rom_constant(rom, word.value) : NULL;
+  if (constant)
+    word.pointer = constant_state(constant, word.value);
+  return word;
+}
+
 static Likeness read_likeness(Channel *channel, const Program *program, const Rom *rom,
                               uint32_t bits) {
   Likeness likeness = {read_descriptor(channel, bits), -1};
+  const Constant *constant = rom_constant(rom, bits);
+  if (constant)
+    likeness.pointer = constant_state(constant, bits);
   if (GET(OSE_PTR_DESCRIPTOR, bits) < FIRST_DATA_DESCRIPTOR)
     return (Likeness){0};
   for (int label = 0; label < program->label_count; label++)
     if (program->object_at[label] >= 0 &&
-        rom->label_address[label] == GET(OSE_PTR_ADDRESS, bits) - likeness.pointer.index)
+        (uint32_t)rom->label_address[label] ==
+            rom_data_address(rom, bits) - (uint32_t)likeness.pointer.index)
       likeness.label = label;
   return likeness;
 }
@@ -104,7 +121,7 @@ Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Out
   for (int sent = program->has_wide || rom->floats ? FIRST_WIDE_ROW : FIRST_REPORTED_ROW;
        sent <= UINT8_MAX; sent++) {
     int row = sent ^ PRIVILEGED_FLIP;
-    ending.rows[row] = tagged_word_read(channel);
+    ending.rows[row] = tagged_word_complete(rom, tagged_word_read(channel));
     if (ending.kind == ENDING_TRAP && ending.trap == TRAP_TYP_MISMATCH &&
         ending.rows[row].tag < (int)POINTER_TAG) {
       Likeness likeness = read_likeness(channel, program, rom, ending.rows[row].value);

@@ -28,3 +28,9 @@ typedef struct {
 Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome);
 
 TaggedWord tagged_word_read(Channel *channel);
+
+// Adds what only the translator knows of a pointer to a constant in the flash.
+TaggedWord tagged_word_complete(const Rom *rom, TaggedWord word);
+
+// Takes the two words of its descriptor.
+PointerState described_pointer(uint32_t pointer, uint32_t attributes, uint32_t bounds);

@@ -34,9 +34,10 @@ struct CoreHalt {
 };
 
 static Cell cell_of(const CoreHalt *core, TaggedWord word) {
+  word = tagged_word_complete(core->rom, word);
   bool is_code = word.pointer.kind == POINTER_CODE;
   return (Cell){word.tag == UNKNOWN_TAG ? UNKNOWN_BITS : MIN(word.tag, 32), word.value,
-                word.pointer, GET(OSE_PTR_ADDRESS, word.value),
+                word.pointer, rom_data_address(core->rom, word.value),
                 .instruction =
                     is_code ? rom_origin(core->rom, word.pointer.index) : NO_INSTRUCTION};
 }
@@ -49,8 +50,27 @@ static TaggedWord data_word(CoreHalt *core, uint32_t index) {
   return (*page)[index % CACHED_WORDS];
 }
 
+// A pointer there leads to code, to another constant, or to what the program started with.
+static TaggedWord constant_word(const Rom *rom, uint32_t place) {
+  uint32_t value;
+  memcpy(&value, rom->flash->data + place, sizeof value);
+  value = GUINT32_FROM_LE(value);
+  if (!(rom->flash_marks->data[place / 32] >> place / 4 % 8 & 1))
+    return (TaggedWord){32, .value = value};
+  Descriptor descriptor = rom_descriptor(rom, value);
+  return (TaggedWord){POINTER_TAG, value,
+                      described_pointer(value, descriptor.attributes, descriptor.bounds)};
+}
+
 static bool read_word(Halt *halt, Cell pointer, Cell *word) {
   CoreHalt *core = (CoreHalt *)halt;
+  const Constant *constant = rom_constant(core->rom, pointer.address);
+  if (constant && pointer.address - constant->start < constant->size) {
+    *word =
+        cell_of(core, constant_word(core->rom,
+                                    constant->place + (pointer.address - constant->start) / 4 * 4));
+    return true;
+  }
   uint32_t offset = pointer.address - DATA_BASE;
   if (offset < DATA_BYTES)
     *word = cell_of(core, data_word(core, offset / 4));
@@ -77,6 +97,9 @@ static bool read_element(Halt *halt, Cell pointer, int64_t offset, Cell *element
 static Cell label_pointer(Halt *halt, int label) {
   const CoreHalt *core = (CoreHalt *)halt;
   int at = MAX(core->program->data_at[label], core->program->object_at[label]);
+  uint32_t address = core->rom->label_address[label];
+  if (at >= 0 && rom_constant(core->rom, address))
+    return cell_of(core, (TaggedWord){POINTER_TAG, address, {.kind = POINTER_DATA}});
   uint32_t offset =
       at < 0 ? 0
              : contexts_find_object(core->channel, core->program, core->rom, halt->outcome, label);

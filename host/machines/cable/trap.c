@@ -61,14 +61,13 @@ static void explain_no_room(const Instruction *in, size_t unsent_file, Outcome *
     return;
   if (outcome->trap == TRAP_ALLOC_PTRCTRL_ERR)
     outcome_trap(outcome, outcome->trap,
-                 "all %d of the core's descriptors are in use, one for each array; the vm has more",
-                 DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR);
+                 "the core can name about %d arrays at once, and all are in use; the vm has more",
+                 MOST_OBJECTS / 100 * 100);
   else if (wanted >= 0)
     outcome_trap(outcome, outcome->trap,
                  "no room for an array of %" G_GINT64_FORMAT
-                 " more bytes; the core has %d for all data, "
-                 "in %d arrays at most, and the vm has more",
-                 wanted, DATA_BYTES, DESCRIPTOR_COUNT - FIRST_DATA_DESCRIPTOR);
+                 " more bytes; the core has %d for all data, and the vm has more",
+                 wanted, DATA_BYTES);
   else if (in->op == OP_ENTER)
     outcome_trap(outcome, outcome->trap, "the core's %d bytes of memory are full; the vm has more",
                  DATA_BYTES);

@@ -7,6 +7,7 @@
 
 entry gate_call_again
         move site, support_return
+        hook call back3, open_argument
         move t0, R30
         or t0, t0, zero
         sll number, t0, 16

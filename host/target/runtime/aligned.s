@@ -15,11 +15,11 @@ entry gate_aligned_object
         TAKE_ARGUMENTS(no_object)
         blt t2, BLOCK_ALIGNMENT + 1, gate_object, UNLIKELY
         hook call back0, admit_object
-        blt spare_descriptors, 1, no_object, UNLIKELY
-        bne free_descriptor, 0, 1f, LIKELY
-        call back2, find_descriptors
-1:      BLOCK_SIZE(t4, t3, HEADER_BYTES)
         li t1, OWNER_HEAP
+        li t2, OSE_TYPE_RAW
+        NEED_NAME(no_object)
+        move t2, R31
+        BLOCK_SIZE(t4, t3, HEADER_BYTES)
         call back2, take_aligned_block
         beq t5, 0, no_object, UNLIKELY
         li t2, OSE_TYPE_RAW
@@ -30,10 +30,8 @@ entry gate_aligned_local
         TAKE_ARGUMENTS(no_room_for_local)
         blt t2, BLOCK_ALIGNMENT + 1, gate_local, UNLIKELY
         hook call back0, admit_local
-        bne free_descriptor, 0, 1f, LIKELY
-        call back2, find_descriptors
-        beq free_descriptor, 0, gate_local, UNLIKELY
-1:      BLOCK_SIZE(t4, t3, LOCAL_OVERHEAD)
-        li t1, OWNER_STACK
+        call back3, find_local_name
+        move t2, R31
+        BLOCK_SIZE(t4, t3, LOCAL_OVERHEAD)
         call back2, take_aligned_block
         jump took_local_block

@@ -4,7 +4,7 @@
         uses heap
 
 // Gives a block of the size t4 for the owner t1, whose object is at a multiple of t2, or 0.
-routine take_aligned_block, back2 takes t1, t2, t4 gives t4, t5 spoils t0, t6..t13
+routine take_aligned_block, back2 takes t1, t2, t4 gives t4, t5 spoils t0, t6..t13, w0
         add t0, t2, -BLOCK_ALIGNMENT    // the most that can lie before it
         add t4, t4, t0
         call back1, take_block

@@ -5,24 +5,19 @@
         uses descriptors
 
 // Makes an object of the size t3, with the attributes t2, for the owner t1. Gives its pointer in t0
-// and its block's size in t4, or else 0 in t0; free_descriptor is 0 if that is what it lacks.
+// and its block's size in t4, or else 0 and a trap.
 routine allocate, back3 takes t1..t3 gives t0, t4 spoils t5..t13, w0..w2, t1
+        NEED_NAME(1f)
         BLOCK_SIZE(t4, t3, HEADER_BYTES)
-        beq free_descriptor, 0, no_descriptor, UNLIKELY
-have_descriptor:
-        call back1, take_block
-        bne t5, 0, fill_block, LIKELY
+        point back1, 2f
+        POP_EXACT_BLOCK
+        jump fill_block
+2:      bne t5, 0, fill_block, LIKELY
+        li t4, OSE_TRAP_MALLOC_ERROR
         li t0, 0
-        jump back3
-no_descriptor:
-        move t11, t1
-        call back2, find_descriptors
-        move t1, t11
-        bne free_descriptor, 0, have_descriptor
-        li t0, 0
-        jump back3
+1:      jump back3
 
-// The same in the block t5, when there is a free descriptor. The elements are never written, or
+// The same in the block t5, after NEED_NAME. The elements are never written, or
 // zero if they are raw.
 routine fill_block, back3 takes t1..t5 gives t0 spoils t5..t9
         advance t6, root, t5
@@ -49,46 +44,54 @@ fill:
 
 routine describe_block, back3 takes t2, t3, t5 gives t0 spoils t5..t8
         add t5, t5, first_object
-        NAME_OF(t0, free_descriptor)
         sll t6, t5, NAME_BITS
-        get_bounds free_descriptor, t0
-        or t7, t0, t2
-        or t0, t0, t5
         li t8, BOUNDS(0, 0)
         sub t8, t8, t5
         sub t8, t8, t3
+        NAME_OF(t0, free_descriptor)
         sub t8, t8, t6
+        bge spare_descriptors, HEAP_SHARES_BELOW, describe_unshared, LIKELY
+        hook describe_shared
+describe_unshared:
+        get_bounds free_descriptor, t0
+        or t7, t0, t2
+        or t0, t0, t5
         set_descriptor t7, t8
         add spare_descriptors, spare_descriptors, -1
         set_tag t0, t0, pointer_tag
         jump back3
 
 // Frees the object that find_block finds, or gives its trap.
-routine free, back1 takes t0..t3 gives t1 spoils t4..t9, w0..w2
-        call back0, find_block
+routine free, back2 takes t0..t3 gives t1 spoils t4..t9, w0..w2
+        call back1, find_block
         bne t1, 0, 1f, UNLIKELY
         hook call back0, check_owner
-        RELEASE_DESCRIPTOR(t0)
+        RELEASE_NAME
         hook call back0, object_released
-        call back0, release_block
-1:      jump back1
+        move back0, back2
+        jump release_block
+1:      jump back2
 
 // The object at t0 must have the owner t1, the attributes t2, and the size t3 (or any, if t3 is
 // -1). Gives a trap in t1; or 0, with the block in t5, the object's size in t6 and the block's in
 // t4.
-routine find_block, back0 takes t0..t3 gives t1, t4..t6 spoils t7, t8
+routine find_block, back1 takes t0..t3 gives t1, t4..t6 spoils t7, t8, w0..w2
         get_tag t4, t0
         get_attributes t5, t0
         get_bounds t6, t0
-        lw t8, root, AT_FIRST_DESCRIPTOR
         bne t4, pointer_tag, not_an_object
         xor t4, t5, t0
-        sll t7, t0, 32 - FIELD_LOW(OSE_PTR_GENERATION)
         srl t4, t4, FIELD_LOW(OSE_PTR_GENERATION)
-        srl t7, t7, 32 - FIELD_LOW(OSE_PTR_GENERATION)
+        IF_UNSHARED(t0, t7, 1f)
+        li t4, 1
+1:      beq t4, 0, 1f, LIKELY
+        LOOK_UP(t0)
+        move t5, w1
+        xor t4, w1, t0
+        srl t4, t4, FIELD_LOW(OSE_PTR_GENERATION)
+        move t6, w2
         bne t4, 0, already_dead
-        and t5, t5, ATTRIBUTE_BITS
-        bltu t7, t8, not_an_object
+1:      and t5, t5, ATTRIBUTE_BITS
         sll t7, t0, NAME_BITS
         bne t5, t2, not_an_object
 
@@ -102,6 +105,8 @@ routine find_block, back0 takes t0..t3 gives t1, t4..t6 spoils t7, t8
         sub t7, t7, t5
         sub t5, t5, first_object
         sub t6, t7, t6
+        blt t5, heap_start, not_an_object
+        bge t5, heap_end, not_an_object
         lw t4, root, t5, 0
         beq t6, t3, 1f, LIKELY
         bne t3, -1, not_an_object
@@ -111,13 +116,13 @@ routine find_block, back0 takes t0..t3 gives t1, t4..t6 spoils t7, t8
 1:      bne t7, t1, not_an_object
         BLOCK_SIZE(t4, t6, HEADER_BYTES)
         li t1, 0
-        jump back0
+        jump back1
 already_dead:
         li t1, OSE_TRAP_DEAD_PTR
-        jump back0
+        jump back1
 not_an_object:
         li t1, OSE_TRAP_MFREE_ERROR
-        jump back0
+        jump back1
 
 // Raises the trap in t1.
 not_freed:
@@ -125,6 +130,5 @@ not_freed:
         jump trap_at_site
 
 allocation_failed:
-        li t0, OSE_TRAP_ALLOC_PTRCTRL_ERR
-        beq free_descriptor, 0, trap_at_site
-        RAISE(MALLOC_ERROR)
+        move t0, t4
+        jump trap_at_site

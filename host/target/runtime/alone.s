@@ -8,7 +8,7 @@
 #define exit_code t12
 #define trap t12
 #define written t12
-#define disguise t6 // above a byte's 8 bits, so that none is taken for a line feed
+#define disguise t8 // above a byte's 8 bits, so that none is taken for a line feed
 #define last_trap points_at // above its address. It draws nothing, and the loader spares this.
 
 #define NEW_LINE 10
@@ -99,6 +99,8 @@ write_character:
         bgeu written, byte_count, call_done, UNLIKELY
         in t0, OSE_PORT_SEND
         bne t0, 0, line_is_busy, UNLIKELY
+        move t0, written
+        hook call back2, fetch_argument
         lbu t0, root, t1, 0
         add t1, t1, t4
         add written, written, 1

@@ -2,7 +2,7 @@
 // free, a pointer in arg2.
 #include "heap.h"
 
-        uses allocate
+        uses shelves
 
 // These give the pointer in arg0. The translator's code pushes a stack array's pointer.
 entry gate_malloc
@@ -34,7 +34,7 @@ entry gate_mfree
         move t0, arg2
         call back0, array_arguments
         li t1, OWNER_HEAP
-        call back1, free
+        call back2, free
         bne t1, 0, not_freed, UNLIKELY
         leave site
 
@@ -46,7 +46,7 @@ entry gate_tfree
         bne t0, t1, not_on_top
         call back0, array_arguments
         li t1, OWNER_STACK
-        call back1, free
+        call back2, free
         bne t1, 0, not_on_top
         advance stack, stack, 8
         leave site

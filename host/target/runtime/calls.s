@@ -30,6 +30,7 @@ entry gate_call
         li t0, 1
         sw t0, root, AT_FILE_SHIFT
 start_call:
+        hook call back3, open_argument
         move t0, R30
         li busy, 1
         or t0, t0, t0, NEEDS(16)
@@ -151,6 +152,7 @@ send_call:
         hook call back0, contain_call
         hook read_relayed
 ask_host:
+        hook call back2, try_argument
         li points_kind, 0
         li changed, 0
         move header_at, frame_end

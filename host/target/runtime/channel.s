@@ -1,6 +1,8 @@
 // The frames that go to the host, at the pace that its credits allow.
 #include "kernel.h"
 
+        uses look_up
+
 #define FRAME_START root
 
 // Before a loop that never ends, so that the host sees the last points.
@@ -18,9 +20,11 @@ routine put_cell, back1 takes t0, t6 spoils t0, t2, t3, w0..w2
         PUT_BYTE(t2)
         call back0, put_word
         bltu t2, t6, cell_put, LIKELY
-        get_attributes t0, t3
+        LOOK_UP(t3)
+        move t0, w1
+        move t3, w2
         call back0, put_word
-        get_bounds t0, t3
+        move t0, t3
         call back0, put_word
 cell_put:
         move back0, back1

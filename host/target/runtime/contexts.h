@@ -15,8 +15,9 @@
 #define chosen t7 // the thread to run next
 
 // Gives a pointer from which FIELD(name) leads to a field of that compartment.
-#define FIND_COMPARTMENT(into, number) sll into, number, COMPARTMENT_SHIFT; advance into, root, into
-#define FIELD(name) (AT_COMPARTMENTS + COMPARTMENT_##name)
+#define FIND_COMPARTMENT(into, number) \
+  sll into, number, COMPARTMENT_SHIFT; add into, into, AT_COMPARTMENTS; advance into, root, into
+#define FIELD(name) COMPARTMENT_##name
 
 #define FENCE_WINDOW(a, b) \
   sll a, stack_floor, NAME_BITS; sub b, stack_key, stack_top; sub b, b, a; \
@@ -61,6 +62,6 @@
 
 // Takes a pointer, and gives the offset of its object's block and the object's size.
 #define FIND_EXTENT(block, size, pointer) \
-  get_bounds block, pointer; li size, BOUNDS(0, 0); sub block, size, block; \
+  LOOK_UP(pointer); li size, BOUNDS(0, 0); sub block, size, w2; \
   ADDRESS_OF(size, block); sub block, block, size; srl block, block, NAME_BITS; \
   sub size, size, block; sub block, block, first_object

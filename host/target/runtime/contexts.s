@@ -69,7 +69,7 @@ routine widen_window, back0 takes t0 spoils t6, t7
 
 // Starts a context of the kind t3 in the compartment t2, with the tables t8 and t9. Gives its
 // record. Within one compartment, the caller's count of cycles goes on.
-routine push_context, back1 takes t2, t3, t8, t9 gives t5 spoils t0, t3, t4, t6, t7, t10..t13
+routine push_context, back1 takes t2, t3, t8, t9 gives t5 spoils t0, t3, t4, t6, t7, t10..t13, w0
         sub t0, stack, stack_base
         and t4, t0, 3
         bltu stack_top, t0, no_room_for_record, UNLIKELY

@@ -4,10 +4,22 @@
 // again. A free descriptor's bounds hold the next of the list.
 #include "heap.h"
 
-// Leaves free_descriptor 0 only if all are live.
-routine find_descriptors, back2 spoils t0, t1, t6..t10, w0..w2
+// For NEED_NAME. Gives 0 if there is none, and -1 if it is to be asked again.
+routine find_name, back2 takes t1, t2 gives t0, t1, t4 spoils t5..t13, w0..w2
+        li t4, OSE_TRAP_ALLOC_PTRCTRL_ERR
+        move t0, free_descriptor
+        blt spare_descriptors, HEAP_SHARES_BELOW, 1f
+        beq t0, 0, find_descriptors
+        jump back2
+1:      hook find_shared_name
+        li t0, 0
+        jump back2
+
+// Leaves free_descriptor 0 only if all are live. Gives -1, as does a sweep.
+routine find_descriptors, back2 takes t1 gives t0, t1 spoils t5..t10, w0..w2
         lw t8, root, AT_FRESH_DESCRIPTOR
-        li t6, ONE_GENERATION
+        li t6, POINTER(FIRST_SHARED_DESCRIPTOR, 0)
+        li t0, -1
         beq t8, t6, sweep
         li t6, ONE_DESCRIPTOR
 take_fresh:                             // up to eight at a time
@@ -21,7 +33,8 @@ take_fresh:                             // up to eight at a time
 
 // Nothing between the heap and the lowest frame is of use, and wiping that is quicker than reading
 // it.
-routine sweep, back2 spoils t0, t1, t6..t10, w0..w2
+routine sweep, back2 takes t1 gives t0, t1 spoils t5..t10, w0..w2
+        move t5, t1
         hook begin_sweep
 sweep_begun:
         add t9, heap_end, 31
@@ -71,6 +84,9 @@ revive:
 1:      add t8, t8, t9
 more_descriptors:
         bne t8, t10, revive
+        hook call back0, revive_shelves
+        move t1, t5
+        li t0, -1
         jump back2
 
 // Goes from 16 bytes above t8 to 16 bytes above t9, and leaves t8 at t9.
@@ -114,6 +130,10 @@ routine kill_if_stale, back0 takes t0 gives t0 spoils t6, t7
 no_code_pointer:
         srl t7, t7, FIELD_LOW(OSE_PTR_GENERATION)
         beq t7, 0, not_stale
+        hook sweep_shared
+sweep_unshared:
+        hook sweep_constant
+is_stale:
         or t0, t0, zero
         ADDRESS_OF(t0, t0)
         li t7, DEAD_POINTER

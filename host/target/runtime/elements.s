@@ -34,12 +34,15 @@ walk_numbers:
 // Takes the array's bounds in t8.
 routine walk_array, back2
         takes sending, at, left, type, step, taken, t8
+        gives type, step, taken
         spoils element, at, left, t6..t8, w0..w2
         call back1, check_extent
         bne sending, 0, 1f
         bne type, OSE_TYPE_RAW, 1f
         jump back2                      // raw bytes are always defined
-1:      advance at, root, t6
+1:      hook send_constant
+send_memory:
+        advance at, root, t6
 next_element:
         beq step, 4, word_element
         beq step, 2, half_element, LIKELY
@@ -59,6 +62,8 @@ element_done:
 
 // Gives the first element's distance from DATA_BASE, in t6.
 routine check_extent, back1 takes at, left, step, taken, t8 gives t6 spoils t0, t7, t8
+        hook check_constant_extent
+check_memory_extent:
         ADDRESS_OF(t6, at)
         add t7, left, taken
         srl t0, taken, 1
@@ -81,11 +86,12 @@ routine check_extent, back1 takes at, left, step, taken, t8 gives t6 spoils t0, 
 outside_array:
         RAISE(PTR_RANGE_OVER)
 
-// Gives the array's bounds in t8.
-routine open_array, back1 takes at gives type, step, taken, t8 spoils t0, t6, t7
+// Gives the array's attributes in t7, and its bounds in t8.
+routine open_array, back1 takes at gives type, step, taken, t7, t8 spoils t0, t6, w0..w2
         get_tag t6, at
-        get_attributes t7, at
-        get_bounds t8, at
+        LOOK_UP(at)
+        move t7, w1
+        move t8, w2
         bne t6, pointer_tag, wrong_array
         xor t6, t7, at
         srl t6, t6, FIELD_LOW(OSE_PTR_GENERATION)

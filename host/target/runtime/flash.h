@@ -26,6 +26,15 @@
 #define LINE_SLOT (LINE_BYTES + 8)
 #define LINE_CACHE_BYTES (2 * LINE_SETS * LINE_SLOT)
 
+// A constant has a record for each of its names, by descriptor and then by the low bits of the
+// generation. Its first byte has the address CONSTANT_MARGIN.
+#define CONSTANT_START 0 // the pointer to that byte
+#define CONSTANT_SIZE 4
+#define CONSTANT_PLACE 8 // among the lines
+#define CONSTANT_RECORD_BITS 4
+#define CONSTANT_GENERATION_BITS 5
+#define CONSTANT_MARGIN (DATA_BYTES / 8)
+
 #define FLASH_PAGE 256     // the most that one command writes
 #define FLASH_BLOCK 0x8000 // what a host writes at a time
 #define FLASH_TRIES 3
@@ -59,6 +68,9 @@
 
 #define WAKE_FLASH \
   li w1, FLASH_WAKE << 24; li w2, 8; call back0, command_flash; out OSE_PORT_FLASH, zero
+
+// After lines have been read. While the flash is selected, a board may have to keep an LED dark.
+#define END_READING out OSE_PORT_FLASH, zero; sw root, root, AT_NEXT_LINE
 
 // Only the program's own storage makes it so. `root` is no line's number.
 #define IF_FLASH_IS_WRITING(label) \

@@ -140,9 +140,7 @@ retire:
 handler recalled_to_sweep
         lw t0, root, AT_WANTS_SWEEP
         beq t0, 0, no_sweep_wanted, LIKELY
-        move t11, t1
         call back2, sweep
-        move t1, t11
         jump no_sweep_wanted
 
 handler doom_handler_descriptors

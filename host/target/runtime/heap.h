@@ -1,7 +1,7 @@
 // What the heap's modules share.
 #pragma once
 
-#include "kernel.h"
+#include "shelves.h"
 
 #define HEADER_BYTES 4
 #define LOCAL_OVERHEAD 8 // the header, and a last word that leads to the local before
@@ -19,18 +19,28 @@
 #define OWNER_HEAP 1
 #define OWNER_STACK 2
 #define OWNER_FILE 3
-#define OWNER_CONTEXT 4 // a thread, or what a recipe has made
+#define OWNER_CONTEXT 4 // a thread, what a recipe has made, or a shelf
+#define OWNER_SHARED_LOCAL 5
 
 #define NEXT_FREE 4                 // in a free block: the next of its list
 #define AT_MIXED_LIST AT_FREE_LISTS // no block has size 0
 
-#define ONE_GENERATION PUT(OSE_PTR_GENERATION, 1)
-#define ONE_DESCRIPTOR PUT(OSE_PTR_DESCRIPTOR, 1)
-#define ATTRIBUTE_BITS (PUT(OSE_DESCRIPTOR_STACK, 1) * 2 - 1)
+// How take_block begins: gives in t5 a small block from the list for the size t4, or goes on there.
+#define POP_EXACT_BLOCK \
+  and t6, t4, ~LARGEST_SMALL_BLOCK; advance t7, root, t4; bne t6, 0, search; \
+  lw t5, t7, AT_FREE_LISTS; beq t5, 0, search; advance t6, root, t5; lw t6, t6, NEXT_FREE; \
+  sw t6, t7, AT_FREE_LISTS
 
-// Between a pointer's name and the number that stands for it in the list of free descriptors
-#define NUMBER_OF(into, pointer) srl into, pointer, OSE_ADDRESS_BITS
-#define NAME_OF(into, number) sll into, number, OSE_ADDRESS_BITS
+// With this bias, a branch can hold either limit of spare_descriptors.
+#define SPARE_BIAS 48
+#define HEAP_SHARES_BELOW (LEFT_BY_HEAP - SPARE_BIAS)
+#define LOCALS_SHARE_BELOW (LEFT_BY_LOCALS - SPARE_BIAS)
+
+// Makes sure that describe_block has a name for an object with the attributes t2 and the owner t1.
+// If none can be had, t4 is the trap. Spoils t0 and t4 to t13.
+#define NEED_NAME(otherwise) \
+  blt spare_descriptors, HEAP_SHARES_BELOW, 8f, UNLIKELY; bne free_descriptor, 0, 9f, LIKELY; \
+  8: call back2, find_name; blt t0, 0, 8b, UNLIKELY; beq t0, 0, otherwise, UNLIKELY; 9:
 
 // The main thread's stack pointer, in bytes from DATA_BASE. A program can move it anywhere, so it
 // counts only within the running context's part.
@@ -40,17 +50,20 @@
   move into, stack_floor; 9:
 
 // Kills every pointer with the name of this one. That must come before the kernel writes in the
-// object, which a handler could write too. Spoils t6.
+// object, which a handler could write too. Spoils t6. The second also takes a shared name, in t0.
 #define RELEASE_DESCRIPTOR(pointer) \
   sub t6, pointer, last_generation; /* which adds one */ set_descriptor t6, free_descriptor; \
   add spare_descriptors, spare_descriptors, 1; bgeu t6, last_generation, 9f, UNLIKELY; \
   NUMBER_OF(free_descriptor, t6); 9:
+#define RELEASE_NAME \
+  IF_UNSHARED(t0, t6, 8f); hook call back0, release_shared; jump 9f; 8: RELEASE_DESCRIPTOR(t0)
 
 // Frees the newest local. Only this frees one, so it needs no checks. Spoils t0, t4 to t9 and w0 to
 // w2.
 #define RELEASE_LOCAL \
   lhu t5, root, AT_LAST_LOCAL; lw t0, root, AT_LAST_LOCAL; advance t7, root, t5; lw t4, t7, 0; \
-  RELEASE_DESCRIPTOR(t0); add live_locals, live_locals, -1; add t4, t4, -OWNER_STACK; \
+  add live_locals, live_locals, -1; beven t4, 8f, LIKELY; hook call back0, release_shared; jump 9f; \
+  8: RELEASE_DESCRIPTOR(t0); and t4, t4, ~OWNER_BITS; \
   hook call back0, local_released; \
   advance t8, t7, t4; lw t8, t8, -4; advance t9, root, t4; bltu t4, small_limit, 8f, LIKELY; \
   and t6, t4, ~LARGEST_SMALL_BLOCK; beq t6, 0, 8f; \

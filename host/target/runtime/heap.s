@@ -1,13 +1,23 @@
 // Blocks of memory, in bytes from DATA_BASE. Small free blocks have a list for each size, and the
-// rest share one. Neighbours are merged only when the heap or the stack runs out of room.
+// rest share one. Neighbours are merged when the heap or the stack runs out of room. From then on
+// they are also merged whenever enough has been freed to pay for that, which keeps the holes large.
 #include "heap.h"
+
+#define MERGE_AFTER 512        // bytes of large blocks that have been freed,
+#define MERGE_AFTER_A_BLOCK 16 // and more for each block that a merge has to pass
+
+// Puts a free block on the list for its size. Spoils the size.
+#define LIST_BLOCK(block, size, a, b) \
+  advance b, root, block; and a, size, ~LARGEST_SMALL_BLOCK; sw size, b, 0; beq a, 0, 9f, LIKELY; \
+  li size, AT_MIXED_LIST - AT_FREE_LISTS; 9: advance a, root, size; lw size, a, AT_FREE_LISTS; \
+  sw block, a, AT_FREE_LISTS; sw size, b, NEXT_FREE
 
 handler start_heap
         lw heap_start, root, AT_HEAP
         lw t0, root, AT_FIRST_DESCRIPTOR
         move heap_end, heap_start
         li free_descriptor, 0
-        li spare_descriptors, DESCRIPTOR_COUNT - KEPT_DESCRIPTORS
+        li spare_descriptors, FIRST_SHARED_DESCRIPTOR - SPARE_BIAS
         NUMBER_OF(t0, t0)
         sub spare_descriptors, spare_descriptors, t0
         li last_generation, PUT(OSE_PTR_GENERATION, LAST_GENERATION)
@@ -22,41 +32,61 @@ handler start_heap
         jump heap_started
 
 // Gives a block of the size t4 for the owner t1, or 0.
-routine take_block, back1 takes t1, t4 gives t5 spoils t6..t13
-        and t6, t4, ~LARGEST_SMALL_BLOCK
-        advance t7, root, t4
-        bne t6, 0, search
-        lw t5, t7, AT_FREE_LISTS
-        beq t5, 0, search
-        advance t6, root, t5
-        lw t6, t6, NEXT_FREE
-        sw t6, t7, AT_FREE_LISTS
+routine take_block, back1 takes t1, t4 gives t5 spoils t6..t13, w0
+        POP_EXACT_BLOCK
         jump back1
 search:
+        lw t6, root, AT_MERGE_AFTER
         li t9, 0                        // merged yet?
-search_again:
+        beq t6, 0, search_mixed, LIKELY
+        lw t7, root, AT_FREED
+        blt t7, t6, search_small
+merge_and_search:
+        li t9, 1
+        call back0, merge
+search_small:
+        add t10, t4, -BLOCK_ALIGNMENT
+1:      add t10, t10, BLOCK_ALIGNMENT
+        and t6, t10, ~LARGEST_SMALL_BLOCK
+        advance t13, root, t10
+        bne t6, 0, search_mixed, UNLIKELY
+        lw t5, t13, AT_FREE_LISTS
+        beq t5, 0, 1b
+        advance t13, t13, AT_FREE_LISTS - NEXT_FREE
+        jump split
+
+// t13 comes before the smallest block so far that will do, whose size is t10.
+search_mixed:
         call back0, find_ceiling
         sub t8, t8, t4
         advance t6, root, AT_MIXED_LIST - NEXT_FREE
+        li t13, 0
+        li t10, -1
 next_candidate:
         move t7, t6
         lw t5, t7, NEXT_FREE
-        beq t5, 0, grow, LIKELY
+        beq t5, 0, searched, UNLIKELY
         advance t6, root, t5
-        lw t10, t6, 0
-        lw t12, t6, NEXT_FREE
-        blt t10, t4, next_candidate
-        beq t1, OWNER_STACK, split
+        lw t12, t6, 0
+        blt t12, t4, next_candidate
+        bgeu t12, t10, next_candidate
+        beq t1, OWNER_STACK, 1f
         blt t8, t5, next_candidate
+1:      move t13, t7
+        move t10, t12
+        bne t12, t4, next_candidate
+searched:
+        beq t13, 0, grow, LIKELY
 split:
+        lw t5, t13, NEXT_FREE
         sub t10, t10, t4
+        advance t6, root, t5
+        lw t12, t6, NEXT_FREE
+        sw t12, t13, NEXT_FREE
         beq t10, 0, 1f
-        advance t6, t6, t4
-        sw t10, t6, 0
-        sw t12, t6, NEXT_FREE
-        add t12, t5, t4
-1:      sw t12, t7, NEXT_FREE
-        jump back1
+        add t11, t5, t4
+        LIST_BLOCK(t11, t10, t6, t7)
+1:      jump back1
 grow:
         move t5, heap_end
         blt t8, t5, no_room_to_grow
@@ -65,11 +95,8 @@ grow:
         jump fence_stack
 no_room_to_grow:
         li t5, 0
-        beq t9, 0, 1f
+        beq t9, 0, merge_and_search
         jump back1
-1:      li t9, 1
-        call back0, merge
-        jump search_again
 
 // Gives where a new block for the owner t1 must end.
 routine find_ceiling, back0 takes t1 gives t8 spoils t6, t7
@@ -86,25 +113,25 @@ routine release_rest, back0 takes t4, t5 spoils t4, t6, t7
         jump back0
 
 routine release_block, back0 takes t4, t5 spoils t4, t6, t7
-        advance t7, root, t5
-        and t6, t4, ~LARGEST_SMALL_BLOCK
-        sw t4, t7, 0
-        beq t6, 0, 1f, LIKELY
-        li t4, AT_MIXED_LIST - AT_FREE_LISTS
-1:      advance t6, root, t4
-        lw t4, t6, AT_FREE_LISTS
-        sw t5, t6, AT_FREE_LISTS
-        sw t4, t7, NEXT_FREE
+        bltu t4, small_limit, 1f, LIKELY
+        lw t6, root, AT_FREED
+        add t6, t6, t4
+        sw t6, root, AT_FREED
+1:      LIST_BLOCK(t5, t4, t6, t7)
         jump back0
 
-// Puts each run of free blocks on the mixed list as one, and gives the last back to the stack.
-routine merge, back0 spoils t6, t7, t10..t13
+// Lists each run of free blocks as one, and gives the last back to the stack.
+routine merge, back0 spoils t6, t7, t10..t13, w0
+        hook give_up_empty_shelves
+shelves_given_up:
         advance t6, root, LARGEST_SMALL_BLOCK + AT_LOCAL_LISTS - AT_FREE_LISTS
 1:      sw zero, t6, AT_FREE_LISTS
         advance t6, t6, -4
         bgeu t6, root, 1b
         move t10, heap_start
+        li w0, MERGE_AFTER
 start_run:
+        add w0, w0, MERGE_AFTER_A_BLOCK
         move t11, t10
 extend_run:
         beq t10, heap_end, last_run
@@ -126,13 +153,11 @@ end_run:
         sub t12, t12, t13
         add t10, t10, t12
         beq t7, 0, start_run
-        advance t6, root, t11
-        lw t12, root, AT_MIXED_LIST
-        sw t7, t6, 0
-        sw t12, t6, NEXT_FREE
-        sw t11, root, AT_MIXED_LIST
+        LIST_BLOCK(t11, t7, t6, t12)
         jump start_run
 last_run:
+        sw w0, root, AT_MERGE_AFTER
+        sw zero, root, AT_FREED
         move heap_end, t11
 
 // Gives the stack's descriptor the running context's bounds.

@@ -7,10 +7,7 @@
 
 vector fault_in_either_file
         bne in_first_file, 0, fault, LIKELY
-        get_pointer t5
-        get_fault t1
-        move t4, t1
-        SPLIT_FAULT(t0, t1)
+        READ_FAULT
         beq t0, OSE_STORED, pointer_stored
         beq t0, OSE_HELD, 1f
         hook page_fault_in_handler

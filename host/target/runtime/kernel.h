@@ -53,7 +53,7 @@
 #define heap_start K2B
 #define heap_end K1F
 #define free_descriptor K2C   // the first of the list, or 0; see heap.h
-#define spare_descriptors K2D // how many are free, less KEPT_DESCRIPTORS
+#define spare_descriptors K2D // how many are free, less SPARE_BIAS
 
 // The part of the stack that the running context can reach, in bytes from DATA_BASE; its locals
 #define stack_top K32
@@ -74,11 +74,21 @@
 
 #define NEEDS(bits) (PUT(OSE_WIDTH, bits) | PUT(OSE_CHECK_TAGS, 1) | PUT(OSE_PROBE, 1))
 
+#define MOVE_WORD \
+  (PUT(OSE_POINTER, 1) | PUT(OSE_FORM, OSE_FORM_REGISTER) | PUT(OSE_USE, OSE_USE_MOVE))
+
 #define RAISE(trap) li t0, OSE_TRAP_##trap; jump trap_at_site
-// Takes what get_fault gave in `address`.
-#define SPLIT_FAULT(cause, address) \
-  srl cause, address, FIELD_LOW(OSE_FAULT_TRAP); sll address, address, 32 - OSE_CODE_BITS; \
-  and cause, cause, FIELD_ONES(OSE_FAULT_TRAP); srl address, address, 32 - OSE_CODE_BITS
+
+// Gives the cause in t0, the word's address in t1, and in t4 and t5 what get_fault and get_pointer
+// gave. A miss must leave those registers alone.
+#define READ_FAULT \
+  get_pointer w0; get_fault w1; srl w2, w1, FIELD_LOW(OSE_FAULT_TRAP); \
+  and w2, w2, FIELD_ONES(OSE_FAULT_TRAP); beq w2, OSE_TRAP_DEAD_PTR, dead_or_absent, UNLIKELY; \
+  SPLIT_FAULT(w2)
+#define SPLIT_FAULT(cause) \
+  sll t1, w1, 32 - OSE_CODE_BITS; move t0, cause; move t4, w1; srl t1, t1, 32 - OSE_CODE_BITS; \
+  move t5, w0
+
 #define SET_CONTROL(bit) li w0, PUT(OSE_CONTROL_##bit, 1); out OSE_PORT_CONTROL, w0
 #define CLEAR_CONTROL(bit) li w0, PUT(OSE_CONTROL_##bit, 1) << 4; out OSE_PORT_CONTROL, w0
 
@@ -94,6 +104,20 @@
   9: in into, OSE_PORT_RECEIVE; and w0, into, NO_BYTE; bne w0, 0, 9b, UNLIKELY
 #define PAUSE_SOON li w0, -1; sw w0, root, AT_WATCH_SPAN; sw zero, root, AT_WATCH_STACK
 #define LONGEST_MESSAGE 64
+
+#define ONE_GENERATION PUT(OSE_PTR_GENERATION, 1)
+#define ONE_DESCRIPTOR PUT(OSE_PTR_DESCRIPTOR, 1)
+#define ATTRIBUTE_BITS (PUT(OSE_DESCRIPTOR_STACK, 1) * 2 - 1)
+
+// Between a pointer's name and the number that stands for it in the list of free descriptors
+#define NUMBER_OF(into, pointer) srl into, pointer, OSE_ADDRESS_BITS
+#define NAME_OF(into, number) sll into, number, OSE_ADDRESS_BITS
+
+#define WITHOUT_GENERATION(into, pointer) \
+  sll into, pointer, FIELD_BITS(OSE_PTR_GENERATION); srl into, into, FIELD_BITS(OSE_PTR_GENERATION)
+
+// Gives in w1 and w2 the two words of the pointer's descriptor, as if all were in the core's table.
+#define LOOK_UP(pointer) or w0, pointer, zero; call back0, look_up
 
 // A pointer's address, and the log2 of the bytes that an element of a type code takes
 #define ADDRESS_OF(into, pointer) sll into, pointer, NAME_BITS; srl into, into, NAME_BITS

@@ -17,9 +17,33 @@
 #define AT_FILE_BYTES (AT_TYPE_CODES + 24)  // for each type code: what fileWrite takes of one
 #define AT_LAST_LOCAL (AT_FILE_BYTES + 32)  // the newest: its pointer's name, above its block
 #define AT_FIRST_STACK (AT_LAST_LOCAL + 4)  // the main thread's FIRST_STACK, or 0 while it runs
+#define AT_FREED (AT_FIRST_STACK + 4)       // bytes of large blocks, since the last merge
+#define AT_MERGE_AFTER (AT_FREED + 4)       // 0 before the first
+
+// Shared descriptors; see shelves.h
+#define SHARED_BITS 3 // these top bits of their numbers are ones
+#define SHARED_DESCRIPTORS (DESCRIPTOR_COUNT >> SHARED_BITS)
+#define FIRST_SHARED_DESCRIPTOR (DESCRIPTOR_COUNT - SHARED_DESCRIPTORS)
+#define SHELF_COUNT 30 // for the generations from 1 on
+#define RETIRED 1      // a shelf or a slot that must wait for a sweep; one that is 0 is free
+#define SHELF_BIAS 8   // from its block to its slots. From there come these two bytes,
+#define SHELF_ATTRIBUTES (-4)
+#define SHELF_NEXT (-3)                       // before which no slot is free,
+#define SHELF_OWNERS (4 * SHARED_DESCRIPTORS) // and with quotas, a byte for each slot
+
+#define AT_SHELVES (AT_MERGE_AFTER + 4)               // a half for each: where its slots are
+#define AT_SHELF_BYTES (AT_SHELVES + 2 * SHELF_COUNT) // from the translator: of a block
+#define AT_OPEN_SHELF (AT_SHELF_BYTES + 4)            // its generation, or 0 if all are full
+#define AT_RETIRED_SLOTS (AT_OPEN_SHELF + 4)
+#define AT_LAST_MISS (AT_RETIRED_SLOTS + 4)
+
+// Of the other descriptors, the heap leaves so many to locals, and locals so many to loans.
+#define LEFT_BY_HEAP 79
+#define LEFT_BY_LOCALS 16
+#define MOST_OBJECTS (FIRST_SHARED_DESCRIPTOR - LEFT_BY_HEAP + SHELF_COUNT * SHARED_DESCRIPTORS)
 
 // From the translator
-#define AT_SUPPORT (AT_FIRST_STACK + 4)          // the address of the support library's first word,
+#define AT_SUPPORT (AT_LAST_MISS + 4)          // the address of the support library's first word,
 #define AT_PROGRAM (AT_SUPPORT + 4)              // and of the program's
 #define AT_COPIES_START (AT_PROGRAM + 4)         // a half: that of the reordered copies of loops,
 #define AT_COPIES_LENGTH (AT_COPIES_START + 2)   // and a half: their words
@@ -69,8 +93,22 @@
 #define AT_LINE_HASH (AT_LINES_READ + 4)
 #define AT_FLASH_BLOCK 0x400 // what programmer.s writes
 
+// Constants in the flash. The first three are from the translator.
+#define AT_FIRST_CONSTANT (AT_LINE_HASH + 4)        // their descriptors, as a pointer has them:
+#define AT_CONSTANTS_SPAN (AT_FIRST_CONSTANT + 4)   // the first, and how many
+#define AT_CONSTANT_RECORDS (AT_CONSTANTS_SPAN + 4) // in the flash: where descriptor 0's would be
+#define AT_LAST_CONSTANT (AT_CONSTANT_RECORDS + 4)  // the name that was read last,
+#define AT_CONSTANT (AT_LAST_CONSTANT + 4)          // and its record
+#define AT_LAST_READER (AT_CONSTANT + 12)           // the word that did, and what that says
+#define AT_READER_OFFSET (AT_LAST_READER + 4)
+#define AT_READER_FORM (AT_READER_OFFSET + 4)
+#define AT_READER_SCALE (AT_READER_FORM + 1)
+#define AT_READER_BYTES (AT_READER_SCALE + 1)    // less 1
+#define AT_ARGUMENT_PLACE (AT_READER_FORM + 4)   // in the flash, of a gate's array; or 0
+#define AT_ARGUMENT_ROOM (AT_ARGUMENT_PLACE + 4) // the bytes from there to its end
+
 // System calls
-#define AT_FILE_SHIFT (AT_LINE_HASH + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
+#define AT_FILE_SHIFT (AT_ARGUMENT_ROOM + 4)  // 1 if a file comes as UINT8, and 0 if as raw bytes
 #define AT_WRITTEN (AT_FILE_SHIFT + 2)     // for a write, its upper half: the bytes that have gone
 #define AT_FLASH_FITS (AT_FILE_SHIFT + 4)  // not 0 once it is known to hold the storage
 #define AT_LAST_VALUES (AT_FLASH_FITS + 4) // of R35 to R38, as the host last saw them

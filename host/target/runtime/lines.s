@@ -59,7 +59,17 @@ read_line:
         bne t2, t4, line_is_damaged, UNLIKELY
         sw t5, slot, SLOT_NUMBER
         sw t3, root, AT_NEXT_LINE
-        jump in_slot
+        lhu t2, slot, -LINE_MARK_BYTES
+        move t3, slot
+mark_word:
+        beq t2, 0, in_slot, LIKELY
+        beven t2, 1f
+        lw t4, t3, 0
+        set_tag t4, t4, pointer_tag
+        sw t4, t3, 0
+1:      srl t2, t2, 1
+        advance t3, t3, 4
+        jump mark_word
 
 line_is_damaged:
         sw zero, slot, SLOT_NUMBER      // no line 0 is ever asked for

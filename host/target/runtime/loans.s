@@ -12,11 +12,13 @@
 
 // Takes a pointer in R30, a size, and whether the loan is read-only.
 entry gate_lend
+        hook lend_constant
+lend_memory:
         li t3, LOAN_BYTES - LOCAL_OVERHEAD
         call back0, admit_local
         move t1, R30
         move t3, R31
-        beq t3, 0, find_name
+        beq t3, 0, name_loan
         bltu t1, last_generation, 1f, LIKELY
         NUMBER_OF(t0, t1)
         li t2, DEAD_POINTER >> OSE_ADDRESS_BITS & (1 << NAME_BITS) - 1
@@ -30,8 +32,9 @@ entry gate_lend
         lbu t0, t1, -1
 
 // A loan may die before it is released, and a sweep must not revive its descriptor in between.
-find_name:
+name_loan:
         bne free_descriptor, 0, 1f, LIKELY
+        li t1, OWNER_STACK
         call back2, find_descriptors
         li t0, OSE_TRAP_ALLOC_PTRCTRL_ERR
         beq free_descriptor, 0, trap_at_site
@@ -40,7 +43,7 @@ find_name:
         bltu t0, last_generation, 1f, LIKELY
         get_bounds free_descriptor, t2
         set_descriptor t0, zero
-        jump find_name
+        jump name_loan
 1:      li t4, LOAN_BYTES
         POP_BLOCK(AT_LOCAL_LISTS, new_loan)
 make_loan:
@@ -63,12 +66,12 @@ make_loan:
         bne t4, 0, 1b, UNLIKELY
         sw t7, t5, LOAN_NEXT
 
-        get_attributes t6, t1
+        LOOK_UP(t1)
         get_bounds free_descriptor, t2
         move t0, R32
         ADDRESS_OF(t1, t1)
         sne t0, t0, zero
-        and t6, t6, PUT(OSE_DESCRIPTOR_READ_ONLY, 1)
+        and t6, w1, PUT(OSE_DESCRIPTOR_READ_ONLY, 1)
         sll t0, t0, FIELD_LOW(OSE_DESCRIPTOR_READ_ONLY)
         or t6, t6, OSE_TYPE_RAW
         or t6, t6, t0
@@ -111,6 +114,10 @@ next_loan:
         lw w2, t9, LOAN_PARENT
         IF_DEAD(w0, drop_loan)
         IF_DEAD(w2, 1f)
+        jump keep_loan
+1:      IF_UNSHARED(w2, w1, 1f)
+        FIND_SHELF(w1, w2, 1f)
+        SHELVED_BOUNDS(w1, w2, t6, 1f)
         jump keep_loan
 1:      sub w0, w0, last_generation     // which adds one, as its release will again
         set_descriptor w0, zero

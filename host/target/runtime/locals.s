@@ -2,11 +2,12 @@
 // of each block, outside its bounds, is the AT_LAST_LOCAL before.
 #include "objects.h"
 
-        uses allocate
+        uses shelves
 
 entry gate_local
         move t3, R30
         hook call back0, admit_local
+        blt spare_descriptors, LOCALS_SHARE_BELOW, any_local, UNLIKELY
         TAKE_SMALL_BLOCK(LOCAL_OVERHEAD, AT_LOCAL_LISTS, any_local)
 make_local:
         hook call back0, charge_block
@@ -39,20 +40,55 @@ zero_last:                              // these two may fall on the kernel's wo
         leave site
 
 any_local:
-        bne free_descriptor, 0, new_local, LIKELY
-        call back2, find_descriptors
-        bne free_descriptor, 0, gate_local
-        RAISE(ALLOC_PTRCTRL_ERR)
-new_local:
         srl t1, t3, OSE_DATA_BITS
-        BLOCK_SIZE(t4, t3, LOCAL_OVERHEAD)
         bne t1, 0, no_room_for_local, UNLIKELY
-        li t1, OWNER_STACK
+        call back3, find_local_name
+        TAKE_SMALL_BLOCK(LOCAL_OVERHEAD, AT_LOCAL_LISTS, new_local)
+        jump took_local_block
+new_local:
+        BLOCK_SIZE(t4, t3, LOCAL_OVERHEAD)
         call back1, take_block
 took_local_block:
         advance t7, root, t5
         advance t9, t7, t4
-        bne t5, 0, make_local, LIKELY
+        beq t5, 0, no_room_for_local, UNLIKELY
+        bge spare_descriptors, LOCALS_SHARE_BELOW, make_local, LIKELY
+
+        move t10, t7
+        li t2, OSE_TYPE_RAW
+        call back3, fill_block
+        call back1, link_local
+        move R30, t0
+        leave site
+
+// Makes the object t0, in the block at t10 of the size t4, the newest local.
+routine link_local, back1 takes t0, t4, t10 spoils t6..t8, w0..w2
+        hook call back0, charge_block
+        IF_UNSHARED(t0, t6, 1f)
+        or t6, t4, OWNER_SHARED_LOCAL
+        sw t6, t10, 0
+1:      lw t8, root, AT_LAST_LOCAL
+        NUMBER_OF(t6, t0)
+        advance t7, t10, t4
+        NAME_OF(t6, t6)
+        sw t8, t7, -4
+        sub t7, t10, root
+        add live_locals, live_locals, 1
+        or t6, t6, t7
+        sw t6, root, AT_LAST_LOCAL
+        jump back1
+
+// Gives the owner for its block.
+routine find_local_name, back3 gives t1 spoils t0, t2, t4..t13, w0..w2
+        li t1, OWNER_STACK
+        blt spare_descriptors, LOCALS_SHARE_BELOW, 2f, UNLIKELY
+        bne free_descriptor, 0, 1f, LIKELY
+        call back2, find_descriptors
+1:      jump back3
+2:      li t2, OSE_TYPE_RAW
+        NEED_NAME(1f)
+        jump back3
+1:      beq t4, OSE_TRAP_ALLOC_PTRCTRL_ERR, allocation_failed
 no_room_for_local:
         RAISE(STACK_ALLOC_ERROR)
 

@@ -1,7 +1,7 @@
 // C's malloc and free. Each gate takes and gives R30.
 #include "objects.h"
 
-        uses allocate
+        uses shelves
 
 // Most objects take a block of 16 or 24 bytes, and those need no loop. Zeros go in from both ends,
 // which may overlap.
@@ -32,7 +32,7 @@ other_object:
 entry gate_object
         move t3, R30
         hook call back0, admit_object
-        blt spare_descriptors, 1, no_object
+        blt spare_descriptors, HEAP_SHARES_BELOW, any_object
         add t4, t3, -LEAST_USUAL_SIZE
         bgeu t4, 2 * BLOCK_ALIGNMENT, other_object, UNLIKELY
         and t4, t4, BLOCK_ALIGNMENT
@@ -62,13 +62,16 @@ any_object:
         call back3, allocate
         beq t0, 0, no_object, UNLIKELY
 
-// Takes what `allocate` gives. A small block is marked, so that it is freed quickly.
+// Takes what `allocate` gives. A small block is marked, so that it is freed quickly, unless its
+// descriptor is shared.
 give_object:
         hook call back0, own_object
         move R30, t0
         and t4, t4, ~LARGEST_SMALL_BLOCK
         bne t4, 0, 1f, UNLIKELY
-        ADDRESS_OF(t5, t0)
+        IF_UNSHARED(t0, t5, 2f)
+        leave site
+2:      ADDRESS_OF(t5, t0)
         or t1, t0, zero
         sub t5, t5, first_object
         advance t7, root, t5
@@ -111,7 +114,7 @@ free_any_object:
         li t1, OWNER_HEAP
         li t2, OSE_TYPE_RAW
         li t3, -1
-        call back1, free
+        call back2, free
         bne t1, 0, not_freed, UNLIKELY
         leave site
 
@@ -119,19 +122,18 @@ free_any_object:
 entry gate_size
         move t0, R30
         get_tag t4, t0
-        get_attributes t5, t0
-        get_bounds t6, t0
+        LOOK_UP(t0)
         bne t4, pointer_tag, free_any_object, UNLIKELY
-        xor t5, t5, t0
+        xor t5, w1, t0
         srl t5, t5, FIELD_LOW(OSE_PTR_GENERATION)
         bne t5, 0, free_any_object, UNLIKELY
         sll t7, t0, NAME_BITS
-        add t7, t7, t6
+        add t7, t7, w2
         srl t7, t7, FIELD_LOW(OSE_DESCRIPTOR_MINUS_BASE)
         and t4, t0, 3
         or t7, t7, t4
         bne t7, 0, free_any_object, UNLIKELY
-        add t6, t6, t0
+        add t6, w2, t0
         sub t6, zero, t6
         ADDRESS_OF(t6, t6)
         move R30, t6

@@ -61,6 +61,7 @@ miss_starts:                            // the profiler watches this word
         set_code linked, template
 1:      move t1, linked
 run_there:
+        END_READING
         RESTORE_HIGH(saved_high, t0, t2)
         jump run_again
 no_such_link:
@@ -101,8 +102,10 @@ far_miss_starts:                        // and this one
 
 // The sweep makes each pointer into a frame a far one.
 flush_frames:
+        li t1, 0
         call back2, sweep
         lw t0, root, AT_FIRST_LOOSE_FRAME
+        sw zero, root, AT_LAST_READER
         li linked, 0                    // no word is left to blame for a damaged page
         sw t0, root, AT_NEXT_FRAME
         lw t0, root, AT_PROGRAM

@@ -1,12 +1,13 @@
 // What each compartment has of the heap. A table says who is charged for each
-// descriptor's object, which is also who may free it.
+// descriptor's object, which is also who may free it. Each shelf ends with such a table.
 #include "contexts.h"
 
         uses contexts
 
 #define FIND_OWNER(into, pointer) \
-  lw w0, root, AT_OWNERS; NUMBER_OF(into, pointer); and into, into, DESCRIPTOR_COUNT - 1; \
-  advance w0, root, w0; advance into, w0, into
+  NUMBER_OF(into, pointer); lw w0, root, AT_OWNERS; and into, into, DESCRIPTOR_COUNT - 1; \
+  advance w0, root, w0; add w2, into, -FIRST_SHARED_DESCRIPTOR; blt w2, 0, 9f, LIKELY; \
+  FIND_SHELF(w0, pointer, 9f); add into, w2, SHELF_OWNERS; 9: advance into, w0, into
 
 // Each of these traps unless the running compartment may have an object of the size t3.
 routine admit_local, back0 takes t3 spoils w0..w2

@@ -2,7 +2,7 @@
 // of a compartment that can be restarted. They are blocks of the heap that no gate will free.
 #include "contexts.h"
 
-        uses allocate
+        uses shelves
         uses aligned_blocks
 
 #define recipe t11
@@ -19,12 +19,12 @@ build_object:
         NEXT_OF_RECIPE
         lw t3, recipe, RECIPE_SIZE
         blt t3, 0, link_objects
-        bne free_descriptor, 0, 1f, LIKELY
-        call back2, find_descriptors
-        beq free_descriptor, 0, not_built
-1:      lhu t2, recipe, RECIPE_ALIGNMENT
-        BLOCK_SIZE(t4, t3, HEADER_BYTES)
+        lhu t2, recipe, RECIPE_ATTRIBUTES
         li t1, OWNER_STACK              // which may take the reserve
+        NEED_NAME(not_built)
+        NEXT_OF_RECIPE
+        lhu t2, recipe, RECIPE_ALIGNMENT
+        BLOCK_SIZE(t4, t3, HEADER_BYTES)
         call back2, take_aligned_block
         beq t5, 0, not_built
         NEXT_OF_RECIPE
@@ -91,9 +91,10 @@ routine open_object, back0 takes t1 gives t1 spoils t6
         advance t1, root, t1
         jump back0
 
+// Only the heap has objects that begin there, and constants in the flash start lower.
 #define IF_STATIC(pointer, label) \
-  lw t4, root, AT_FIRST_DESCRIPTOR; sll t5, pointer, 32 - FIELD_LOW(OSE_PTR_GENERATION); \
-  srl t5, t5, 32 - FIELD_LOW(OSE_PTR_GENERATION); bltu t5, t4, label
+  ADDRESS_OF(t4, pointer); sub t4, t4, first_object; blt t4, heap_start, label; \
+  bge t4, heap_end, label; bgeu pointer, last_generation, label
 
 // Frees the table t0, if `build` made it, and all that it made for it.
 routine demolish, back2 takes t0 spoils t0, t4..t11, w0..w2
@@ -114,7 +115,7 @@ demolished:
 routine discard_object, back1 takes t0 spoils t4..t9, w0..w2
         FIND_EXTENT(t5, t4, t0)
         BLOCK_SIZE(t4, t4, HEADER_BYTES)
-        RELEASE_DESCRIPTOR(t0)
+        RELEASE_NAME
         hook call back0, object_released
         move back0, back1
         jump release_block

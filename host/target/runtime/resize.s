@@ -4,18 +4,20 @@
 
         uses objects
 
-#define old_size t2
+#define old_size t10
 #define new_size t3
 #define wanted t11 // the size of the block
 #define block t12
 #define room t13 // what it has so far
 
 entry gate_resize
-        move t0, R30
         li t1, OWNER_HEAP
         li t2, OSE_TYPE_RAW
+        NEED_NAME(borrow_name)
+have_name:
+        move t0, R30
         li t3, -1
-        call back0, find_block
+        call back1, find_block
         bne t1, 0, not_freed, UNLIKELY
         hook call back0, check_owner
         move new_size, R31
@@ -29,8 +31,8 @@ entry gate_resize
         hook call back0, admit_growth
         li t1, OWNER_HEAP
         call back0, find_ceiling
-        add t10, block, wanted
-        blt t8, t10, no_object, UNLIKELY
+        add t9, block, wanted
+        blt t8, t9, no_object, UNLIKELY
 take_next_block:
         add t5, block, room
         beq t5, heap_end, move_heap_end
@@ -50,20 +52,22 @@ blocked:
         call back0, release_rest
         jump no_object
 move_heap_end:
-        move heap_end, t10
+        move heap_end, t9
         move room, wanted
         call back0, fence_stack
 
 fit_block:
-        RELEASE_DESCRIPTOR(t0)
+        move t5, block
+        call back3, describe_block
+        move t1, t0
+        move t0, R30
+        RELEASE_NAME
         BLOCK_SIZE(t4, old_size, HEADER_BYTES)
         hook call back0, object_released
         add t5, block, wanted
         sub t4, room, wanted
         call back0, release_rest
-        bne free_descriptor, 0, 1f, LIKELY
-        call back2, find_descriptors
-1:      advance t6, root, block
+        advance t6, root, block
         or t4, wanted, OWNER_HEAP
         sw t4, t6, 0
         advance t7, t6, wanted
@@ -83,10 +87,15 @@ more_words:
         bne t6, t7, zero_new_word
 resized:
         move t4, wanted
-        move t5, block
-        li t2, OSE_TYPE_RAW
-        call back3, describe_block
+        move t0, t1
         jump give_object
+
+// A block must be able to shrink, and its old name makes up for this one.
+borrow_name:
+        bne free_descriptor, 0, have_name
+        call back2, find_descriptors
+        bne free_descriptor, 0, have_name
+        jump no_object
 
 // Takes the free block t5, of the size t4, off whichever list it is on.
 #define TRY_LIST point back0, 9f; jump try_list; 9:

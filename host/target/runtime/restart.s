@@ -51,7 +51,7 @@ doom_context:                           // of the compartment t2, with the recor
         and each, each, ~3
 next_four:
         add each, each, -4
-        blt each, 0, all_freed, UNLIKELY
+        blt each, 0, free_shared, UNLIKELY
         lw t2, t11, each, 0
         beq t2, 0, next_four
         move t3, each
@@ -68,7 +68,24 @@ next_object:
         bne t2, 0, next_object
         jump next_four
 
-all_freed:
+free_shared:
+        li each, SHELF_COUNT
+2:      NUMBERED_SHELF(t11, each, 3f)
+        li t3, SHARED_DESCRIPTORS
+        advance t11, t11, SHELF_OWNERS
+1:      add t3, t3, -1
+        blt t3, 0, 3f, UNLIKELY
+        lbu t0, t11, t3, 0
+        bne t0, t10, 1b
+        add t1, t3, FIRST_SHARED_DESCRIPTOR
+        sll t0, each, FIELD_LOW(OSE_PTR_GENERATION)
+        NAME_OF(t1, t1)
+        or t0, t0, t1
+        call back1, discard_object
+        jump 1b
+3:      add each, each, -1
+        bne each, 0, 2b
+
         FIND_COMPARTMENT(each, victim)
         lw t0, each, FIELD(TABLE)
         call back2, demolish

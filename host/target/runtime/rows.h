@@ -1,9 +1,6 @@
 // Registers chosen at run time, by writing the `move` that names them. t1 is the register, numbered
 // as privileged code sees it.
 
-#define MOVE_WORD \
-  (PUT(OSE_POINTER, 1) | PUT(OSE_FORM, OSE_FORM_REGISTER) | PUT(OSE_USE, OSE_USE_MOVE))
-
 routine read_row, back1 takes t1 gives t0 spoils w0..w2
         srl w0, t1, 6
         and w1, t1, 63

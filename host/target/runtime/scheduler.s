@@ -23,8 +23,11 @@
         lw t3, chosen, THREAD_VALUE;                                                               \
         lw t5, chosen, THREAD_OWNER;                                                               \
         xor t0, t0, t2;                                                                            \
-        bgeu t0, t8, found, UNLIKELY;           /* its word has died */                            \
-        lw t0, t2, 0;                                                                              \
+        bltu t0, t8, 6f, LIKELY;                                                                   \
+        LOOK_UP(t2);                                                                               \
+        xor t0, w1, t2;                                                                            \
+        bgeu t0, t8, found;                     /* its word has died */                            \
+6:      lw t0, t2, 0;                                                                              \
         add t4, t4, -1;                                                                            \
         bne t0, t3, found, UNLIKELY;            /* or changed */                                   \
         beq t5, 0, 9f, LIKELY;                                                                     \
@@ -117,6 +120,10 @@ threads_idle:
 awaits_stale:                           // a pointer that has died, or else the load traps
         get_tag t0, t1
         bne t0, pointer_tag, read_awaited
+        LOOK_UP(t1)
+        xor t0, w1, t1
+        srl t0, t0, FIELD_LOW(OSE_PTR_GENERATION)
+        beq t0, 0, read_awaited
         leave site
 timed_out:
         li t0, 1

@@ -6,15 +6,24 @@
 
 // At RUNTIME_START. A fault in the kernel belongs to the instruction that entered it.
 vector fault
-        get_pointer t5
-        get_fault t1
-        move t4, t1
-        SPLIT_FAULT(t0, t1)
+        READ_FAULT
         beq t0, OSE_HELD, recall
         beq t0, OSE_TRAP_STACK_ALLOC_ERROR, 1f
+        hook pointer_leaves_name
+pointer_has_not_left:
         hook page_fault
 no_page_fault:
         jump report_fault
+
+// In either file
+dead_or_absent:
+        hook miss
+no_miss:
+        li w2, OSE_TRAP_DEAD_PTR
+        SPLIT_FAULT(w2)
+        hook constant_fault
+        jump report_fault
+
 1:      hook widen_stack
 stack_is_full:
         hook stack_overflow

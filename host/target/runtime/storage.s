@@ -84,7 +84,6 @@ check_part:
 // An element of UINT8 takes a half. Raw bytes and those of SINT32 lie side by side.
         move at, P31
         call back1, open_array
-        get_attributes t7, at
         and t7, t7, PUT(OSE_DESCRIPTOR_READ_ONLY, 1)
         beq t7, 0, 1f, LIKELY
         beq operation, STORAGE_READ, bad_access, UNLIKELY
@@ -100,7 +99,8 @@ check_part:
         call back2, walk_array          // `polls` is 0, and so it only checks
         move at, P31
         move t2, size
-        get_bounds t8, at
+        LOOK_UP(at)
+        move t8, w2
 1:      call back1, check_extent
         and step, step, 2
         bne step, 0, 1f
@@ -135,6 +135,8 @@ choose_piece:
         bltu piece, t0, 1f
         move piece, t0
 1:      beq operation, STORAGE_READ, read_piece
+        move t0, done
+        hook call back2, fetch_argument
         bodd polls, read_piece
         li t2, FLASH_PROGRAM << 24
         beq operation, STORAGE_WRITE, change_flash

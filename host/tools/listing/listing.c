@@ -46,6 +46,8 @@ void listing_append_map(GString *out, const Program *program, const Rom *rom) {
   if (rom && rom->frames)
     g_string_append_printf(out, "pages     %d words, from the flash\n",
                            end_of_code(rom) - CODE_WORDS);
+  if (rom && rom->constant_bytes)
+    g_string_append_printf(out, "constants %zu bytes, from the flash\n", rom->constant_bytes);
   g_string_append_printf(out, "\nlabel  address  %-16s  %-24s  source\n", "kind", "name");
   for (int label = 0; label < program->label_count; label++)
     if (program->label_at[label] >= 0)

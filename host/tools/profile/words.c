@@ -131,7 +131,8 @@ void word_counter_retire(WordCounter *counter, const Retirement *retired) {
     const Rom *rom = counter->profile->rom;
     follow_activities(counter, retired);
     counter->has_missed |=
-        address && (address == rom->miss_starts || address == rom->far_miss_starts);
+        address && (address == rom->miss_starts || address == rom->far_miss_starts ||
+                    address == rom->object_misses || address == rom->constant_misses);
     if (counter->profile->running == share && counter->previous_cycle)
       share->previous = 0;
     return;

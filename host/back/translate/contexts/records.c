@@ -87,7 +87,7 @@ void place_context_records(Translator *t) {
   if (t->facts.has_scheduler)
     place_scheduler(t);
   if (t->facts.has_owners)
-    put(t, AT_OWNERS, reserve(t, DESCRIPTOR_COUNT), 4);
+    put(t, AT_OWNERS, reserve(t, FIRST_SHARED_DESCRIPTOR), 4);
   if (t->facts.services >> SERVICE_TRY & 1)
     place_rules(t);
 }

@@ -41,7 +41,7 @@ static void place_rules_in_flash(Translator *t, const FunctionMap *functions) {
 void place_rules(Translator *t) {
   g_auto(FunctionMap) functions = function_map_find(t->program);
   put(t, AT_STUBS, t->rom->code_start + t->stubs_start, 4);
-  if (t->is_paged) {
+  if (t->plan.is_paged) {
     place_rules_in_flash(t, &functions);
     return;
   }

@@ -148,7 +148,7 @@ static void gen_way_back(Translator *t, Detour detour) {
 // C's compiler orders its own instructions, and the debugger needs the plain order. An early load
 // of a device could not be taken back.
 void reorder_loops(Translator *t) {
-  if (t->facts.has_words || t->program->has_stops || t->has_devices || t->is_paged)
+  if (t->facts.has_words || t->program->has_stops || t->has_devices || t->plan.is_paged)
     return;
   g_autoptr(GArray) chosen = choose_loops(t);
   g_autoptr(GArray) detours = g_array_new(false, false, sizeof(Detour));

@@ -63,7 +63,6 @@ static int page_count(const Translator *t) {
 }
 
 static void place_tables(Translator *t) {
-  place_line_cache(t);
   t->pages.frames_at = reserve(t, 2 * (size_t)(FRAME_COUNT + 2)); // and the end of a search
   t->pages.groups_at = reserve(t, 4 * (t->words->len / LINK_GROUP_WORDS + 1));
   put_pointer(t, AT_FRAMES, POINTER(ROOT_DESCRIPTOR, DATA_BASE + t->pages.frames_at));
@@ -93,7 +92,8 @@ void pages_lay_out(Translator *t) {
   for (int page = 0; page < page_count(t); page++)
     if (t->pages.frame_of[page])
       t->pages.frame_of[page] = frame++;
-  t->pages.first_loose_frame = frame;
+  t->pages.first_loose_frame =
+      t->plan.squeezed_to ? MAX(frame, FRAME_COUNT - t->plan.squeezed_to) : frame;
   place_tables(t);
 }
 
@@ -105,14 +105,14 @@ static uint32_t pointer_to_word(const Translator *t, int index) {
 }
 
 uint32_t pointer_to_mark(const Translator *t, Mark mark) {
-  return t->is_paged ? pointer_to_word(t, index_of_mark(t, mark))
-                     : (uint32_t)address_of_mark(t, mark);
+  return t->plan.is_paged ? pointer_to_word(t, index_of_mark(t, mark))
+                          : (uint32_t)address_of_mark(t, mark);
 }
 
 bool pages_check_room(const Translator *t, GError **error) {
   int room = (FRAME_COUNT - FEWEST_FRAMES) * PAGE_WORDS - t->rom->program_start;
   int needed = t->pages.first_loose_frame * PAGE_WORDS - t->rom->program_start;
-  return needed <= room ||
+  return needed <= room || t->plan.squeezed_to ||
          fail_as(error, ERROR_TOO_LARGE, (Place){.path = program_name(t->program)},
                  "the program is too large for the core: its handlers, all that they may call, and "
                  "its %u pointers to code need %d words that stay on the chip, and there is room "
@@ -135,8 +135,6 @@ static int add_link(GArray *links, Native word, int site, int target) {
 static void make_loose_page(const Translator *t, const Native *words, int start, GArray *links,
                             int first_of_group, uint32_t *page) {
   int spare = PAGE_WORDS;
-  for (int i = 0; i < PAGE_WORDS; i++)
-    page[i] = g_array_index(t->rom->code, uint32_t, CODE_WORDS + start + i - LOADER_WORDS);
   for (int i = 0; i < PAGE_WORDS; i++) {
     Native marked = g_array_index(t->words, Native, start + i), word = words[start + i];
     if (!has_mark(marked))
@@ -197,7 +195,9 @@ void pages_link(Translator *t, const Native *words) {
 
   put(t, AT_PAGES, flash_reserve(t, 0) - 4 * CODE_WORDS, 4);
   for (int start = 0, first_of_group = 0; start < (int)t->words->len; start += PAGE_WORDS) {
-    uint32_t page[PAGE_WORDS] = {0};
+    uint32_t page[PAGE_WORDS];
+    memcpy(page, &g_array_index(rom->code, uint32_t, CODE_WORDS + start - LOADER_WORDS),
+           sizeof page);
     if (start % LINK_GROUP_WORDS == 0)
       put(t, t->pages.groups_at + 4 * (size_t)(start / LINK_GROUP_WORDS),
           first_of_group = (int)links->len / 2, 4);

@@ -72,11 +72,11 @@ static void follow(Search *s, int index) {
   }
 }
 
-bool *find_resident_words(const Translator *t) {
+static Search search(const Translator *t) {
   g_autofree bool *is_called = g_new0(bool, t->words->len + 1);
-  g_autofree bool *was_followed = g_new0(bool, program_length(t->program));
   g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
-  Search s = {t, g_new0(bool, t->words->len + 1), is_called, was_followed, pending};
+  Search s = {t, g_new0(bool, t->words->len + 1), is_called,
+              g_new0(bool, program_length(t->program)), pending};
   for (guint i = 0; i < t->words->len; i++)
     if (g_array_index(t->words, Native, i).op == N_CALL)
       is_called[index_of_mark(t, g_array_index(t->words, Native, i).imm)] = true;
@@ -84,5 +84,17 @@ bool *find_resident_words(const Translator *t) {
     find_handlers(&s);
   for (guint done = 0; done < pending->len; done++)
     follow(&s, g_array_index(pending, int, done));
-  return s.is_resident;
+  return (Search){.is_resident = s.is_resident, .was_followed = s.was_followed};
+}
+
+bool *find_resident_words(const Translator *t) {
+  Search found = search(t);
+  g_free(found.was_followed);
+  return found.is_resident;
+}
+
+bool *find_resident_objects(const Translator *t) {
+  Search found = search(t);
+  g_free(found.is_resident);
+  return found.was_followed;
 }

@@ -5,3 +5,6 @@
 
 // For each word, whether a handler may run it. The caller frees that.
 bool *find_resident_words(const Translator *t);
+
+// Likewise for each instruction: whether it is an object that a handler may name.
+bool *find_resident_objects(const Translator *t);

@@ -160,7 +160,7 @@ static Size append_totals(GString *out, Footprint footprint) {
   g_string_append_printf(out, "%7s %7s %7s\n", "", "used", "left");
   append_total(out, "code", used.code, CODE_WORDS, "words");
   append_total(out, "data", used.data, DATA_BYTES, "bytes; heap and stack get what is left");
-  append_total(out, "objects", used.objects, DESCRIPTOR_COUNT,
+  append_total(out, "objects", used.objects, MOST_OBJECTS,
                "heap blocks and locals get what is left");
   return used;
 }

@@ -1,0 +1,112 @@
+// A system call whose array P31 is a constant in the flash takes the bytes from there.
+#include "calls.h"
+#include "constants.h"
+
+        uses calls
+        uses constants
+
+#define place t6
+#define left t7
+
+// Fills AT_ARGUMENT_PLACE and AT_ARGUMENT_ROOM.
+routine open_argument, back3 spoils t0..t6, name, w0..w2
+        move t6, P31
+routine open_pointer, back3 takes t6 spoils t0..t6, name, w0..w2
+        get_tag t0, t6
+        sw zero, root, AT_ARGUMENT_PLACE
+        bne t0, pointer_tag, 2f
+        UNLESS_CONSTANT(t6, t0, t1, 2f)
+        lw t0, root, AT_LAST_CONSTANT
+        NUMBER_OF(name, t6)
+        beq t0, name, 1f
+        OUTLAST_WRITING
+        call back2, open_constant
+        END_READING
+        beq t0, 0, argument_is_damaged, UNLIKELY
+1:      lw t0, root, AT_CONSTANT + CONSTANT_START
+        lw t1, root, AT_CONSTANT + CONSTANT_SIZE
+        lw t2, root, AT_CONSTANT + CONSTANT_PLACE
+        sub t6, t6, t0
+        bgeu t1, t6, 1f, LIKELY
+        move t6, t1
+1:      sub t1, t1, t6
+        add t2, t2, t6
+        sw t1, root, AT_ARGUMENT_ROOM
+        sw t2, root, AT_ARGUMENT_PLACE
+2:      jump back3
+argument_is_damaged:
+        li busy, 0
+        RAISE(FLASH_DAMAGED)
+
+// Takes the array in t1 and its size in t2. Gives -1 for its place in memory.
+handler check_constant_extent
+        lw t6, root, AT_ARGUMENT_PLACE
+        move t0, P31
+        lw t7, root, AT_ARGUMENT_ROOM
+        beq t6, 0, check_memory_extent, LIKELY
+        bne t0, t1, check_memory_extent
+        bltu t7, t2, outside_array, UNLIKELY
+        li t6, -1
+        jump back1
+
+// A trap must come before any of the message.
+routine try_argument, back2 takes byte_count spoils t0..t8, w0..w2
+        lw place, root, AT_ARGUMENT_PLACE
+        beq byte_count, 0, 2f
+        beq place, 0, 2f
+        add left, place, byte_count
+        OUTLAST_WRITING
+1:      move t0, place
+        call back1, fetch_line
+        END_READING
+        or place, place, LINE_BYTES - 1
+        beq t0, 0, argument_is_damaged, UNLIKELY
+        add place, place, 1
+        bltu place, left, 1b
+2:      jump back2
+
+// Takes what check_extent gave in t6, and the size in t2.
+handler send_constant
+        bge t6, 0, send_memory, LIKELY
+        lw place, root, AT_ARGUMENT_PLACE
+        move left, t2
+send_line:
+        move t0, place
+        call back1, fetch_line
+        END_READING
+        beq t0, 0, send_line, UNLIKELY  // it was whole a moment ago
+1:      lbu t1, t0, 0
+        advance t0, t0, 1
+        add place, place, 1
+        add left, left, -1
+        PUT_BYTE(t1)
+        call back0, make_room
+        and t1, place, LINE_BYTES - 1
+        beq left, 0, 2f, UNLIKELY
+        bne t1, 0, 1b
+        jump send_line
+2:      li t3, OSE_TYPE_RAW
+        li t4, 1
+        li t5, 1
+        jump back2
+
+// Takes in t1 where the argument's byte numbered t0 would be in memory, and makes it so. Then no
+// more than t5 bytes follow it there.
+routine fetch_argument, back2 takes t0, t1, t3..t5 gives t1, t3..t5 spoils t0, t2, t6, t7, w0..w2
+        lw place, root, AT_ARGUMENT_PLACE
+        beq place, 0, 2f, LIKELY
+        add place, place, t0
+        or left, place, -LINE_BYTES
+        sub left, zero, left
+        bltu left, t5, 1f
+        move left, t5
+1:      OUTLAST_WRITING
+        move t0, place
+        call back1, fetch_line
+        END_READING
+        beq t0, 0, argument_is_damaged, UNLIKELY
+        sub t1, t0, root
+        li t3, OSE_TYPE_RAW
+        li t4, 1
+        move t5, left
+2:      jump back2
