@@ -7,6 +7,7 @@
 #include "front/cc/passes/checks/string_calls.h"
 #include "front/cc/passes/checks/subscripts.h"
 #include "front/cc/passes/checks/zeros.h"
+#include "front/cc/passes/inlining.h"
 #include "front/cc/passes/locals/arguments.h"
 #include "front/cc/passes/locals/blocks.h"
 #include "front/cc/passes/locals/escape.h"
@@ -190,6 +191,7 @@ static void run_late_passes(LLVMModuleRef module) {
 // LLVM's own work, which keeps all of the above. Loads are loosened last, and stay checked.
 static void simplify(Editor *editor) {
   review(editor);
+  inlining_restrain(editor);
   run_early_passes(editor->module);
   unfold_recursions(editor, LARGEST_UNFOLDED_EARLY);
   review(editor);
