@@ -46,6 +46,9 @@ BUGS = {
     "fault_words": ("faults", "!w_fault && !fault_unread", "!w_fault"),
     "files": ("interrupts", "(w_fault ? w_switched : m_switches)", "(m_switches && !w_fault)"),
     "latency": ("hazards", "dividing) && !f_interrupted", "dividing)"),
+    # misses.vh
+    "misses": ("descriptors", "!w_is_pointer ? `OSE_TRAP_TYP_MISMATCH :",
+               "!w_is_pointer && !w_dead ? `OSE_TRAP_TYP_MISMATCH :"),
     # compartments.vh
     "g7_authority": ("decode", "(is_move || !writes_base)", "!writes_base"),
     "g7_no_leak": ("shifter", "if (x_shifts) m_rotated",

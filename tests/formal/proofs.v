@@ -117,6 +117,7 @@ module proofs #(
 `include "division.vh"
 `include "devices.vh"
 `include "interrupts.vh"
+`include "misses.vh"
 `include "compartments.vh"
 
 endmodule
