@@ -53,5 +53,5 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
     "globals": (250, lambda n: program(each(n, "g@ += v; use(sp); a += g@;\n"),
                                        each(n, "unsigned g@ = @;\n"))),
     "string literals": (250, lambda n: program(each(n, 'use("text @");\n'))),
-    "KB of constants": (3, table),
+    "KB of constants": (64, table),
 }

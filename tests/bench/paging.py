@@ -1,4 +1,6 @@
 """Programs that are larger than the chip, on the RTL, in cycles."""
+from pathlib import Path
+
 from large import DECLARATIONS, HEADERS, functions
 from measure import row, scratch, simulate, tool
 
@@ -30,6 +32,13 @@ def times(count: int) -> list[int]:
     return [int(word) for word in scratch("messages").read_text().split()]
 
 
+def figures(name: str) -> list[int]:
+    image = scratch("large.bin")
+    tool("osecpu-cc", "-O2", Path(__file__).parent / "beyond" / name, "-o", image, tries=1)
+    simulate(image)
+    return [int(word) for word in scratch("messages").read_text().split()]
+
+
 def main() -> None:
     small, large = times(40), times(110)
     row("A page that is read from the flash", f"{(large[0] - large[1]) // PAGES}")
@@ -37,3 +46,16 @@ def main() -> None:
     row("Code that fits, against the same code resident", f"{large[5] / small[5]:.2f} times")
     row("A loop through more than fits, for each function",
         f"{large[7] // 110}, against {small[7] // 40}")
+
+    few, many, miss, churn = (figure / 100 for figure in figures("objects.c"))
+    row("A step through a list of 900 objects; of 2,500", f"{few:.1f}; {many:.1f}")
+    row("An object that misses", f"{miss:.0f}")
+    row("malloc and free with 2,500 objects alive", f"{churn:.0f}")
+
+    same, two, in_turn, far = (figure // 100 for figure in figures("constants.c"))
+    row("A constant whose line is there; with two readers", f"{same}; {two}")
+    row("Each byte in turn; a new line each time", f"{in_turn}; {far}")
+
+    freed, freed_alive, resized, resized_alive = figures("heap.c")
+    row("Of 6,000 random frees and mallocs, those that fail", f"{freed}, from {freed_alive} bytes")
+    row("The same with realloc", f"{resized}, from {resized_alive} bytes")
