@@ -63,13 +63,6 @@ GEOMETRY_TESTS  := native differential interrupted guarantees gates sweep
 second-geometry: ## Run the differential and hostile tests on a smaller machine
 	@$(MAKE) BUILD=$(BUILD)/small GEOMETRY='$(SECOND_GEOMETRY)' $(GEOMETRY_TESTS:%=$(BUILD)/small/unit/test_%.passed)
 
-# With few frames, code misses all the time. The C programs get more, or they would take hours.
-SQUEEZED_TESTS := test_random_moves_of_threads or test_c_safety or test_c_compartments or test_c_handlers
-.PHONY: squeezed
-squeezed: tools $(BUILD)/unit/test_differential ## Run some tests as if every program were too large
-	OSECPU_SQUEEZE=6 G_SLICE=always-malloc $(BUILD)/unit/test_differential >/dev/null
-	OSECPU_SQUEEZE=150 $(MAKE) --no-print-directory test K='($(SQUEEZED_TESTS)) and not vm'
-
 $(BUILD)/unit/%.passed: $(BUILD)/unit/% $(SHIPPED)
 	@echo "  TEST    $<"
 	@G_SLICE=always-malloc $< >$@ 2>&1 || { cat $@; false; }

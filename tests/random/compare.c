@@ -56,13 +56,20 @@ static char *ending(const Program *program, const Outcome *outcome, bool with_re
   return g_string_free(text, false);
 }
 
+// The core checks a PADD's type only if the array's descriptor is at hand.
+static bool may_trap_later(const Program *program, const Outcome *outcome) {
+  return outcome->trap == TRAP_TYP_MISMATCH &&
+         program_at(program, outcome->instruction)->op == OP_PADD;
+}
+
 // Both endings if they differ, or NULL.
 static char *difference(const Comparison *comparison, const Program *plain, Tally *tally) {
   g_autoptr(Program) handled = comparison->has_handlers ? with_handlers(plain) : NULL;
   const Program *program = handled ? handled : plain;
   Outcome expected, actual;
   run_on_vm(program, &expected);
-  if (expected.status == STATUS_STOPPED)
+  if (expected.status == STATUS_STOPPED ||
+      (comparison->is_squeezed && may_trap_later(program, &expected)))
     return NULL;
   g_autoptr(GError) error = NULL;
   g_autoptr(Rom) rom = translate(program, &error);

@@ -19,6 +19,7 @@ typedef struct Comparison {
   bool (*run_on_core)(const struct Comparison *, const Program *, const Rom *, Services *,
                       Outcome *, Tally *, GError **);
   bool lacks_tags;   // the core
+  bool is_squeezed;  // by OSECPU_SQUEEZE
   bool has_handlers; // which the core may run at any cycle, and the vm never runs
 } Comparison;
 

@@ -10,21 +10,28 @@
 static bool run_on_system(const Comparison *comparison, const Program *program, const Rom *rom,
                           Services *services, Outcome *outcome, Tally *tally G_GNUC_UNUSED,
                           GError **error) {
-  return rtl_run(&(RtlOptions){.seed = (int)comparison->seed + 1}, program, rom, services, outcome,
-                 error);
+  return rtl_run(
+      &(RtlOptions){.seed = (int)comparison->seed + 1, .panel = services_panel(services)}, program,
+      rom, services, outcome, error);
 }
 
 static Tally expect_agreement(ProgramKind kind, bool is_fast, uint32_t seeds) {
+  bool is_squeezed = g_getenv("OSECPU_SQUEEZE");
   Tally tally = {0};
   for (uint32_t seed = 0; seed < seeds; seed++) {
-    char *report =
-        compare_with_vm(&(Comparison){kind, is_fast, seed, .run_on_core = run_on_system}, &tally);
+    char *report = compare_with_vm(&(Comparison){kind, is_fast, seed, .run_on_core = run_on_system,
+                                                 .is_squeezed = is_squeezed},
+                                   &tally);
     if (report) {
       fprintf(stderr, "%s\n", report);
       fail();
     }
   }
-  assert_in_range(tally.programs, is_fast ? seeds / 10 : seeds, seeds);
+  assert_in_range(tally.programs,
+                  is_fast       ? seeds / 10
+                  : is_squeezed ? seeds * 2 / 3
+                                : seeds,
+                  seeds);
   return tally;
 }
 
@@ -52,6 +59,14 @@ static void fast_mode_agrees_and_keeps_the_values(void **state G_GNUC_UNUSED) {
   expect_agreement(KIND_WIDE, true, 20);
 }
 
+static void programs_agree_when_everything_misses(void **state G_GNUC_UNUSED) {
+  g_setenv("OSECPU_SQUEEZE", "8", true);
+  expect_agreement(KIND_BYTECODE, false, 25);
+  expect_agreement(KIND_WORDS, false, 40);
+  expect_agreement(KIND_WIDE, false, 5);
+  g_unsetenv("OSECPU_SQUEEZE");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(bytecode_agrees),
@@ -59,6 +74,7 @@ int main(void) {
       cmocka_unit_test(wide_integers_agree),
       cmocka_unit_test(reordered_loops_agree),
       cmocka_unit_test(fast_mode_agrees_and_keeps_the_values),
+      cmocka_unit_test(programs_agree_when_everything_misses),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,10 @@
-// A system call whose array P31 is a constant in the flash takes the bytes from there.
+// Gates that are given a constant in the flash. A system call takes the bytes of P31 from there.
 #include "calls.h"
 #include "constants.h"
 
         uses calls
         uses constants
+        uses objects
 
 #define place t6
 #define left t7
@@ -37,6 +38,17 @@ routine open_pointer, back3 takes t6 spoils t0..t6, name, w0..w2
 argument_is_damaged:
         li busy, 0
         RAISE(FLASH_DAMAGED)
+
+handler size_constant
+        move t6, R30
+        call back3, open_pointer
+        lw t1, root, AT_ARGUMENT_PLACE
+        lw t2, root, AT_CONSTANT + CONSTANT_PLACE
+        lw t0, root, AT_ARGUMENT_ROOM
+        bne t1, t2, size_memory
+        beq t1, 0, size_memory
+        move R30, t0
+        leave site
 
 // Takes the array in t1 and its size in t2. Gives -1 for its place in memory.
 handler check_constant_extent

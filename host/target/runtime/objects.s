@@ -120,6 +120,8 @@ free_any_object:
 
 // Only the start of a live object has a size, and `free` knows what is wrong with anything else.
 entry gate_size
+        hook size_constant
+size_memory:
         move t0, R30
         get_tag t4, t0
         LOOK_UP(t0)

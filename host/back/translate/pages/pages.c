@@ -68,8 +68,9 @@ static void place_tables(Translator *t) {
   put_pointer(t, AT_FRAMES, POINTER(ROOT_DESCRIPTOR, DATA_BASE + t->pages.frames_at));
   put(t, AT_LINK_GROUPS, t->pages.groups_at, 4);
   put(t, AT_STUBS_END, t->rom->program_start + t->pages.stubs->len, 4);
-  put(t, AT_FIRST_LOOSE_FRAME, t->pages.first_loose_frame * PAGE_WORDS, 4);
-  put(t, AT_NEXT_FRAME, t->pages.first_loose_frame * PAGE_WORDS, 4);
+  int first = MAX(t->pages.first_loose_frame, FRAME_COUNT - (t->plan.squeezed_to ?: FRAME_COUNT));
+  put(t, AT_FIRST_LOOSE_FRAME, first * PAGE_WORDS, 4);
+  put(t, AT_NEXT_FRAME, first * PAGE_WORDS, 4);
   put(t, AT_PAGES_END, CODE_WORDS + t->words->len, 4);
   if (t->program->has_stops)
     put(t, AT_BREAKPOINTS, reserve(t, BREAKPOINT_BITS / 8), 4);
@@ -92,8 +93,7 @@ void pages_lay_out(Translator *t) {
   for (int page = 0; page < page_count(t); page++)
     if (t->pages.frame_of[page])
       t->pages.frame_of[page] = frame++;
-  t->pages.first_loose_frame =
-      t->plan.squeezed_to ? MAX(frame, FRAME_COUNT - t->plan.squeezed_to) : frame;
+  t->pages.first_loose_frame = frame;
   place_tables(t);
 }
 
@@ -112,7 +112,7 @@ uint32_t pointer_to_mark(const Translator *t, Mark mark) {
 bool pages_check_room(const Translator *t, GError **error) {
   int room = (FRAME_COUNT - FEWEST_FRAMES) * PAGE_WORDS - t->rom->program_start;
   int needed = t->pages.first_loose_frame * PAGE_WORDS - t->rom->program_start;
-  return needed <= room || t->plan.squeezed_to ||
+  return needed <= room ||
          fail_as(error, ERROR_TOO_LARGE, (Place){.path = program_name(t->program)},
                  "the program is too large for the core: its handlers, all that they may call, and "
                  "its %u pointers to code need %d words that stay on the chip, and there is room "
