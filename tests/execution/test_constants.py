@@ -160,3 +160,21 @@ def test_a_damaged_line_is_never_read(constants, tmp_path, use):
     stored.write_bytes(damaged)
     with board_at(tmp_path / "port", "--flash", stored):
         assert text_from(tmp_path / "port").startswith(b"[trap FLASH_DAMAGED at")
+
+
+def test_a_pointer_may_stray_and_an_atomic_may_be_loaded(constants, tmp_path):
+    assert output(tmp_path, """#include <stdatomic.h>
+    int main(void) {
+      const unsigned char *volatile before = megabyte - 30000, *volatile after = megabyte + 1070000;
+      printf("%d %d %llx", before[30001], after[-30000], atomic_load((_Atomic long long *)megabyte + 9));
+    }""", constants) == \
+        f"{MEGABYTE[1]} {MEGABYTE[1040000]} {int.from_bytes(MEGABYTE[72:80], 'little'):x}"
+
+
+@pytest.mark.parametrize("size", [57000, 61000, 62500, 64000])
+def test_one_that_would_just_fit_leaves_room_to_run(tmp_path, size):
+    assert output(tmp_path, f"""const char font[{size}] = {{1, 2, 3}};
+    int main(void) {{
+      char local[1500], *volatile block = malloc(8000);
+      sprintf(local, "%d %d", font[sink + 2], !!block), fputs(local, stdout);
+    }}""") == "3 1"

@@ -181,6 +181,18 @@ def test_a_restart_frees_them_and_a_loan_dies_with_one(tmp_path):
     assert done.stdout.split() == [b"2000", b"7"] * 3, done.stderr.decode()
 
 
+def test_a_restart_needs_no_more_names_than_it_frees(tmp_path):
+    done = simulate(firmware(tmp_path, """int next(int);
+    int main(void) {
+      next(1);
+      for (void *volatile block; (block = malloc(4));) {}
+      ose_restart("other");
+      return next(1);
+    }""", other="""int one = 1, two[2] = {6}, *volatile both[] = {&one, two};
+    int next(int i) { return ++*both[i]; }"""), "rtl")
+    assert done.returncode == 7, done.stderr.decode()
+
+
 def test_the_debugger_and_the_profile_see_them(tmp_path):
     image = build(tmp_path, INCLUDES + CROWD + """struct link *kept;
     int main(void) { kept = crowd(1500); struct link *rest = crowd(128);

@@ -80,6 +80,24 @@ int main(void) {
     assert done.returncode == 0
 
 
+def test_a_thread_whose_page_has_gone_wakes_while_the_flash_is_busy(bulk, tmp_path):
+    done = simulate(paged(tmp_path, bulk, """
+OSE_STORAGE(part, 0, OSE_SECTOR);
+static volatile int state;
+static int sleeper(void *unused) {
+  while (!state) thrd_sleep(&(struct timespec){0, 40000000}, 0);
+  return state = 2;
+}
+int main(void) {
+  thrd_t thread;
+  thrd_create(&thread, sleeper, 0), thrd_yield();
+  state = !!all[0](1, 109);
+  while (state != 2) ose_storage_erase(part, 0, OSE_SECTOR);
+  return 0;
+}"""), "rtl")
+    assert done.returncode == 0, done.stderr.decode()
+
+
 def test_a_pointer_to_code_is_still_no_data_and_no_integer_is_code(bulk, tmp_path):
     image = paged(tmp_path, bulk, """
 static void read(void *unused) { exit(*(volatile char *)all[109]); }

@@ -12,9 +12,6 @@
 #include "target/runtime/context_layout.h"
 #include "target/runtime/protocol.h"
 
-// What C can count on for its stack when the heap is full, beyond its largest frame.
-enum { SPARE_STACK = 1024 };
-
 enum { INPUT_BYTES = 4096, SQUEEZED_DESCRIPTORS = LEFT_BY_LOCALS + 2 };
 
 #define PHRASE_OF_TRAP(name) [OSE_TRAP_##name] = #name,

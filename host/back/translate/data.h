@@ -5,6 +5,9 @@
 #include "back/translate/translator.h"
 #include "program/device.h"
 
+// What C can count on for its stack when the heap is full, beyond its largest frame.
+enum { SPARE_STACK = 1024 };
+
 typedef struct {
   uint32_t attributes;
   size_t bytes, alignment;

@@ -80,15 +80,26 @@ static void move(Choice *c, const Candidate *object, Home home) {
   c->has_moved = true;
 }
 
+static bool has_heap(const Translator *t) {
+  return t->facts.services >> SERVICE_ALLOCATE & 1;
+}
+
+// With less, constants start to move. A program that fits the chip stays there if it can run at
+// all.
+static int64_t least_room(const Translator *t, int descriptors) {
+  if (!has_heap(t))
+    return t->largest_frame + SPARE_STACK + (t->facts.has_locals ? KEPT_BYTES : 0);
+  return t->plan.is_paged || descriptors < 0 ? CROWDED : LEAST_ROOM;
+}
+
 // A handler may be handed a pointer to any small constant, and cannot wait for the flash.
 static void choose_constants(Choice *c, const GArray *movable) {
   const Translator *t = c->t;
-  bool has_heap = t->facts.services >> SERVICE_ALLOCATE & 1;
-  if (!t->plan.squeezed_to && c->room >= (t->plan.is_paged && has_heap ? CROWDED : 0) &&
+  if (!t->plan.squeezed_to && c->room >= least_room(t, c->remaining) &&
       c->remaining >= -SHARED_STATICS)
     return;
-  int64_t wanted[RANKS] = {has_heap ? DATA_BYTES / 2 : LEAST_ROOM,
-                           has_heap && !t->facts.has_handlers ? DATA_BYTES * 7 / 8 : LEAST_ROOM,
+  int64_t wanted[RANKS] = {has_heap(t) ? DATA_BYTES / 2 : LEAST_ROOM,
+                           has_heap(t) && !t->facts.has_handlers ? DATA_BYTES * 7 / 8 : LEAST_ROOM,
                            LEAST_ROOM};
   int count = 0;
   for (guint i = 0; i < movable->len && count < MOST_CONSTANTS; i++) {
@@ -118,7 +129,7 @@ static void choose_shared(Choice *c, const GArray *movable) {
 Home *choose_homes(const Translator *t) {
   Choice c = {t, .room = DATA_BYTES - LOADER_BYTES - (int64_t)(t->data_bytes + t->built_bytes),
               .remaining = FIRST_SHARED_DESCRIPTOR - LEFT_BY_HEAP - t->descriptors};
-  if (!t->plan.is_paged && c.room >= 0 && c.remaining >= 0)
+  if (!t->plan.is_paged && c.room >= least_room(t, c.remaining) && c.remaining >= 0)
     return NULL;
   g_autofree Home *homes = c.homes = g_new0(Home, program_length(t->program));
   g_autofree bool *is_resident = c.is_resident = find_resident_objects(t);

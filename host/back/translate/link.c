@@ -150,7 +150,9 @@ static bool check_room(const Translator *t, GError **error) {
     size_t needed, room;
   } limits[] = {
       {"words of code", t->words->len, LINEAR_ADDRESSES - CODE_WORDS - 1},
-      {t->program->has_wide ? "bytes for its data and its wide integers" : "bytes of data",
+      {t->program->has_wide ? "bytes for its data and its wide integers"
+       : t->facts.has_words ? "bytes of data that cannot go to the flash"
+                            : "bytes of data",
        t->data_bytes + t->built_bytes - t->own_bytes, DATA_BYTES - LOADER_BYTES - t->own_bytes},
       {"descriptors for its data", t->descriptors - FIRST_DATA_DESCRIPTOR,
        FIRST_SHARED_DESCRIPTOR - FIRST_DATA_DESCRIPTOR},

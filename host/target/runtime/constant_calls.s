@@ -4,6 +4,7 @@
 
         uses calls
         uses constants
+        uses exchange
         uses objects
 
 #define place t6
@@ -49,6 +50,35 @@ handler size_constant
         beq t1, 0, size_memory
         move R30, t0
         leave site
+
+// C loads 64 bits at once by an exchange that changes nothing.
+handler exchange_constant
+        move t6, R30
+        call back3, open_pointer
+        lw place, root, AT_ARGUMENT_PLACE
+        lw t1, root, AT_ARGUMENT_ROOM
+        beq place, 0, exchange_memory, LIKELY
+        move t2, R31; move t3, R32; move t4, R33; move t5, R34
+        and t0, place, 3
+        bltu t1, 8, outside_array, UNLIKELY
+        bne t0, 0, exchange_memory, UNLIKELY
+        bne t2, t4, exchange_memory
+        bne t3, t5, exchange_memory
+        call back2, load_constant
+        move R30, t0
+        add place, place, 4
+        call back2, load_constant
+        move R31, t0
+        leave site
+
+routine load_constant, back2 takes place gives t0 spoils t1..t5, w0..w2
+        OUTLAST_WRITING
+        move t0, place
+        call back1, fetch_line
+        END_READING
+        beq t0, 0, argument_is_damaged, UNLIKELY
+        lw t0, t0, 0
+        jump back2
 
 // Takes the array in t1 and its size in t2. Gives -1 for its place in memory.
 handler check_constant_extent

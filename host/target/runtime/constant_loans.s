@@ -35,13 +35,8 @@ handler lend_constant
         sub t6, t6, t7
         move R30, t0
         add t7, t6, t3
-        OUTLAST_WRITING
 1:      bgeu t6, t7, 2f, UNLIKELY
-        move t0, t6
-        call back1, fetch_line
-        END_READING
-        beq t0, 0, argument_is_damaged, UNLIKELY
-        lw t0, t0, 0
+        call back2, load_constant
         advance t10, t10, 4
         add t6, t6, 4
         sw t0, t10, HEADER_BYTES - 4

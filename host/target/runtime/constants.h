@@ -9,6 +9,3 @@
 #define UNLESS_CONSTANT(pointer, a, b, label) \
   lw b, root, AT_FIRST_CONSTANT; WITHOUT_GENERATION(a, pointer); sub a, a, b; \
   lw b, root, AT_CONSTANTS_SPAN; bgeu a, b, label
-
-// The kernel cannot leave what it has begun, so other threads wait too.
-#define OUTLAST_WRITING 8: IF_FLASH_IS_WRITING(8b)

@@ -19,7 +19,8 @@
 #define FIELD_OF(into, field) srl into, word, FIELD_LOW(field); and into, into, FIELD_ONES(field)
 #define PATCH(label, with) point back0, 9f; point t0, label; set_code t0, with; 9:
 
-// Takes what READ_FAULT gives. The runtime itself only goes through a program's pointer to write.
+// Takes what READ_FAULT gives. A gate that only reads has a hook in constant_calls.s, so one that
+// faults was about to write.
 handler constant_fault
         UNLESS_CONSTANT(t5, t2, t3, report_fault)
         lw t2, root, AT_PROGRAM

@@ -25,6 +25,8 @@ exchange_narrow:
 
 // The two values have two words each.
 entry gate_exchange64
+        hook exchange_constant
+exchange_memory:
 vector gate_exchange64_in_handler
         HOLD
         move t5, R34

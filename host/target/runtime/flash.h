@@ -33,7 +33,7 @@
 #define CONSTANT_PLACE 8 // among the lines
 #define CONSTANT_RECORD_BITS 4
 #define CONSTANT_GENERATION_BITS 5
-#define CONSTANT_MARGIN (DATA_BYTES / 8)
+#define CONSTANT_MARGIN DATA_BASE // so that a pointer may stray as far as from any object
 
 #define FLASH_PAGE 256     // the most that one command writes
 #define FLASH_BLOCK 0x8000 // what a host writes at a time
@@ -76,3 +76,6 @@
 #define IF_FLASH_IS_WRITING(label) \
   lw w0, root, AT_NEXT_LINE; bne w0, 0, 9f, LIKELY; call back1, poll_flash; add w0, w1, -255; \
   beq w0, 0, 9f; bodd w1, label; sw root, root, AT_NEXT_LINE; 9:
+
+// The kernel cannot leave what it has begun, so other threads wait too.
+#define OUTLAST_WRITING 8: IF_FLASH_IS_WRITING(8b)

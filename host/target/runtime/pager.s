@@ -88,7 +88,9 @@ jumped_far:
         bgeu template, t3, report_fault
         beq t2, 0, report_fault
         get_high saved_high
-        IF_FLASH_IS_WRITING(run_again)
+        bge t4, 0, 1f, LIKELY
+        OUTLAST_WRITING                 // the kernel's own jump cannot run again without privilege
+1:      IF_FLASH_IS_WRITING(run_again)
 go_far:
         srl t2, template, OSE_CODE_BITS
         move t1, template

@@ -91,7 +91,7 @@ routine open_object, back0 takes t1 gives t1 spoils t6
         advance t1, root, t1
         jump back0
 
-// Only the heap has objects that begin there, and constants in the flash start lower.
+// Only an object of the heap begins inside it.
 #define IF_STATIC(pointer, label) \
   ADDRESS_OF(t4, pointer); sub t4, t4, first_object; blt t4, heap_start, label; \
   bge t4, heap_end, label; bgeu pointer, last_generation, label

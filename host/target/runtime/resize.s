@@ -92,10 +92,10 @@ resized:
 
 // A block must be able to shrink, and its old name makes up for this one.
 borrow_name:
-        bne free_descriptor, 0, have_name
-        call back2, find_descriptors
-        bne free_descriptor, 0, have_name
-        jump no_object
+        li t1, OWNER_STACK
+        NEED_NAME(no_object)
+        li t1, OWNER_HEAP
+        jump have_name
 
 // Takes the free block t5, of the size t4, off whichever list it is on.
 #define TRY_LIST point back0, 9f; jump try_list; 9:

@@ -54,7 +54,12 @@ no_shelf:
         lw t0, root, AT_RETIRED_SLOTS
         sw zero, root, AT_OPEN_SHELF
         bne t0, 0, sweep
-        jump back2
+        add t6, spare_descriptors, SPARE_BIAS
+        bne t1, OWNER_STACK, 1f         // which may take the reserve
+        move t0, free_descriptor
+        bne t0, 0, 1f
+        bne t6, 0, find_descriptors
+1:      jump back2
 new_shelf:
         lw t4, root, AT_SHELF_BYTES
         call back1, take_block
