@@ -17,7 +17,7 @@ __attribute__((noinline)) static unsigned read_by(int step) {
 static unsigned read_by_two_words(void) {
   unsigned start = ose_cycles();
   for (int i = 0; i < READS / 2; i++)
-    sink = table[none] + table[none + 1];
+    sink = table[none], sink = table[none + 1];
   return 100 * ((unsigned)ose_cycles() - start) / READS;
 }
 
