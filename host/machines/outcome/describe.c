@@ -35,8 +35,9 @@ static const char *const meanings[TRAP_COUNT] = {
     [TRAP_FLASH_DAMAGED] = "the flash no longer holds this part of the program; load it again",
     [TRAP_ILLEGAL_WORD] = "the core met a word that it may not execute",
     [TRAP_ABORT] = "the program called abort, or reached a place that it never should",
-    [TRAP_NOT_IN_HANDLER] = "an interrupt handler may not allocate, use a stream, call the system, "
-                            "wait, exit, or read a constant in the flash",
+    [TRAP_NOT_IN_HANDLER] =
+        ("an interrupt handler may not allocate, use a stream, call the system, "
+         "wait, exit, or read a constant in the flash"),
 };
 
 static const char *const meanings_in_c[TRAP_COUNT] = {

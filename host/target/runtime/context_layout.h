@@ -120,7 +120,7 @@
 #define AT_RULES (AT_INTERRUPTS + 4)
 #define AT_RULES_END (AT_RULES + 4)
 #define AT_STUBS (AT_RULES_END + 4) // the address of the code that is part of no instruction
-#define AT_OWNERS (AT_STUBS + 4)    // a byte for each unshared descriptor: 0, or 1 + the compartment charged
+#define AT_OWNERS (AT_STUBS + 4)    // a byte for each unshared descriptor: 0, or 1 + who is charged
 #define AT_LOANS (AT_OWNERS + 4)    // the oldest
 #define AT_RECIPE (AT_LOANS + 4)    // what is left of the one that is being built,
 #define AT_BUILT (AT_RECIPE + 4)    // its table,

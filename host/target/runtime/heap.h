@@ -62,8 +62,8 @@
 // w2.
 #define RELEASE_LOCAL \
   lhu t5, root, AT_LAST_LOCAL; lw t0, root, AT_LAST_LOCAL; advance t7, root, t5; lw t4, t7, 0; \
-  add live_locals, live_locals, -1; beven t4, 8f, LIKELY; hook call back0, release_shared; jump 9f; \
-  8: RELEASE_DESCRIPTOR(t0); and t4, t4, ~OWNER_BITS; \
+  add live_locals, live_locals, -1; beven t4, 8f, LIKELY; hook call back0, release_shared; \
+  jump 9f; 8: RELEASE_DESCRIPTOR(t0); and t4, t4, ~OWNER_BITS; \
   hook call back0, local_released; \
   advance t8, t7, t4; lw t8, t8, -4; advance t9, root, t4; bltu t4, small_limit, 8f, LIKELY; \
   and t6, t4, ~LARGEST_SMALL_BLOCK; beq t6, 0, 8f; \

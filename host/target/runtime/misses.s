@@ -1,8 +1,8 @@
 // A use of an object whose shared descriptor holds another faults as if the object were dead. If it
 // is on its shelf, the descriptor is filled, and the word runs again.
 //
-// Nothing here changes more than the core's table, so a handler may do it at any word of the kernel.
-// The kernel's own words miss too, and lose only w0 to w2 by it.
+// Nothing here changes more than the core's table, so a handler may do it at any word of the
+// kernel. The kernel's own words miss too, and lose only w0 to w2 by it.
 #include "shelves.h"
 
 #define RUN_BITS 4 // so many bits of a name count within a *run*, which is fetched together

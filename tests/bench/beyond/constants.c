@@ -5,7 +5,7 @@
 enum { READS = 2048 };
 
 const unsigned char table[200000] = {1};
-static volatile int sink, none;
+static volatile unsigned char sink, none;
 
 __attribute__((noinline)) static unsigned read_by(int step) {
   unsigned start = ose_cycles();

@@ -18,9 +18,9 @@ static struct node *grow(struct node *first, int count) {
   return first;
 }
 
-__attribute__((noinline)) static unsigned walk(const struct node *node) {
-  unsigned start = ose_cycles(), count = 0;
-  for (; node; node = node->next, count++)
+__attribute__((noinline)) static unsigned walk(const struct node *node, int count) {
+  unsigned start = ose_cycles();
+  for (; node; node = node->next)
     sink = node->value;
   return 100 * ((unsigned)ose_cycles() - start) / count;
 }
@@ -47,10 +47,10 @@ static unsigned churn(void) {
 
 int main(void) {
   struct node *list = grow(NULL, FEW);
-  walk(list);
-  unsigned few = walk(list);
+  walk(list, FEW);
+  unsigned few = walk(list, FEW);
   list = grow(list, MANY - FEW);
-  walk(list);
-  unsigned many = walk(list), miss = contend(list, 128) - contend(list, 1);
+  walk(list, MANY);
+  unsigned many = walk(list, MANY), miss = contend(list, 128) - contend(list, 1);
   fprintf(stderr, "%u %u %u %u", few, many, miss, churn());
 }
