@@ -93,7 +93,8 @@ def test_thousands_of_them_point_to_each_other_to_data_and_to_code(tmp_path):
     words = [f"word {n} " + "x" * (n % 40) for n in range(6000)]
     rows = "".join(f'{{"{word}", &counts[{n % 5}], {("strlen", "twice")[n % 2]}}},\n'
                    for n, word in enumerate(words))
-    wanted = [sum(len(words[n]) << n % 2 for n in range(0, 6000, 7) if n % 5 == k) for k in range(5)]
+    wanted = [sum(len(words[n]) << n % 2 for n in range(0, 6000, 7) if n % 5 == k)
+              for k in range(5)]
     assert output(tmp_path, f"""int counts[5];
     static size_t twice(const char *s) {{ return 2 * strlen(s); }}
     const struct {{ const char *word; int *count; size_t (*f)(const char *); }} rows[] = {{{rows}}};
@@ -166,7 +167,8 @@ def test_a_pointer_may_stray_and_an_atomic_may_be_loaded(constants, tmp_path):
     assert output(tmp_path, """#include <stdatomic.h>
     int main(void) {
       const unsigned char *volatile before = megabyte - 30000, *volatile after = megabyte + 1070000;
-      printf("%d %d %llx", before[30001], after[-30000], atomic_load((_Atomic long long *)megabyte + 9));
+      printf("%d %d %llx", before[30001], after[-30000],
+             atomic_load((_Atomic long long *)megabyte + 9));
     }""", constants) == \
         f"{MEGABYTE[1]} {MEGABYTE[1040000]} {int.from_bytes(MEGABYTE[72:80], 'little'):x}"
 
