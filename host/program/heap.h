@@ -4,7 +4,6 @@
 #include "back/native/machine.h"
 
 // ALLOCATE leaves this much for locals, so that a program can still say that its heap is full.
-#define KEPT_DESCRIPTORS 16
 #define KEPT_BYTES 2048
 
 #define BLOCK_ALIGNMENT 8 // of every object from ALLOCATE and LOCAL

@@ -3,7 +3,7 @@
 #include "program/heap.h"
 #include "program/word.h"
 
-enum { FIRST_NUMBER = (DEAD_TAG >> NUMBER_SHIFT) + 1, LEAST_STACK = 1024 };
+enum { FIRST_NUMBER = (DEAD_TAG >> NUMBER_SHIFT) + 1, LEAST_STACK = 1024, KEPT_OBJECTS = 16 };
 
 // A sweep reads every word, so it waits until it can take back a number for each so many.
 enum { BYTES_PER_DEAD = 512, FEWEST_DEAD = 4096 };
@@ -153,7 +153,7 @@ static bool has_room(const Objects *objects, ObjectKind kind, uint32_t size) {
   bool is_local = kind >= OBJECT_LOCAL;
   Charge used = is_local ? objects->in_locals : objects->in_heap;
   if (kind == OBJECT_HEAP || kind == OBJECT_THREAD)
-    used = (Charge){used.bytes + KEPT_BYTES, used.objects + KEPT_DESCRIPTORS};
+    used = (Charge){used.bytes + KEPT_BYTES, used.objects + KEPT_OBJECTS};
   return size <= LARGEST_OBJECT && used.objects < MOST_OBJECTS &&
          (kind == OBJECT_LOAN || used.bytes + size <= (is_local ? VM_STACK_LIMIT : VM_HEAP_LIMIT));
 }
