@@ -34,6 +34,9 @@ WORKING = {
     "growing": """char **p = 0;
         for (int n = 1; n < 100000; n++) p = realloc(p, 4 * n), p[n - 1] = "word";
         assert(*p[0] == 'w' && *p[99998] == 'w');""",
+    "shrinking": """int n = 200000, *p = memset(malloc(4 * n), 1, 4 * n);
+        while (--n > 1) p = realloc(p, 4 * n);
+        p = realloc(realloc(p, 5), 8); assert(p[0] == 0x1010101 && p[1] == 1);""",
     "rows": """int n = 3 * one, (*a)[n] = calloc(200000, sizeof *a), (*b)[7] = calloc(200000, 28);
         a[199999 * one][2] = b[199999 * one][6] = 5;
         assert((a + 199999)[-199998 * one][0] == 0);""",
@@ -64,6 +67,7 @@ TRAPS = {
     "wrap by 4096": ("TYP_MISMATCH", BLOCK + "((char (*)[4096])p)[0x100001 * one][0] = 1;"),
     "wrap by 16384": ("TYP_MISMATCH", BLOCK + "((char (*)[16384])p)[0x40001 * one][0] = 1;"),
     "wrap of a row": ("PTR_RANGE_OVER", BLOCK + "((char (*)[one << 20])p)[4096 * one][0] = 1;"),
+    "wrap of a long row": ("PTR_RANGE_OVER", BLOCK + "((char (*)[one << 30])p)[4 * one][0] = 1;"),
     "into a neighbour": ("PTR_RANGE_OVER", CROWD + """char *a = malloc(8), *b = malloc(8);
                          *(char *)((uintptr_t)a + (int)((uintptr_t)b - (uintptr_t)a) % 64) = 1;"""),
     "forged": ("TYP_MISMATCH", CROWD + """char text[12], *p = malloc(8);
@@ -127,6 +131,16 @@ def test_generated_program(seed, level, tmp_path):
         done = simulate(image, "vm", arguments=[wrong])
         assert done.report.get("trap") in ("PTR_RANGE_OVER", "TYP_MISMATCH"), wrong
         assert done.stdout.splitlines() == wanted[:wrong // 3]
+
+
+def test_a_million_loans_of_loans_die_with_their_object(tmp_path):
+    write(tmp_path, {"main.c": HEAD + """#include <osecpu.h>
+        char *block;
+        __attribute__((noinline)) int lend(volatile char *p, int n) {
+          return n ? lend(ose_lend((char *)p, 8), n - 1) + 1 : (free(block), *p);
+        }
+        int main(void) { return lend(block = malloc(8), 1000000); }"""})
+    assert simulate(tmp_path / "main.c", "vm").report["trap"] == "DEAD_PTR"
 
 
 def test_a_constant_of_a_megabyte(tmp_path):

@@ -33,6 +33,7 @@ def test_a_file_sends_its_output_when_its_mode_says(model, tmp_path):
           struct stat early, later, last;
           FILE *file = fopen(tmpnam(name), "w");
           setvbuf(file, NULL, modes[i], BUFSIZ);
+          file = freopen(NULL, "w", file);
           fputs("a", file), stat(name, &early);
           fprintf(file, "%d\n", i), stat(name, &later);
           fputc('b', file), fclose(file), stat(name, &last);

@@ -219,12 +219,17 @@ Object *object_lend(Objects *objects, Object *lender, uint32_t from_word, uint32
   return loan;
 }
 
-static void revoke_loans(Object *lender) {
-  for (Object *loan = g_steal_pointer(&lender->newest_loan); loan; loan = loan->older_loan) {
-    revoke_loans(loan);
-    loan->kind = OBJECT_REVOKED_LOAN;
-    loan->size = 0;
-    loan->lender = NULL;
+// Loans of loans may go too deep for a recursion.
+static void revoke_loans(Object *first) {
+  for (Object *object = first; object != first || object->newest_loan;) {
+    if (object->newest_loan) {
+      object = object->newest_loan;
+      continue;
+    }
+    object->kind = OBJECT_REVOKED_LOAN;
+    object->size = 0;
+    object->lender->newest_loan = object->older_loan;
+    object = g_steal_pointer(&object->lender);
   }
 }
 
@@ -244,14 +249,17 @@ void object_free(Objects *objects, Object *object) {
   *object = (Object){object->start, .tag = object->tag, .extent = object->extent};
 }
 
-// An object that grows gets room to grow further, so that many small steps take no long time.
+// An object that grows gets room to grow further, and one that shrinks keeps it for a while, so
+// that many small steps take no long time.
 Object *object_resize(Objects *objects, Object *object, uint32_t size) {
   bool fits =
       size <= LARGEST_OBJECT && objects->in_heap.bytes + size - object->size <= VM_HEAP_LIMIT;
   Object *resized = fits ? reserve(objects, size, 1) : NULL;
   if (!resized)
     return NULL;
-  if (size >= object->size && size <= object->capacity) {
+  if (size >= object->capacity / 2 && size <= object->capacity) {
+    for (uint32_t at = size; at < object->size; at++)
+      object->bytes[at] = 0, object->tags[at / 4] = 0;
     EXCHANGE(resized->bytes, object->bytes);
     EXCHANGE(resized->tags, object->tags);
     EXCHANGE(resized->capacity, object->capacity);

@@ -18,6 +18,7 @@ typedef enum {
   PRINT_TOTALS,
   STRIP,
   MUST_FIT,
+  NEED_NOT_FIT,
   VERSION,
 } Action;
 
@@ -35,13 +36,14 @@ static const Rule rules[] = {
   {PRINT_TOTALS, .spellings = "-print-memory-usage"},
   {STRIP, .spellings = "-s -S -strip-all -strip-debug"},
   {MUST_FIT, .spellings = "-fatal-warnings"},
+  {NEED_NOT_FIT, .spellings = "-no-fatal-warnings"},
   {VERSION, .spellings = "-version"},
   // Unused code is always dropped and an undefined name is always an error. The rest is about ELF.
   {IGNORED, .spellings = "-*gc-sections -*as-needed -no-undefined -*allow-shlib-undefined -O:"
     " -static -Bstatic -Bdynamic -Bsymbolic* -*pie -*export-dynamic -E -soname= -h= -rpath="
     " -rpath-link= -R= -*-new-dtags -version-script= -*undefined-version -exclude-libs="
     " -build-id* -hash-style= -*eh-frame-hdr -sort-common* -sort-section= -*relax -icf=* -cref"
-    " -*check-sections -warn-* -no-warn-* -no-fatal-warnings -x -X -discard-* -n -N -nmagic"
+    " -*check-sections -warn-* -no-warn-* -x -X -discard-* -n -N -nmagic"
     " -omagic -orphan-handling= -no-*-size-warning -*demangle -EL -emit-relocs -*print-map-discarded"
     " -reduce-memory-overheads -no-keep-memory"
     " -nostdlib -v -verbose -compress-debug-sections=* -unresolved-symbols=report-all"},
@@ -74,6 +76,7 @@ static void act(Request *request, const Option *option) {
   case PRINT_TOTALS: request->prints_totals = true; break;
   case STRIP: request->strips = true; break;
   case MUST_FIT: request->must_fit = true; break;
+  case NEED_NOT_FIT: request->must_fit = false; break;
   case VERSION: request->question = "-Wl,--version"; break;
   case IGNORED:
   case REFUSED: break;

@@ -136,6 +136,7 @@ FILE *freopen(const char *name, const char *mode, FILE *file) {
                  .descriptor = old.descriptor,
                  .is_allocated = old.is_allocated,
                  .keeps_output = old.keeps_output,
+                 .sends_lines = old.sends_lines,
                  .next_open = old.next_open,
                  .cookie = old.cookie,
                  .guard = old.guard,

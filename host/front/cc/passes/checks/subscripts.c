@@ -41,10 +41,9 @@ static void check_row(Editor *editor, Value index) {
   check_whole(editor, row);
   Value sign = LLVMBuildAShr(builder, row, word_constant(editor, 31), "");
   Value rows = LLVMBuildZExt(builder, LLVMBuildXor(builder, row, sign, ""), wide, "");
-  Value fourfold = LLVMBuildShl(builder, length, word_constant(editor, 2), "");
-  Value product = LLVMBuildMul(builder, rows, LLVMBuildZExt(builder, fourfold, wide, ""), "");
+  Value product = LLVMBuildMul(builder, rows, LLVMBuildZExt(builder, length, wide, ""), "");
   check_that(editor,
-             LLVMBuildICmp(builder, LLVMIntULE, product, LLVMConstInt(wide, UINT32_MAX, 0), ""));
+             LLVMBuildICmp(builder, LLVMIntULT, product, LLVMConstInt(wide, 1 << 30, 0), ""));
 }
 
 static bool is_narrow(Value index) {
