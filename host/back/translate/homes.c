@@ -92,12 +92,22 @@ static int64_t least_room(const Translator *t, int descriptors) {
   return t->plan.is_paged || descriptors < 0 ? CROWDED : LEAST_ROOM;
 }
 
+// The flash's lines take memory too, so a few constants are not worth it.
+static bool needs_flash(const Choice *c, const GArray *movable) {
+  if (c->t->plan.squeezed_to || c->remaining < -SHARED_STATICS)
+    return true;
+  int64_t bytes = 0;
+  for (guint i = 0; i < movable->len; i++) {
+    const Candidate *object = &g_array_index(movable, Candidate, i);
+    bytes += may_be_in_flash(c->t->program, object->at) ? object->size : 0;
+  }
+  return c->room < least_room(c->t, c->remaining) &&
+         bytes > (c->room < 0 ? LINE_CACHE_BYTES : LARGE);
+}
+
 // A handler may be handed a pointer to any small constant, and cannot wait for the flash.
 static void choose_constants(Choice *c, const GArray *movable) {
   const Translator *t = c->t;
-  if (!t->plan.squeezed_to && c->room >= least_room(t, c->remaining) &&
-      c->remaining >= -SHARED_STATICS)
-    return;
   int64_t wanted[RANKS] = {has_heap(t) ? DATA_BYTES / 2 : LEAST_ROOM,
                            has_heap(t) && !t->facts.has_handlers ? DATA_BYTES * 7 / 8 : LEAST_ROOM,
                            LEAST_ROOM};
@@ -135,7 +145,8 @@ Home *choose_homes(const Translator *t) {
   g_autofree bool *is_resident = c.is_resident = find_resident_objects(t);
   g_autoptr(GArray) movable = find_movable(&c), sorted = g_array_copy(movable);
   g_array_sort(sorted, by_rank_and_size);
-  choose_constants(&c, sorted);
+  if (needs_flash(&c, sorted))
+    choose_constants(&c, sorted);
   choose_shared(&c, movable);
   return c.has_moved || t->plan.squeezed_to ? g_steal_pointer(&homes) : NULL;
 }
