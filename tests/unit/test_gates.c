@@ -142,7 +142,8 @@ static void resize_object(Attack *a) {
 }
 
 static bool ends_the_run(const char *gate) {
-  const char *const gates[] = {"end", "break", "call", "call_through", "word_call", NULL};
+  const char *const gates[] = {"end",          "break",     "call", "call_again",
+                               "call_through", "word_call", NULL};
   return g_strv_contains(gates, gate);
 }
 
@@ -283,6 +284,7 @@ static void no_gate_gives_more_than_the_program_had(void **state) {
       fail_msg("the gate '%s' was never entered", attack_gate_name(a, i));
     calls += total.entries[i];
   }
+  assert_true(total.revivals); // so some runs have lasted until a sweep
   print_message("%u gates, %" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " objects, "
                 "%" G_GUINT64_FORMAT " descriptors started again, %" G_GUINT64_FORMAT " cycles\n",
                 a->rom->gates->len, calls, total.objects, total.revivals, total.cycles);
