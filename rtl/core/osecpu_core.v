@@ -12,7 +12,8 @@
 `include "osecpu_encoding.vh"
 
 module osecpu_core #(
-    parameter TAGS = 1  // 0 leaves out width tags and range checks
+    parameter TAGS      = 1, // 0 leaves out width tags and range checks
+    parameter PREDICTOR = 1  // 0 leaves every branch to its hint
 ) (
     input  wire                  clk,
     input  wire                  restart,          // start again, privileged, at the reset vector
@@ -75,7 +76,7 @@ module osecpu_core #(
 
   wire [7:0]  f_a_row, f_b_row;
   wire        f_uses_a, f_uses_b, f_indexed, f_loads, f_stores, f_waits, f_starts, f_writes;
-  wire        f_interrupted;
+  wire        f_interrupted, f_overrules;
 
   wire [31:0] d_word, d_constant, d_a_read, d_b_read;
   wire [10:0] d_offset;
@@ -84,7 +85,7 @@ module osecpu_core #(
   wire [3:0]  d_a_from, d_b_from;
   wire [2:0]  d_scale;
   wire        d_adds, d_slow, d_subtracts, d_multiplies, d_uses_a, d_uses_b, d_indexed;
-  wire        d_starts, d_held;
+  wire        d_starts, d_held, d_overrules;
 
   wire [31:0] x_a, x_b, x_sum, x_logic;
   wire [15:0] x_misc;
@@ -94,8 +95,8 @@ module osecpu_core #(
   wire [2:0]  x_cond;
   wire [1:0]  x_operation, x_size;
   wire        x_valid, x_killed, x_illegal, x_slowest, x_adds, x_subtracts, x_no_alu;
-  wire        x_multiplies, x_shifts, x_shift_left, x_shift_signed, x_invert_carry;
-  wire        x_check_a, x_check_b, x_check_range, x_difference;
+  wire        x_multiplies, x_shifts, x_shift_left, x_shift_signed, x_rotates, x_drops;
+  wire        x_check_a, x_check_b, x_check_range, x_difference, x_invert_carry;
   wire        x_branches, x_followed, x_points, x_enters, x_jumps, x_leaves, x_moves;
   wire        x_loads, x_stores, x_advances, x_indexed, x_typed, x_strict, x_signed;
   wire        x_switches, x_device, x_splits, x_collects, x_answered, x_stays;
@@ -157,8 +158,15 @@ module osecpu_core #(
   osecpu_fetch fetch (
       .clk(clk), .advance(advance), .filling(filling), .m_redirect(m_redirect), .m_target(m_target),
       .code_address(code_address), .f_branch(code_read[`OSE_BRANCH]),
-      .f_follow(code_read[`OSE_FOLLOW]), .f_target(code_read[`OSE_PC]), .f_next(f_next),
-      .x_collects(x_collects), .x_other(x_other), .w_pc(w_pc)
+      .f_hint(code_read[`OSE_FOLLOW]), .f_overrules(f_overrules), .f_target(code_read[`OSE_PC]),
+      .f_next(f_next), .x_collects(x_collects), .x_other(x_other), .w_pc(w_pc)
+  );
+
+  osecpu_predictor predictor (
+      .clk(clk), .advance(advance), .predicts(PREDICTOR != 0 && !privileged && !handling),
+      .code_address(code_address), .f_branch(code_read[`OSE_BRANCH]), .f_cond(code_read[`OSE_COND]),
+      .f_overrules(f_overrules), .d_overrules(d_overrules), .x_branches(x_allowed && x_branches),
+      .m_redirect(m_redirect), .w_fault(w_fault), .w_pc(w_pc)
   );
 
   osecpu_predecode predecode (
@@ -217,7 +225,8 @@ module osecpu_core #(
       .x_leaves(x_leaves), .x_moves(x_moves), .x_loads(x_loads), .x_stores(x_stores),
       .x_advances(x_advances), .x_indexed(x_indexed), .x_typed(x_typed), .x_strict(x_strict),
       .x_type(x_type), .x_size(x_size), .x_signed(x_signed), .x_switches(x_switches),
-      .d_held(d_held), .d_blanked(x_splits || x_collects)
+      .x_rotates(x_rotates), .x_drops(x_drops), .d_held(d_held), .d_overrules(d_overrules),
+      .d_blanked(x_splits || x_collects)
   );
 
   osecpu_alu alu (
@@ -253,7 +262,8 @@ module osecpu_core #(
 
   osecpu_shifter shifter (
       .clk(clk), .x_shifts(x_shifts), .x_shift_left(x_shift_left), .x_shift_signed(x_shift_signed),
-      .x_a(x_a), .x_count(x_b[4:0]), .m_shifted(m_shifted), .m_sign_fill(m_shift_fill)
+      .x_rotates(x_rotates), .x_drops(x_drops), .x_a(x_a), .x_b(x_b[12:0]), .m_shifted(m_shifted),
+      .m_sign_fill(m_shift_fill)
   );
 
   osecpu_multiplier multiplier (

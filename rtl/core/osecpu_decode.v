@@ -19,6 +19,7 @@ module osecpu_decode #(
     input  wire        d_uses_b,
     input  wire        d_indexed,
     input  wire        d_held,
+    input  wire        d_overrules,
     input  wire        d_blanked,      // X is to do nothing but give a device's answer
 
     output wire [2:0]  d_scale,        // one-hot factor of the index: 1, 2, 4; or none
@@ -37,6 +38,8 @@ module osecpu_decode #(
     output reg         x_shifts,
     output reg         x_shift_left,
     output reg         x_shift_signed,
+    output reg         x_rotates,
+    output reg         x_drops,        // it rotates by a constant
 
     output reg  [5:0]  x_width,        // of the checks
     output reg  [5:0]  x_result_width,
@@ -144,6 +147,8 @@ module osecpu_decode #(
     x_shifts       <= is_shift;
     x_shift_left   <= d_word[`OSE_SHIFT_LEFT];
     x_shift_signed <= d_word[`OSE_SHIFT_SIGNED];
+    x_rotates      <= d_word[`OSE_SHIFT_ROTATES];
+    x_drops        <= d_word[`OSE_SHIFT_ROTATES] && has_imm;
 
     x_width        <= is_odd ? 6'd1 : width;
     x_result_width <= is_const && !(&d_word[`OSE_UPPER]) ? d_word[`OSE_A] :
@@ -157,7 +162,7 @@ module osecpu_decode #(
 
     x_branches <= is_branch && !is_direct;
     x_cond     <= is_branch ? cond : d_word[`OSE_SET_COND];
-    x_followed <= is_branch && d_word[`OSE_FOLLOW];
+    x_followed <= is_branch && (d_word[`OSE_FOLLOW] ^ d_overrules);
     x_points   <= is_direct;
     x_enters   <= is_gate;
     x_jumps    <= is_jump;

@@ -47,6 +47,9 @@
 `define OSE_PROBE       7:7
 `define OSE_SHIFT_LEFT   5:5
 `define OSE_SHIFT_SIGNED 6:6
+`define OSE_SHIFT_ROTATES 7:7
+`define OSE_SHIFT_DROPPED 12:8 // with IMM: the upper bits that a rotation clears
+`define OSE_SHIFT_OF_BYTE 11:11 // set in 24 and not in 16: a signed rotation fills them from bit 7
 `define OSE_UPPER      25:24 // both set in an upper constant
 `define OSE_UPPER_BITS 23:20
 

@@ -14,7 +14,8 @@ module osecpu_fetch (
 
     output wire [`OSE_PC] code_address,
     input  wire           f_branch,
-    input  wire           f_follow,
+    input  wire           f_hint,
+    input  wire           f_overrules, // see osecpu_predictor
     input  wire [`OSE_PC] f_target,
     output wire [`OSE_PC] f_next,
 
@@ -28,10 +29,13 @@ module osecpu_fetch (
   // A stall fetches the same word again, so the memory need not hold its output.
   assign f_next = f_pc + {{`OSE_CODE_BITS - 1{1'b0}}, advance};
 
-  wire        follows, jumps;
+  wire           f_follow = f_hint ^ f_overrules;
+  wire           may_follow, follows, jumps;
   wire [`OSE_PC] jump_target;
-  wire           follows_uncut     = f_branch && f_follow && advance && !filling;
+  wire           may_follow_uncut  = f_branch && advance && !filling;
+  wire           follows_uncut     = may_follow && f_follow;
   wire [`OSE_PC] jump_target_uncut = m_redirect ? m_target : f_target;
+  osecpu_cut cut_may_follow (may_follow_uncut, may_follow);
   osecpu_cut cut_follows (follows_uncut, follows);
   osecpu_cut #(`OSE_CODE_BITS) cut_jump_target (jump_target_uncut, jump_target);
   assign jumps        = follows || m_redirect;

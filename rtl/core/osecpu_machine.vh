@@ -5,7 +5,7 @@
 
 `ifndef OSE_REVISION
 // Raise this with any change that a translated program could notice.
-`define OSE_REVISION 2
+`define OSE_REVISION 3
 
 // The geometry. A build may choose a smaller one.
 `ifndef OSE_CODE_BITS
@@ -34,6 +34,7 @@
 `define OSE_LATENCY_MULTIPLY    2
 `define OSE_LATENCY_READ        2 // of high, the divider, a tag, a descriptor, the fault or a port
 `define OSE_REDIRECT_CYCLES     3 // lost when the fetch has gone the wrong way
+`define OSE_PREDICTOR_BITS      11 // of a branch's address, which choose its entry in the predictor
 
 // A register's tag, a pointer, and the two words of a descriptor
 `define OSE_TAG_POINTER           6:6

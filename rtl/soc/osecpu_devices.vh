@@ -42,7 +42,7 @@
 `define OSE_AT_SPI        6'd28
 `define OSE_AT_PWM        6'd32
 
-// The bits of the parameter WITHOUT, which leaves devices out
+// The bits of the parameter WITHOUT, which leaves parts out
 `define OSE_PART_EDGES    0
 `define OSE_PART_TIMER0   1
 `define OSE_PART_TIMER1   2
@@ -50,6 +50,7 @@
 `define OSE_PART_UART     4
 `define OSE_PART_SPI      5
 `define OSE_PART_PWM      6
+`define OSE_PART_PREDICTOR 7
 
 // The words of `interrupts`, and the sources, first the most urgent
 `define OSE_INTERRUPTS_ENABLED 2'd0

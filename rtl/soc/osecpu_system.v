@@ -103,7 +103,7 @@ module osecpu_system #(
       endcase
   end
 
-  osecpu_core #(.TAGS(TAGS)) core (
+  osecpu_core #(.TAGS(TAGS), .PREDICTOR(!WITHOUT[`OSE_PART_PREDICTOR])) core (
       .clk(clk), .restart(restart), .filling(filling), .code_address(code_address),
       .code_read(code_read), .code_write(code_write), .data_address(data_address),
       .data_read(data_read), .data_write(data_write), .data_lanes(data_lanes),

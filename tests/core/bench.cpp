@@ -31,6 +31,10 @@ public:
     for (int i = 0; i < RESET_CYCLES; i++)
       tick();
     model->restarts = 0;
+    // The pipeline starts with random words, which may have taught it something.
+    for (auto &entry :
+         model->rootp->osecpu_bench__DOT__core__DOT__predictor__DOT__ram__DOT__entries.m_storage)
+      entry = 0;
   }
 
   void cycle(Observed *observed) override {

@@ -152,6 +152,27 @@ static void add_hazard(Inventor *v) {
                          : (word & ~PUT(OSE_B, -1)) | PUT(OSE_B, number));
 }
 
+// A branch that goes one way for a while and then the other, so that the predictor learns and errs.
+static void add_loop(Inventor *v) {
+  int counter = pick(v, RESUME), between = pick(v, 4), length = 4 + between;
+  if (!v->now.privileged && !add_word(v, W(N_LI, counter, .imm = 2 + pick(v, 10), .detail = 32)))
+    return;
+  int start = v->now.pc;
+  if (v->now.privileged || model_recalls(&v->now) || !has_room(v, start, length + SHADOW + 2) ||
+      v->now.files[v->now.handling][counter].value - 2 >= 10 ||
+      v->now.files[v->now.handling][counter].width != 32)
+    return;
+  set_word(v, start, W(N_ADDI, counter, counter, .imm = -1));
+  set_word(v, start + 1,
+           pick(v, 4) ? W(N_BLTI + pick(v, 2), .a = counter, .b = pick(v, 8), .imm = start + 3,
+                          .detail = pick(v, 2))
+                      : W(N_BODD, .a = counter, .imm = start + 3, .detail = pick(v, 2)));
+  for (int at = start + 2; at < start + length - 1; at++)
+    set_word(v, at, W(PICK(v, N_ORI, N_SRLI), counter, .a = counter));
+  set_word(v, start + length - 1, W(N_BNEI, .a = counter, .imm = start, .detail = pick(v, 2)));
+  run_to_free_code(v);
+}
+
 static void add_handlers(Inventor *v) {
   const uint32_t handler[] = {
       W(N_GET_POINTER, FAULT),
@@ -298,7 +319,10 @@ int invent_program(uint32_t seed, Model *start) {
   add_prologue(v);
   fill_memories(v, start);
   for (int i = 0; i < SCENES; i++)
-    (i % 40 == 0 ? add_change_of_mode : i % 3 ? add_scene : add_hazard)(v);
+    (i % 40 == 0    ? add_change_of_mode
+     : i % 40 == 20 ? add_loop
+     : i % 3        ? add_scene
+                    : add_hazard)(v);
   add_epilogue(v);
   int end = v->now.pc;
   v->code[end] = W(N_JUMP, .imm = end);

@@ -1,6 +1,7 @@
 #include "tests/core/lockstep.h"
 
 #include "back/native/word.h"
+#include "tests/core/predictor.h"
 #include <string.h>
 
 enum { HISTORY = 12, LONGEST_WAIT = 100, REMEMBERED = 128 };
@@ -10,6 +11,9 @@ enum { DIVERSION_CYCLES = 5, REFETCH_CYCLES = 2 };
 
 // An interrupt stops the word that would end so many cycles later.
 enum { INTERRUPT_CYCLES = 4 };
+
+// From F to W.
+enum { FETCH_CYCLES = 4 };
 
 typedef struct {
   int address;
@@ -25,6 +29,8 @@ typedef struct {
   int64_t cycle;             // the core's
   int64_t due;               // when the model's newest word retires
   int64_t ready[ROWS], ready_as_index[ROWS];
+  Predictor predictor;
+  int64_t fetched; // the newest word's last cycle in F
 
   GRand *random;
   int calm;                   // the mean number of cycles between interrupts
@@ -36,6 +42,7 @@ typedef struct {
 
 static void schedule(Lockstep *l, const Effect *last, const Effect *e) {
   int64_t due = l->due + 1;
+  bool waits_for_memory = false;
   if (last->trap || last->deed == DOES_SET_CODE)
     due += DIVERSION_CYCLES;
   else if (last->bus_cycles)
@@ -43,7 +50,9 @@ static void schedule(Lockstep *l, const Effect *last, const Effect *e) {
   else if (last->redirects)
     due += OSE_REDIRECT_CYCLES;
   else
-    due += last->deed == DOES_STORE && e->deed == DOES_LOAD;
+    waits_for_memory = last->deed == DOES_STORE && e->deed == DOES_LOAD;
+  l->fetched = due - FETCH_CYCLES;
+  due += waits_for_memory;
   if (e->a_row != NO_ROW)
     due = MAX(due, l->ready[e->a_row]);
   if (e->b_row != NO_ROW)
@@ -209,6 +218,10 @@ static Observed step_both(Lockstep *l) {
     effect->result.value = seen.value;
   l->due += effect->bus_cycles;
   note_result(l, effect);
+  if (effect->deed == DOES_BRANCH && effect->trap != OSE_HELD && !model->privileged &&
+      !model->handling)
+    effect->redirects =
+        predictor_is_wrong(&l->predictor, model->pc, effect->redirects, l->fetched, l->due);
 
   // A word opens the core in the cycle in which it ends, but a write of the controls a cycle later.
   model_commit(model, effect);
@@ -293,5 +306,6 @@ char *compare_with_model(bool has_tags, uint32_t seed, WordTally *tally) {
     report = g_strdup_printf("native words, seed %u: the memories differ at the end", seed);
   bench_free(bench);
   tally->programs++;
+  tally->overruled += l->predictor.overruled;
   return report;
 }

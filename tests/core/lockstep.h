@@ -6,7 +6,7 @@
 enum { FARTHEST_PRODUCER = 4 };
 
 typedef struct {
-  uint64_t programs, words, traps[CAUSES];
+  uint64_t programs, words, overruled, traps[CAUSES];
   uint64_t interrupted[DEEDS], bus[ROUTE_WISHBONE + 1][2][16]; // by route, direction and lanes
   uint64_t pairs[PRODUCERS][DEEDS][2][FARTHEST_PRODUCER];      // by operand and distance
 } WordTally;

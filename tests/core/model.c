@@ -133,6 +133,13 @@ static void try_arithmetic(Trial *t) {
   t->effect.b = b;
 }
 
+static uint32_t rotation(const Trial *t, uint32_t a, int count) {
+  uint32_t rotated = (a * UINT64_C(0x100000001)) >> (FIELD(SHIFT_LEFT) ? 32 - count : count);
+  uint32_t kept = UINT32_MAX >> (FIELD(HAS_IMM) ? FIELD(SHIFT_DROPPED) : 0);
+  bool is_negative = FIELD(SHIFT_SIGNED) && a >> (FIELD(SHIFT_OF_BYTE) ? 7 : 15) & 1;
+  return is_negative ? rotated | ~kept : rotated & kept;
+}
+
 static void try_shift(Trial *t) {
   Content a = read_a(t, OSE_BANK_R), b = FIELD(HAS_IMM) ? integer(FIELD(IMM)) : read_b(t);
   require_width(t, a, 32);
@@ -140,8 +147,10 @@ static void try_shift(Trial *t) {
   int count = b.value % 32;
   int64_t value = FIELD(SHIFT_SIGNED) ? (int64_t)(int32_t)a.value : a.value;
   give_integer(t, DOES_SHIFT, OSE_LATENCY_SHIFT,
-               integer(FIELD(SHIFT_LEFT) ? a.value << count : value >> count));
-  t->effect.is_unspecified = FIELD(SHIFT_LEFT) && value < 0;
+               integer(FIELD(SHIFT_ROTATES) ? rotation(t, a.value, count)
+                       : FIELD(SHIFT_LEFT)  ? a.value << count
+                                            : value >> count));
+  t->effect.is_unspecified = !FIELD(SHIFT_ROTATES) && FIELD(SHIFT_LEFT) && value < 0;
 }
 
 static void try_constant(Trial *t) {

@@ -181,6 +181,7 @@ uint32_t propose(Inventor *v, NativeOp op) {
   switch (op) {
   case N_ADD ... N_XOR:
   case N_MULI_CHECKED: aim_arithmetic(v, &word); break;
+  case N_RORI: word.detail = pick(v, 2) * pick(v, 32); break;
   case N_LI: word.detail = pick(v, 2) ? 32 : pick(v, 36); break;
   case N_SEQ ... N_BEVEN: aim_branch(v, &word); break;
   case N_JUMP ... N_GATE:

@@ -6,7 +6,7 @@ from tools import BUILD, ROOT
 
 # For each released pair of revision and protocol, a checksum of what such a board holds. A second
 # is for sources that differ in nothing that a host or a stored program can see.
-RELEASED = {(1, 1): [0xd50b1542, 0xd850f3f1], (2, 2): [0xc1ac914]}
+RELEASED = {(1, 1): [0xd50b1542, 0xd850f3f1], (2, 2): [0xc1ac914], (3, 2): [0x219722d6]}
 
 
 def test_a_change_that_boards_would_notice_raises_a_number():

@@ -27,6 +27,7 @@ BUGS = {
     "sub": ("decode", "d_subtracts && d_word[`OSE_PROBE]", "1'b0"),
     "bitwise": ("tags", "|| x_check_b && x_b_from[X]", ""),
     "shift": ("shifter", "x_shift_left && x_count != 5'd0", "x_shift_left"),
+    "rotate": ("shifter", "{5{x_drops}} & ", ""),
     "multiply": ("multiplier", "below = below | below >> 16;", ""),
     "high_word": ("multiplier", " + {31'd0, w_carry}", ""),
     "compare": ("branch", "(is_signed && x_a[31] == x_b[31])", "is_signed"),

@@ -24,7 +24,7 @@ wire [31:0] strayed = is_index ? {a[31:17], address[16:0]} : a + step[31:0];
 
 `PROOF(g7_no_leak,
        !(program_passes && retired_writes) ||
-           (!(is_shift && word[`OSE_SHIFT_LEFT] && word[`OSE_SHIFT_SIGNED]) ||
+           (!(is_shift && !is_rotation && word[`OSE_SHIFT_LEFT] && word[`OSE_SHIFT_SIGNED]) ||
                 gives(INTEGER, shifted | {{31{a[31]}}, 1'b0} & vacated)) &&
            (!(is_compare && condition > `OSE_COND_GEU) || gives(INTEGER, 32'd0)) &&
            (!is_read || gives(INTEGER, chosen)) &&

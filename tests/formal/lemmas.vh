@@ -8,6 +8,7 @@
 `PROBE(1, m_redirect, core.m_redirect)
 `PROBE(14, core_d_pc, core.fetch.d_pc)
 `PROBE(14, core_d_other, core.fetch.d_other)
+`PROBE(1, d_overrules, core.d_overrules)
 `PROBE(32, core_d_word, core.d_word)
 `PROBE(32, core_d_constant, core.d_constant)
 `PROBE(8, core_d_dest_row, core.d_dest_row)
@@ -44,6 +45,7 @@ always @(posedge clk) d_fresh <= f_fresh;
 
 wire [13:0] d_pc    = d_fetched[45:32];
 wire [13:0] d_after = d_pc + 14'd1;
+wire        d_follows = d_fetched[`OSE_FOLLOW] ^ d_overrules;
 
 wire d_is_decoded =
     fresh == {core_d_word, core_d_constant, core_d_dest_row, core_d_adds, core_d_slow,
@@ -54,8 +56,9 @@ wire d_is_decoded =
 wire d_is_placed =
     (m_redirect || d_fetched[47] == handling) && d_fetched[46] == privileged &&
     core_d_pc == d_pc &&
-    core_d_other == (d_fetched[`OSE_FOLLOW] ? d_after : d_fetched[`OSE_IMM]) &&
-    f_pc == (d_fetched[`OSE_BRANCH] && d_fetched[`OSE_FOLLOW] ? d_fetched[`OSE_IMM] : d_after);
+    (!d_overrules || d_fetched[`OSE_BRANCH] && d_fetched[`OSE_COND] != `OSE_COND_DIRECT) &&
+    core_d_other == (d_follows ? d_after : d_fetched[`OSE_IMM]) &&
+    f_pc == (d_fetched[`OSE_BRANCH] && d_follows ? d_fetched[`OSE_IMM] : d_after);
 
 wire lemmas     = d_valid ? d_is_decoded && d_is_placed : advance && !core_d_writes;
 wire d_is_first = d_valid && !x_valid && !m_valid && !m_redirect && !ends && !answered;

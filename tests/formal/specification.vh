@@ -18,6 +18,7 @@ wire is_add      = is_integer && (operation == `OSE_ALU_ADD ||
 wire is_sub      = is_integer && operation == `OSE_ALU_SUB && !word[`OSE_HAS_IMM];
 wire is_mul      = is_integer && operation == `OSE_ALU_MUL;
 wire is_shift    = is_integer && operation == `OSE_ALU_SHIFT;
+wire is_rotation = is_shift && word[`OSE_SHIFT_ROTATES];
 wire is_logic    = is_integer && operation >= `OSE_ALU_AND && operation <= `OSE_ALU_XOR;
 wire is_constant = is_integer && operation == `OSE_ALU_MISC && word[`OSE_HAS_IMM];
 wire is_misc     = is_integer && operation == `OSE_ALU_MISC && !word[`OSE_HAS_IMM];
@@ -94,6 +95,11 @@ wire signed [35:0] exact = is_add                    ? left + right :
 wire [31:0] arithmetic_shift = $signed(a) >>> right[4:0];
 wire [31:0] shifted = word[`OSE_SHIFT_LEFT]   ? a << right[4:0] :
                       word[`OSE_SHIFT_SIGNED] ? arithmetic_shift : a >> right[4:0];
+
+wire [31:0] rotated = word[`OSE_SHIFT_LEFT] ? a << right[4:0] | a >> -right[4:0] :
+                                              a >> right[4:0] | a << -right[4:0];
+wire [31:0] field   = 32'hffffffff >> (reads_b ? 5'd0 : word[`OSE_SHIFT_DROPPED]);
+wire        extends_ones = word[`OSE_SHIFT_SIGNED] && (word[`OSE_SHIFT_OF_BYTE] ? a[7] : a[15]);
 
 wire [2:0] condition = is_branch ? word[`OSE_COND] : word[`OSE_SET_COND];
 reg        is_true;

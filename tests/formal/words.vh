@@ -19,9 +19,13 @@ wire       is_too_large = ends && !fits && !too_narrow && checks_range;
 
 // No word is both a left shift and a signed one.
 `PROOF(shift,
-       !(ends && is_shift) || (word[`OSE_SHIFT_LEFT] && word[`OSE_SHIFT_SIGNED] ?
-                               traps_rightly : gives(INTEGER, shifted)),
-       passes && is_shift && shifted == 32'hfffffff0 && a == 32'h80000000)
+       !(ends && is_shift && !is_rotation) ||
+           (word[`OSE_SHIFT_LEFT] && word[`OSE_SHIFT_SIGNED] ? traps_rightly : gives(INTEGER, shifted)),
+       passes && is_shift && !is_rotation && shifted == 32'hfffffff0 && a == 32'h80000000)
+
+`PROOF(rotate,
+       !(ends && is_rotation) || gives(INTEGER, extends_ones ? rotated | ~field : rotated & field),
+       passes && is_rotation && result == 32'hffffff81 && a == 32'h00000181)
 
 `PROOF(multiply,
        !(ends && is_mul) || factors == {a, a, {2{right[31:0]}}} &&

@@ -32,7 +32,7 @@ TO_CIRCUIT = """
 read_verilog -I{core} {sources} tests/core/osecpu_bench.v; read_verilog -lib rtl/portable/*.v
 hierarchy -check -top osecpu_bench -chparam TAGS {tags}
 proc; setattr -mod -unset keep_hierarchy; memory_collect; flatten; opt_clean
-expose -evert t:$mem_v2 t:*osecpu_mul16* t:osecpu_registers t:*osecpu_ram* t:*osecpu_tag_ram*
+expose -evert t:$mem_v2 t:*osecpu_mul16* t:osecpu_registers t:*osecpu_*ram*
 opt -fast -nodffe -nosdff; techmap; setundef -zero -undriven -init; aigmap
 write_aiger -symbols {circuit}
 """

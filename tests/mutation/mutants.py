@@ -11,7 +11,7 @@ BUS = Path("rtl/soc/osecpu_bus.v")
 SOURCES = [*CORE.glob("*.v"), BUS]
 MUTATED = [*(CORE / f"osecpu_{module}.v" for module in [
     "descriptors", "tags", "faults", "decode", "branch", "alu", "multiplier", "shifter", "memory",
-    "bus_access", "interrupts"]), BUS]
+    "bus_access", "interrupts", "predictor"]), BUS]
 
 TOKEN = re.compile(r"[`\w']+|&&|\|\||[=!<>]=|<<|>>|\S")
 IGNORED = re.compile(r"//.*|`include.*|`OSE_ASSERT.*|(parameter|localparam|wire unused).*")

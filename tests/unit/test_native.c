@@ -23,6 +23,7 @@ static void expect_agreement(bool has_tags, uint32_t first, uint32_t end) {
 static void the_core_does_what_the_model_does(void **state G_GNUC_UNUSED) {
   expect_agreement(true, 0, SEEDS);
   expect_agreement(false, 0, SEEDS_WITHOUT_TAGS);
+  assert_true(tally.overruled >= 100);
   for (int trap = OSE_TRAP_ILLEGAL_WORD; trap <= OSE_TRAP_STACK_ALLOC_ERROR; trap++)
     assert_true(tally.traps[trap] >= 100);
 }

@@ -25,6 +25,7 @@ SLOT(port, NUMBER, imm, OSE_ARGUMENT, PLAIN);
 SLOT(target, ADDRESS, imm, OSE_IMM, PLAIN);
 SLOT(checks, DETAIL, detail, FIELD_LOW(OSE_PROBE), 0, PLAIN);
 SLOT(width, DETAIL, detail, OSE_A, PLAIN);
+SLOT(dropped, DETAIL, detail, OSE_SHIFT_DROPPED, PLAIN);
 SLOT(mask, DETAIL, detail, OSE_SET_MASK, PLAIN);
 SLOT(follow, DETAIL, detail, OSE_FOLLOW, PLAIN);
 SLOT(scale, DETAIL, detail, OSE_ACCESS_SCALE, PLAIN);
@@ -38,6 +39,8 @@ SLOT(access_d, DETAIL, detail, OSE_DEST, PLAIN);
 #define ALU_IMM(op) (ALU(op) | PUT(OSE_HAS_IMM, 1))
 #define LEFT PUT(OSE_SHIFT_LEFT, 1)
 #define ARITHMETIC PUT(OSE_SHIFT_SIGNED, 1)
+#define ROTATES PUT(OSE_SHIFT_ROTATES, 1)
+#define EXTENDS(bits) (ALU_IMM(SHIFT) | ROTATES | ARITHMETIC | PUT(OSE_SHIFT_DROPPED, 32 - (bits)))
 #define MISC(op) (ALU(MISC) | PUT(OSE_MISC, OSE_MISC_##op))
 #define BRANCH(cond) (PUT(OSE_BRANCH, 1) | PUT(OSE_COND, OSE_COND_##cond))
 #define BRANCH_IMM(cond) (BRANCH(cond) | PUT(OSE_B_IS_IMM, 1))
@@ -69,6 +72,8 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
   [N_SLL] = {"sll", ALU(SHIFT) | LEFT,       OF(&dest, &a, &b)},
   [N_SRL] = {"srl", ALU(SHIFT),              OF(&dest, &a, &b)},
   [N_SRA] = {"sra", ALU(SHIFT) | ARITHMETIC, OF(&dest, &a, &b)},
+  [N_ROL] = {"rol", ALU(SHIFT) | ROTATES | LEFT, OF(&dest, &a, &b)},
+  [N_ROR] = {"ror", ALU(SHIFT) | ROTATES,        OF(&dest, &a, &b)},
 
   [N_ADDI]         = {"add",  ALU_IMM(SUB), OF(&dest_b, &a, &imm)},
   [N_ADDI_CHECKED] = {"addc", ALU_IMM(ADD), OF(&dest_b, &a, &imm)},
@@ -79,6 +84,9 @@ const NativeForm native_forms[NATIVE_OP_COUNT] = {
   [N_SLLI] = {"sll", ALU_IMM(SHIFT) | LEFT,       OF(&dest_b, &a, &count)},
   [N_SRLI] = {"srl", ALU_IMM(SHIFT),              OF(&dest_b, &a, &count)},
   [N_SRAI] = {"sra", ALU_IMM(SHIFT) | ARITHMETIC, OF(&dest_b, &a, &count)},
+  [N_RORI] = {"ror", ALU_IMM(SHIFT) | ROTATES,    OF(&dest_b, &a, &count, &dropped)},
+  [N_SEXTB] = {"sextb", EXTENDS(8),  OF(&dest_b, &a)},
+  [N_SEXTH] = {"sexth", EXTENDS(16), OF(&dest_b, &a)},
   [N_LUI]  = {"lui", ALU_IMM(MISC) | PUT(OSE_UPPER, 3), OF(&dest_b, &upper)},
   [N_LI]   = {"li",  ALU_IMM(MISC),                     OF(&dest_b, &imm, &width)},
 

@@ -11,9 +11,9 @@
 // of the access field: unsigned and signed byte, unsigned and signed half, word.
 // clang-format off
 typedef enum {
-  N_ADD, N_SUB, N_MUL, N_AND, N_OR, N_XOR, N_SLL, N_SRL, N_SRA,
+  N_ADD, N_SUB, N_MUL, N_AND, N_OR, N_XOR, N_SLL, N_SRL, N_SRA, N_ROL, N_ROR,
   N_ADDI, N_ADDI_CHECKED, N_MULI_CHECKED, N_ANDI, N_ORI, N_XORI, N_SLLI, N_SRLI, N_SRAI,
-  N_LUI, N_LI,
+  N_RORI, N_SEXTB, N_SEXTH, N_LUI, N_LI,
   N_SEQ, N_SNE, N_SLT, N_SGE, N_SLTU, N_SGEU,
   N_BEQ, N_BNE, N_BLT, N_BGE, N_BLTU, N_BGEU,
   N_BEQI, N_BNEI, N_BLTI, N_BGEI, N_BLTUI, N_BGEUI, N_BODD, N_BEVEN,
@@ -61,7 +61,7 @@ typedef struct {
   NativeOp op;
   int32_t dest, a, b; // rows; `b` is the constant in a branch that has one
   int32_t imm;        // a constant, offset, port or target
-  int32_t detail;     // the checks, a constant's width, the hint, the access or the scale
+  int32_t detail;     // the checks, a width, the bits dropped, the hint, the access or the scale
 } Native;
 
 typedef enum { SLOT_ROW, SLOT_NUMBER, SLOT_ADDRESS, SLOT_DETAIL } SlotKind;

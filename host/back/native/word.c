@@ -61,8 +61,8 @@ int native_latency(Native word) {
   switch (word.op) {
   case N_MUL:
   case N_MULI_CHECKED: return OSE_LATENCY_MULTIPLY;
-  case N_SLL ... N_SRA:
-  case N_SLLI ... N_SRAI: return OSE_LATENCY_SHIFT;
+  case N_SLL ... N_ROR:
+  case N_SLLI ... N_SEXTH: return OSE_LATENCY_SHIFT;
   case N_SEQ ... N_SGEU: return word.detail ? OSE_LATENCY_MASK : OSE_LATENCY_SET;
   case N_LB:
   case N_LH:

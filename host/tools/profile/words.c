@@ -69,15 +69,16 @@ static void follow_calls(const WordCounter *counter, int from, int address) {
     profile_jump(counter->profile, address);
 }
 
-static bool redirects(Native word, bool is_taken) {
-  return word.op == N_JUMP_TO ||
-         (word.op >= N_BEQ && word.op <= N_BEVEN && word.detail != is_taken);
-}
-
 static CostKind cause_of_wait(NativeOp previous, NativeOp op) {
   if (op >= N_DIVIDE && op <= N_REMAINDER)
     return COST_DIVIDE;
   return native_stores(previous) && native_loads(op) ? COST_MEMORY : COST_OPERAND;
+}
+
+// No operand takes as long as a redirect.
+static bool redirects(NativeOp previous, NativeOp op, uint64_t lost) {
+  return previous == N_JUMP_TO || (native_is_branch(previous) && lost >= OSE_REDIRECT_CYCLES &&
+                                   cause_of_wait(previous, op) != COST_DIVIDE);
 }
 
 static void charge_runtime(const WordCounter *counter, uint64_t cycles) {
@@ -146,7 +147,7 @@ void word_counter_retire(WordCounter *counter, const Retirement *retired) {
       follow_calls(counter, share->last, address);
     counter->has_missed = false;
   } else {
-    if (redirects(counter->words[previous].native, address != previous + 1)) {
+    if (redirects(counter->words[previous].native.op, word->native.op, lost)) {
       charge(counter, COST_BRANCH, MIN(lost, OSE_REDIRECT_CYCLES));
       lost -= MIN(lost, OSE_REDIRECT_CYCLES);
     }

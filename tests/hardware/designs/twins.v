@@ -14,6 +14,7 @@ module twins;
 
   wire [38:0] row;
   wire [31:0] word, soon, late;
+  wire [1:0]  entry;
   wire        tag;
 
   // An address has one bit set, or two neighbours, so that each is met often and every pin counts.
@@ -27,7 +28,7 @@ module twins;
   end
 
   always @(posedge clk) begin
-    $display("%b %b %b %b %b", word, row, tag, soon, late);
+    $display("%b %b %b %b %b %b", word, row, tag, soon, late, entry);
     random                         <= random * 64'd6364136223846793005 + 64'd1442695040888963407;
     {write, allowed, lanes, value} <= {random[63:58], random[47:9]};
     address                        <= sparse(random[57:53]);
@@ -47,6 +48,11 @@ module twins;
   osecpu_tag_ram tags (
       .clk(clk), .read_address(other), .read(tag), .write(write), .write_address(address),
       .value(value[38])
+  );
+
+  osecpu_predictor_ram predictor (
+      .clk(clk), .read_address(other[10:0]), .read(entry), .write(write),
+      .write_address(address[10:0]), .value(value[1:0])
   );
 
   osecpu_mul16 #(.LATENCY(1)) quick (.clk(clk), .a(value[38:23]), .b(value[22:7]), .product(soon));
