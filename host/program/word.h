@@ -53,7 +53,8 @@ enum { REAL_EQUAL = 1, REAL_GREATER = 2, REAL_LESS = 4, REAL_UNORDERED = 8 };
 // Kinds of REM. A scope is a function, or a copy of one that was inlined into another scope.
 enum {
   REMARK_SCOPE = 0x100, // numbers: the SCOPE_ fields. Scopes count from 1, in the program's order.
-  REMARK_IN_SCOPE,      // one number: the scope of the code that follows, or 0 for none
+  REMARK_IN_SCOPE,      // the scope of the code that follows, or 0; and any bytes that WFRAME has
+                        // lowered
   REMARK_COMPARTMENT,   // the bytes of the name of the compartment that it stands in
   REMARK_RESIDENT,      // none: a handler may run the code at the next label
 };

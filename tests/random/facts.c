@@ -150,7 +150,7 @@ static unsigned apply_distance(Facts *facts, const Instruction *instruction) {
 static unsigned apply_word(Facts *facts, const Instruction *instruction) {
   Opcode op = instruction->op;
   IntegerFact a = facts->integers[instruction->a], b = facts->integers[instruction->b];
-  bool has_b = op != OP_WMOV && op < OP_WADDI;
+  bool has_b = word_takes_b(op);
   unsigned risks = a.tag.low < (op == OP_WMOV ? 1 : 32) || (has_b && b.tag.low < 32) ? RISK_TAG : 0;
   if ((op == OP_WDIV || op == OP_WREM) && within(exactly(0), b.value))
     risks |= RISK_ZERO;
@@ -171,7 +171,7 @@ unsigned facts_apply(Facts *facts, const Instruction *instruction) {
   case OP_CMPE ... OP_TSTNZ: return apply_comparison(facts, instruction);
   case OP_PDIF:
   case OP_PCMPL ... OP_PCMPG: return apply_distance(facts, instruction);
-  case OP_WMOV ... OP_WSARI: return apply_word(facts, instruction);
+  case OP_WMOV ... OP_WSIGN16: return apply_word(facts, instruction);
   case OP_PNULL: facts->pointers[instruction->dest] = (PointerFact){0}; return 0;
   case OP_PCMPE:
   case OP_PCMPNE:

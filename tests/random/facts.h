@@ -50,3 +50,12 @@ unsigned facts_apply(Facts *facts, const Instruction *instruction);
 
 // Keeps what holds in both.
 void facts_join(Facts *facts, const Facts *other);
+
+// Of the word instructions that calculate.
+static inline bool word_takes_constant(Opcode op) {
+  return op >= OP_WADDI && op <= OP_WSARI;
+}
+
+static inline bool word_takes_b(Opcode op) {
+  return (op > OP_WMOV && op < OP_WADDI) || op == OP_WROL || op == OP_WROR;
+}

@@ -83,7 +83,7 @@ void gen_emit_address(Generator *g, int pointer, int label) {
 static bool writes_integer(Opcode op) {
   return op == OP_LIMM || op == OP_LMEM || (op >= OP_PDIF && op <= OP_MOD) ||
          (op >= OP_CMPE && op <= OP_PCMPG) || (op >= OP_FCMPE && op <= OP_FCMPG) ||
-         (op >= OP_WMOV && op <= OP_WSARI);
+         (op >= OP_WMOV && op <= OP_WSIGN16);
 }
 
 bool put(Generator *g, Instruction instruction) {

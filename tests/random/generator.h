@@ -115,7 +115,7 @@ Scene scene_null, scene_pointer_equality, scene_pointer_order, scene_pointer_arr
 
 // word_values.c
 
-// One of WMOV to WSARI, without its operands.
+// One of WMOV to WSIGN16, without its registers and its constant.
 Instruction any_word_operation(Generator *g);
 
 // floats.c

@@ -93,9 +93,9 @@ bool scene_word(Generator *g, int variant) {
   Instruction in = any_word_operation(g);
   in.a = any_source(g);
   in.dest = one_in(g, 2) ? SCRATCH : any_destination(g);
-  if (in.op >= OP_WADDI)
+  if (word_takes_constant(in.op))
     in.constant = (int32_t)edgy_value(g, width_range(any_width(g)));
-  else if (in.op != OP_WMOV)
+  else if (word_takes_b(in.op))
     in.b = any_source(g);
   if (in.b == R3F && variant % 2)
     put_constant(g, 32, R3F, edgy_value(g, width_range(any_width(g))));

@@ -119,7 +119,7 @@ static void trap_narrow_source(Words *w) {
     in = (Instruction){OP_WBRANCH + one_in(&w->g, 2), .mode = between(&w->g, WORD_EQ, WORD_PARITY)};
     in.label = FUNCTIONS;
   }
-  bool has_b = in.op < OP_WADDI || in.op == OP_WBRANCH;
+  bool has_b = word_takes_b(in.op) || in.op == OP_WBRANCH;
   bool in_b = in.op == OP_WADD || in.op == OP_WINDEX || (has_b && one_in(&w->g, 2));
   put_word_constant(w, INDEX, 1);
   int bit = in.op == OP_WBRANCHI && in.mode == WORD_PARITY ? 0 : between(&w->g, 2, 31);

@@ -30,8 +30,12 @@ void put_word_checksum(Words *w, int source) {
 Instruction any_word_operation(Generator *g) {
   Instruction in;
   do
-    in = (Instruction){.op = between(g, OP_WMOV, OP_WSARI)};
-  while (!opcode_info(in.op) || in.op == OP_WPROBE);
+    in = (Instruction){.op = between(g, OP_WMOV, OP_WSIGN16)};
+  while (!opcode_info(in.op) || in.op == OP_WPROBE || in.op == OP_WAPART);
+  if (in.op == OP_WFIELD) {
+    in.mode = between(g, 0, 31);
+    in.constant = between(g, 0, 31);
+  }
   if (in.op == OP_WINDEX)
     in.mode = between(g, 0, 2);
   if (in.op == OP_WSET || in.op == OP_WMASK)
@@ -42,9 +46,9 @@ Instruction any_word_operation(Generator *g) {
 void put_word_arithmetic(Words *w) {
   Instruction in = any_word_operation(&w->g);
   in.a = any_number(w);
-  if (in.op >= OP_WADDI)
+  if (word_takes_constant(in.op))
     in.constant = any_word(w);
-  else if (in.op != OP_WMOV)
+  else if (word_takes_b(in.op))
     in.b = any_number(w);
   if (in.op == OP_WINDEX || one_in(&w->g, 6)) { // a WINDEX gives a number no certain bits
     put_word_constant(w, w->g.latest = any_number(w), any_word(w));
@@ -53,7 +57,7 @@ void put_word_arithmetic(Words *w) {
   if (in.op == OP_WDIV || in.op == OP_WREM) {
     EMIT(w, OP_WORI, .dest = INDEX, .a = in.b, .constant = 1 << between(&w->g, 0, 8));
     in.b = INDEX;
-  } else if (in.op != OP_WMOV && in.op < OP_WADDI && one_in(&w->g, 6)) {
+  } else if (word_takes_b(in.op) && one_in(&w->g, 6)) {
     put_word_constant(w, in.b = R3F, any_word(w));
   }
   w->g.latest = in.dest = any_number(w);

@@ -61,7 +61,10 @@ static void put_call(Words *w) {
     return;
   w->g.steps = steps;
   if (one_in(&w->g, 2)) {
-    EMIT(w, OP_WCALL, .dest = RETURN_ADDRESS, .label = function, .constant = size);
+    int lowered = one_in(&w->g, 2) ? size : 0;
+    EMIT(w, OP_WFRAME, .constant = lowered);
+    EMIT(w, OP_WCALL, .dest = RETURN_ADDRESS, .label = function, .constant = size - lowered);
+    EMIT(w, OP_WFRAME, .constant = -lowered);
     return;
   }
   bool from_table = one_in(&w->g, 2);

@@ -141,6 +141,7 @@ struct Translator {
   size_t built_bytes; // that the recipes of globals take of the heap
 
   // What is known at this point. A constant for R3F is put there only if something needs it.
+  int straight_from; // the index in `words` of the last mark
   uint8_t least_tag[REGISTER_COUNT + STAND_INS];
   bool r3f_is_constant, r3f_is_owed;
   int32_t r3f_value;

@@ -3,17 +3,17 @@
 #include "program/compartment.h"
 #include "program/word.h"
 
-// A function's return address is in its return register, except during a call with a frame, when it
+// A function's return address is in its return register, except while the base is lowered, when it
 // is the frame's top word. Returns the call, or -1.
-static int caller_in_c(const Program *program, const StackView *view, uint32_t in_register,
-                       size_t frame_words, Caller *at) {
+static int caller_in_c(const Program *program, const FunctionMap *functions, const StackView *view,
+                       uint32_t in_register, size_t frame_words, Caller *at) {
   if (at->depth > view->stack_words)
     return -1;
   int call =
       view->call_before(view->machine, frame_words ? view->stack[at->depth - 1] : in_register);
   if (call < 0 || !is_word_call(program_at(program, call)->op))
     return -1;
-  at->depth += program_at(program, call)->constant / 4;
+  at->depth += function_frame_words(functions, program, call, true);
   return call;
 }
 
@@ -32,8 +32,8 @@ static int caller_by_p30(const Program *program, UnwindRule rule, const StackVie
 GArray *backtrace_callers(const Program *program, const FunctionMap *functions,
                           const StackView *view, const Outcome *outcome, guint most) {
   GArray *callers = g_array_new(false, false, sizeof(Caller));
-  const Instruction *in = program_at(program, outcome->instruction);
-  size_t frame_words = view->has_moved_base ? in->constant / 4 : 0;
+  size_t frame_words =
+      function_frame_words(functions, program, outcome->instruction, view->has_moved_base);
   const Crossing *crossed = NULL;
   int crossings = 0;
   for (Caller at = {outcome->instruction, frame_words}; callers->len < most;) {
@@ -42,18 +42,20 @@ GArray *backtrace_callers(const Program *program, const FunctionMap *functions,
     uint32_t in_register = crossed ? crossed->return_address
                                    : (uint32_t)outcome->integers[function->return_register].value;
     at.instruction = rule.function == TOP_LEVEL ? -1
-                     : function->is_c ? caller_in_c(program, view, in_register, frame_words, &at)
-                     : crossed        ? -1
-                                      : caller_by_p30(program, rule, view, !callers->len, &at);
+                     : function->is_c
+                         ? caller_in_c(program, functions, view, in_register, frame_words, &at)
+                     : crossed ? -1
+                               : caller_by_p30(program, rule, view, !callers->len, &at);
     if (at.instruction < 0 && crossings == view->crossing_count)
       break;
     if (at.instruction < 0) {
       crossed = &view->crossings[crossings++];
       at = (Caller){crossed->instruction,
-                    crossed->depth + program_at(program, crossed->instruction)->constant / 4};
+                    crossed->depth +
+                        function_frame_words(functions, program, crossed->instruction, true)};
     }
     g_array_append_val(callers, at);
-    frame_words = program_at(program, at.instruction)->constant / 4;
+    frame_words = function_frame_words(functions, program, at.instruction, true);
   }
   return callers;
 }

@@ -29,11 +29,14 @@ static void add_scope(FunctionMap *functions, const Program *program, const GArr
 }
 
 static void place_scopes(FunctionMap *functions, const Program *program) {
-  guint scope = TOP_LEVEL;
+  guint scope = TOP_LEVEL, lowered = 0;
   for (int i = 0; i < program_length(program); i++) {
     const Instruction *in = program_at(program, i);
-    if (is_remark(in, REMARK_IN_SCOPE, 1))
+    if (is_remark(in, REMARK_IN_SCOPE, 1)) {
       scope = g_array_index(in->items, int32_t, 0);
+      lowered = in->items->len > 1 ? g_array_index(in->items, int32_t, 1) : 0;
+    }
+    functions->at[i].lowered = (int)MIN(lowered, LARGEST_FRAME);
     functions->at[i].function = scope < functions->all->len ? (int)scope : TOP_LEVEL;
     for (int number = functions->at[i].function; number && is_executable(in);) {
       FunctionInfo *function = &g_array_index(functions->all, FunctionInfo, number);
@@ -158,4 +161,10 @@ int function_owning(const FunctionMap *functions, int index) {
   while (function_numbered(functions, number)->parent != TOP_LEVEL)
     number = function_numbered(functions, number)->parent;
   return number;
+}
+
+int function_frame_words(const FunctionMap *functions, const Program *program, int index,
+                         bool is_in_call) {
+  return (functions->at[index].lowered + (is_in_call ? program_at(program, index)->constant : 0)) /
+         4;
 }

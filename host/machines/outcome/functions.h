@@ -18,11 +18,11 @@ typedef struct {
 enum { TOP_LEVEL = 0 }; // the function that stands for all code outside the others
 #define TOP_LEVEL_NAME "(top level)"
 
-// What a function that is not C has put on the stack by some instruction. Only frames and pushed
-// pointers count.
+// What a function has put on the stack by some instruction.
 typedef struct {
   int function;
-  int entries;
+  int lowered;      // C: in bytes. Unless this is 0, the top word holds the return address.
+  int entries;      // other code: frames and pushed pointers
   int return_entry; // which of them, from 1, holds the return address; 0 if P30 still does
 } UnwindRule;
 
@@ -41,3 +41,8 @@ static inline const FunctionInfo *function_numbered(const FunctionMap *functions
 
 // The function whose code this is, whatever was inlined into it.
 int function_owning(const FunctionMap *functions, int index);
+
+// In C: how many words the frame base lies below its function's own, at an instruction or in its
+// call.
+int function_frame_words(const FunctionMap *functions, const Program *program, int index,
+                         bool is_in_call);

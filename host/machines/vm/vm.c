@@ -240,6 +240,11 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
   HANDLER(WMOV)     m->integers[step->dest] = m->integers[step->a]; DO(true); NEXT;
   HANDLER(WINDEX)   DO(word_index(m, step)); NEXT;
   HANDLER(WPROBE)   DO(word_probe(m, step)); NEXT;
+  HANDLER(WROL)     DO(word_registers(m, step, OP_WROL)); NEXT;
+  HANDLER(WROR)     DO(word_registers(m, step, OP_WROR)); NEXT;
+  HANDLER(WFIELD)   DO(word_calculate(m, step, OP_WFIELD, step->mode)); NEXT;
+  HANDLER(WSIGN8)   DO(word_calculate(m, step, OP_WSIGN8, 0)); NEXT;
+  HANDLER(WSIGN16)  DO(word_calculate(m, step, OP_WSIGN16, 0)); NEXT;
   HANDLER(WAPART)   DO(word_apart(m, step)); NEXT;
   HANDLER(WSET)     DO(word_set(m, step, 1)); NEXT;
   HANDLER(WMASK)    DO(word_set(m, step, -1)); NEXT;
@@ -265,6 +270,7 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
     if (!(destination = word_code(m, m->integers[step->a])))
       goto ended;
     JUMP_TO(destination);
+  HANDLER(WFRAME)      m->objects.stack.frame -= step->value; step++; NEXT;
   HANDLER(SHIFT_FRAME) m->objects.stack.frame += step->value; step++; NEXT;
   HANDLER(UNTAG)       m->integers[step->dest].bit = 32; step++; NEXT;
   HANDLER(SKIP)        step++; NEXT;

@@ -5,6 +5,10 @@
 #include "program/word.h"
 #include <string.h>
 
+INLINE uint32_t rotated_right(uint32_t bits, uint32_t count) {
+  return bits >> count % 32 | bits << -count % 32;
+}
+
 INLINE bool word_calculate(Machine *m, const Step *step, Opcode op, uint32_t b) {
   IntegerState first = m->integers[step->a];
   uint32_t a = first.value, result;
@@ -22,6 +26,11 @@ INLINE bool word_calculate(Machine *m, const Step *step, Opcode op, uint32_t b) 
   case OP_WSHL: result = a << b % 32; break;
   case OP_WSHR: result = a >> b % 32; break;
   case OP_WSAR: result = (int32_t)a >> b % 32; break;
+  case OP_WROL: result = rotated_right(a, -b); break;
+  case OP_WROR: result = rotated_right(a, b); break;
+  case OP_WFIELD: result = rotated_right(a, b) & UINT32_MAX >> (32 - step->value) % 32; break;
+  case OP_WSIGN8: result = (a & 0x7F) - (a & 0x80); break;
+  case OP_WSIGN16: result = (a & 0x7FFF) - (a & 0x8000); break;
   case OP_WMULH: result = (uint64_t)a * b >> 32; break;
   default: REQUIRE(b, DIVISION_BY_ZERO); result = op == OP_WDIV ? a / b : a % b;
   }

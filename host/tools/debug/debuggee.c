@@ -19,9 +19,9 @@ void debuggee_halt(Debuggee *d, Halt *halt) {
   const StackView *stack = &halt->stack; // it may hold anything
   guint most = stack->stack_words + stack->saved_count + 2 * stack->crossing_count + MOST_CALLERS;
   d->calls = backtrace_callers(d->program, &d->functions, &halt->stack, halt->outcome, most);
-  const Instruction *in = program_at(d->program, halt->outcome->instruction);
-  Caller innermost = {halt->outcome->instruction,
-                      halt->stack.has_moved_base ? in->constant / 4 : 0};
+  int at = halt->outcome->instruction;
+  Caller innermost = {at,
+                      function_frame_words(&d->functions, d->program, at, stack->has_moved_base)};
   g_array_prepend_val(d->calls, innermost);
   d->sources = backtrace_new();
   d->frames = g_array_new(false, false, sizeof(Frame));

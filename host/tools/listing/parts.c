@@ -4,11 +4,12 @@
 
 // C saves nothing for its caller but the return address, so its prologue puts arguments in place.
 static bool opens(const Instruction *in) {
-  return in->op == OP_ENTER || in->op == OP_WPUT || in->op == OP_WMOV;
+  return in->op == OP_ENTER || in->op == OP_WPUT || in->op == OP_WMOV || in->op == OP_WFRAME;
 }
 
 static bool closes(const Instruction *in, const FunctionInfo *function) {
-  return in->op == OP_LEAVE || (in->op == OP_WGET && in->dest == function->return_register) ||
+  return in->op == OP_LEAVE || in->op == OP_WFRAME ||
+         (in->op == OP_WGET && in->dest == function->return_register) ||
          (in->op == OP_WRUNTIME && in->mode == SERVICE_RELEASE);
 }
 
@@ -46,8 +47,8 @@ int *frame_sizes(const Program *program, const FunctionMap *functions, const Rom
     int *size = &bytes[function_owning(functions, i)];
     if (in->op == OP_WPUT)
       *size = MAX(*size, -MAX(in->constant, -LARGEST_FRAME));
-    else if (is_word_call(in->op))
-      *size = MAX(*size, in->constant);
+    else if (is_word_call(in->op) || in->op == OP_WFRAME)
+      *size = MAX(*size, functions->at[i].lowered + in->constant);
     else if (in->op == OP_ENTER && !rom)
       *size = -1;
   }

@@ -1,5 +1,5 @@
-// A rule holds until the next, and a frame's size matters only at a call. So most functions need
-// just one or two.
+// A rule holds until the next, and a frame's size matters only while the base is lowered. So
+// most functions need just a few.
 #include "back/translate/contexts/rules.h"
 
 #include "back/translate/flash.h"
@@ -20,11 +20,15 @@ static uint32_t rule_for(const Translator *t, const FunctionMap *functions, int 
   const Instruction *in = program_at(t->program, at);
   const FunctionInfo *function = function_numbered(functions, functions->at[at].function);
   bool is_call = is_word_call(in->op) && !moves_base(g_array_index(t->words, Native, index));
-  uint32_t words = is_call ? (uint32_t)in->constant / 4 : GET(RULE_FRAME_WORDS, last);
+  bool is_lowered = functions->at[at].lowered;
+  uint32_t words = is_call || is_lowered
+                       ? (uint32_t)function_frame_words(functions, t->program, at, is_call)
+                       : GET(RULE_FRAME_WORDS, last);
   if (!function->is_c || words > FIELD_ONES(RULE_FRAME_WORDS))
     return PUT(RULE_RETURN_REGISTER, FIELD_ONES(RULE_RETURN_REGISTER));
   return PUT(RULE_RETURN_REGISTER, function->return_register) |
-         PUT(RULE_HAS_MOVED, is_call && in->op != OP_WCALL) | PUT(RULE_FRAME_WORDS, words);
+         PUT(RULE_HAS_MOVED, is_lowered || (is_call && in->op != OP_WCALL)) |
+         PUT(RULE_FRAME_WORDS, words);
 }
 
 // The kernel looks a rule up by the address after its word.

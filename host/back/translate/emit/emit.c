@@ -26,7 +26,7 @@ Mark new_mark(Translator *t) {
 }
 
 void place_mark(Translator *t, Mark mark) {
-  g_array_index(t->marks, int, mark) = (int)t->words->len;
+  g_array_index(t->marks, int, mark) = t->straight_from = (int)t->words->len;
 }
 
 int runtime_entry(Translator *t, const char *module, const char *entry) {

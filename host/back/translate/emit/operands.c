@@ -63,12 +63,14 @@ void commit(Translator *t, int number) {
 
 void gen_cut(Translator *t, int dest, int value, int bit, bool is_signed) {
   Native mask = {N_ANDI, dest, value, .imm = (int32_t)(UINT32_MAX >> (32 - bit))};
-  if (!is_signed && native_fits(mask)) {
-    gen(t, mask);
-    return;
+  if (!is_signed) {
+    gen(t, native_fits(mask) ? mask : (Native){N_RORI, dest, value, .detail = 32 - bit});
+  } else if (bit == 8 || bit == 16) {
+    GEN(t, bit == 8 ? N_SEXTB : N_SEXTH, dest, .a = value);
+  } else {
+    GEN(t, N_SLLI, dest, value, .imm = 32 - bit);
+    GEN(t, N_SRAI, dest, dest, .imm = 32 - bit);
   }
-  GEN(t, N_SLLI, dest, value, .imm = 32 - bit);
-  GEN(t, is_signed ? N_SRAI : N_SRLI, dest, dest, .imm = 32 - bit);
 }
 
 void narrow(Translator *t, int number, int value, int bit, Narrowing how) {

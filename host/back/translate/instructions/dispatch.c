@@ -50,7 +50,7 @@ static int dispatch(Translator *t, const Instruction *in) {
   case OP_PPOP: translate_pop(t, in); break;
   case OP_ENTER:
   case OP_LEAVE: translate_frame(t, in); break;
-  case OP_WMOV ... OP_WADDR:
+  case OP_WMOV ... OP_WFRAME:
   case OP_WBRANCH ... OP_WBRANCHI:
   case OP_WJUMP: translate_word(t, in); break;
   case OP_WCALL:

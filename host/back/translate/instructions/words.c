@@ -14,6 +14,23 @@ static int in_row(Translator *t, int32_t value, int scratch) {
   return scratch;
 }
 
+static bool is_plain(NativeOp op) {
+  return op <= N_SGEU || op == N_MOVE || op == N_HIGH || (op >= N_LBU && op <= N_INDEX);
+}
+
+// Whether the multiplier still has the product of these two.
+static bool has_product(const Translator *t, int a, int b) {
+  for (int i = (int)t->words->len - 1; i >= t->straight_from; i--) {
+    Native word = g_array_index(t->words, Native, i);
+    if (!is_plain(word.op) || word.op == N_MULI_CHECKED ||
+        (!native_stores(word.op) && (word.dest == a || word.dest == b)))
+      return false;
+    if (word.op == N_MUL)
+      return word.a == a && word.b == b;
+  }
+  return false;
+}
+
 static void with_registers(Translator *t, Opcode op, int dest, int a, int b) {
   static const NativeOp forms[] = {
       [OP_WADD] = N_ADVANCE, N_SUB, N_MUL, N_AND, N_OR, N_XOR, N_SLL, N_SRL, N_SRA, N_MUL};
@@ -25,7 +42,8 @@ static void with_registers(Translator *t, Opcode op, int dest, int a, int b) {
     return;
   }
   bool has_checks = forms[op] >= N_SUB && forms[op] <= N_XOR;
-  GEN(t, forms[op], dest, a, b, .detail = has_checks ? CHECKS(32, TAGS) : 0);
+  if (op != OP_WMULH || !has_product(t, a, b))
+    GEN(t, forms[op], dest, a, b, .detail = has_checks ? CHECKS(32, TAGS) : 0);
   if (op == OP_WMULH)
     GEN(t, N_HIGH, .dest = dest);
 }
@@ -164,6 +182,11 @@ static void gen_result(Translator *t, const Instruction *in, int dest) {
   case OP_WADDI ... OP_WSARI: with_constant(t, in, dest, a); break;
   case OP_WPROBE: with_registers(t, OP_WADD, dest, a, b); break;
   case OP_WAPART: with_registers(t, OP_WXOR, dest, a, b); break;
+  case OP_WROL: GEN(t, N_ROL, dest, a, .b = b); break;
+  case OP_WROR: GEN(t, N_ROR, dest, a, .b = b); break;
+  case OP_WFIELD: GEN(t, N_RORI, dest, a, .imm = in->mode, (32 - in->constant) % 32); break;
+  case OP_WSIGN8: GEN(t, N_SEXTB, dest, .a = a); break;
+  case OP_WSIGN16: GEN(t, N_SEXTH, dest, .a = a); break;
   case OP_WINDEX: GEN(t, N_INDEX, dest, a, b, .detail = in->mode); break;
   case OP_WSET:
   case OP_WMASK: GEN(t, N_SEQ + in->mode, dest, a, b, .detail = in->op == OP_WMASK); break;
@@ -179,8 +202,11 @@ void translate_word(Translator *t, const Instruction *in) {
     settle_r3f(t);
   if ((in->op == OP_WPUT || in->op == OP_WGET) && in->constant < 0)
     t->largest_frame = MAX(t->largest_frame, -MAX(in->constant, -DATA_BYTES));
+  if (in->op == OP_WFRAME)
+    t->largest_frame = MAX(t->largest_frame, MIN(in->constant, DATA_BYTES));
   switch (in->op) {
   case OP_WSTORE: gen_store(t, in, source(t, in->a, T0)); break;
+  case OP_WFRAME: gen_advance(t, STACK, STACK, -in->constant); break;
   case OP_WPUT: gen_store(t, in, STACK); break;
   case OP_WBRANCH:
   case OP_WBRANCHI: gen_word_branch(t, in); break;
