@@ -11,7 +11,8 @@
 typedef unsigned __int128 Tally;
 #define TALLY_OF_ONE 0x1p48
 #define MOST_TALLIED 0x1p56
-#define ROUNDING 1e-9
+#define DOUBT 2   // a call in a loop may be rarer than it looks
+#define SLACK 0.1 // a value that is always in the frame can wait there for longer
 
 typedef struct {
   Allocation *allocation;
@@ -98,6 +99,23 @@ static void coalesce(Allocation *allocation) {
   }
 }
 
+// A phi is written on its edges, and only on those that need a move.
+static void count_edge_moves(const Allocation *allocation) {
+  EACH (Block, block, allocation->graph->blocks)
+    EACH (Node, phi, block->phis) {
+      LiveRange *range = range_of(allocation, phi);
+      range->writes -= block->frequency;
+      range->is_variable = true;
+      for (int i = 0; i < phi->count; i++) {
+        double frequency = ((Block *)block->predecessors->pdata[i])->frequency;
+        if (is_moved(allocation, phi, i))
+          range->writes += frequency;
+        else
+          range->reads -= frequency;
+      }
+    }
+}
+
 static void tally_calls(Allocator *allocator) {
   const Allocation *allocation = allocator->allocation;
   allocator->lost =
@@ -121,8 +139,8 @@ static double reloads(const Allocator *allocator, const LiveRange *range, int re
 }
 
 static double cost_in(const Allocator *allocator, const LiveRange *range, int reg) {
-  double loads = reloads(allocator, range, reg);
-  double cost = loads + (range->recipe ? 0 : MIN(loads, range->writes));
+  double losses = reloads(allocator, range, reg);
+  double cost = MIN(losses, range->reads) + (range->recipe ? 0 : MIN(losses, range->writes));
   if (reg >= FIRST_ARGUMENT && reg < FIRST_ARGUMENT + REGISTER_ARGUMENTS)
     cost -= range->hints[reg - FIRST_ARGUMENT];
   cost += reg >= FIRST_ARGUMENT ? range->calls : 0;
@@ -178,10 +196,12 @@ static void place(Allocator *allocator, LiveRange *range, Registers taken) {
       range->recipe ? range->reads - range->writes : 1.5 * range->reads + range->writes;
   double least = crosses_calls ? MAX(in_frame, 0) + 1e-5 : INFINITY;
   range->reg = cheapest(allocator, range, taken, &least);
-  bool is_saved = range->reg != NO_REGISTER && occupy(allocator, range);
+  range->is_saved = range->reg != NO_REGISTER && occupy(allocator, range);
+  double writes =
+      range->writes * (range->is_variable && !allocation->graph->is_for_size ? DOUBT : 1);
   range->is_saved_early =
-      is_saved && range->writes <= reloads(allocator, range, range->reg) + ROUNDING;
-  if (!range->recipe && (is_saved || range->reg == NO_REGISTER))
+      range->is_saved && writes <= reloads(allocator, range, range->reg) + SLACK;
+  if (!range->recipe && (range->is_saved || range->reg == NO_REGISTER))
     range->offset = -(allocation->frame_bytes += 4);
 }
 
@@ -219,6 +239,7 @@ Allocation *allocate_registers(Graph *graph, Callee *self) {
   *allocation = (Allocation){graph, .calls = graph_list(graph), .frame_bytes = graph->frame_bytes};
   find_live_ranges(allocation);
   coalesce(allocation);
+  count_edge_moves(allocation);
   Allocator allocator = {allocation, timetable_new(graph, 2 * allocation->count),
                          .changed = allocation->results};
   tally_calls(&allocator);

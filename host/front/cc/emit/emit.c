@@ -2,36 +2,60 @@
 
 #include "front/cc/emit/allocate.h"
 #include "front/cc/emit/emitter.h"
+#include "front/cc/emit/frames.h"
 #include "front/cc/emit/layout.h"
 #include "front/cc/emit/listing.h"
 #include "front/cc/emit/live_ranges.h"
 #include "front/cc/emit/moves.h"
+#include "front/cc/emit/tails.h"
 #include "front/cc/emit/variables.h"
+#include <string.h>
 
-// The register that has only just been saved at this offset, if any.
-static int just_saved(const Emitter *e, int offset) {
-  for (guint i = e->body->lines->len; i--;) {
-    const Instruction *in = &g_array_index(e->body->lines, Line, i).instruction;
-    if (in->op != OP_WPUT)
-      break;
-    if (in->constant == offset)
-      return in->b == SCRATCH + 1 ? NO_REGISTER : in->b;
-  }
-  return NO_REGISTER;
+// Its user would wait for it, unless it changes places with the calculation before.
+static void hoist_last_load(const Emitter *e) {
+  GArray *lines = e->body->lines;
+  Line *last = lines->len > 1 ? &g_array_index(lines, Line, lines->len - 1) : NULL;
+  if (!last || last->instruction.op != OP_WGET)
+    return;
+  Instruction load = last->instruction, before = last[-1].instruction;
+  if (before.op < OP_WMOV || before.op > OP_WSIGN16 || before.op == OP_WMULH ||
+      before.dest == load.dest || before.a == load.dest || before.b == load.dest)
+    return;
+  *last = last[-1];
+  last[-1].instruction = load;
+  last[-1].instruction.file = before.file;
+  last[-1].instruction.line = before.line;
 }
 
 // The register that holds an input; a scratch one if it has none.
 static int source(Emitter *e, const Node *node, int index) {
   Location location = location_of(e, node->in[index]);
-  if (location.reg == NO_REGISTER && !location.recipe)
-    location.reg = just_saved(e, location.offset);
-  if (location.reg == NO_REGISTER)
-    emit_move(e, in_register(SCRATCH + index), location);
-  return location.reg == NO_REGISTER ? SCRATCH + index : location.reg;
+  int reg = location.reg == NO_REGISTER ? copy_of(e, location) : location.reg;
+  if (reg != NO_REGISTER && reg <= SCRATCH + index && !(e->stale >> reg & 1))
+    return reg;
+  reg = is_immediate(node->in[index]) ? NO_REGISTER : home_of(e, node->in[index]).reg;
+  if (reg == NO_REGISTER)
+    emit_move(e, in_register(reg = SCRATCH + index), location);
+  else
+    emit_reloads(e, (Registers)1 << reg);
+  hoist_last_load(e);
+  return reg;
+}
+
+static void note_written(Emitter *e, const Node *node) {
+  const LiveRange *range = range_of(e->allocation, node);
+  if (range->reg != NO_REGISTER)
+    e->stale &= ~((Registers)1 << range->reg);
+}
+
+static void note_stale(Emitter *e, const LiveRange *range) {
+  e->stale |= (Registers)1 << range->reg;
+  e->holders[range->reg] = range;
 }
 
 static void save_if_early(Emitter *e, const Node *node) {
   const LiveRange *range = range_of(e->allocation, node);
+  note_written(e, node);
   if (range->is_saved_early && !range->recipe)
     emit_move(e, in_frame(range->offset), in_register(range->reg));
 }
@@ -94,11 +118,12 @@ static void emit_check(Emitter *e, const Node *node) {
 
 static Instruction calculation(Emitter *e, const Node *node) {
   static const Opcode opcodes[] = {
-      [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,     [N_MUL] = OP_WMUL,    [N_AND] = OP_WAND,
-      [N_OR] = OP_WOR,       [N_XOR] = OP_WXOR,     [N_SHL] = OP_WSHL,    [N_SHR] = OP_WSHR,
-      [N_SAR] = OP_WSAR,     [N_MULH] = OP_WMULH,   [N_SET] = OP_WSET,    [N_MASK] = OP_WMASK,
-      [N_DIV] = OP_WDIV,     [N_REM] = OP_WREM,     [N_GET] = OP_WGET,    [N_LOAD] = OP_WLOAD,
-      [N_STORE] = OP_WSTORE, [N_ADVANCE] = OP_WADD, [N_APART] = OP_WAPART};
+      [N_ADD] = OP_WADD,     [N_SUB] = OP_WSUB,     [N_MUL] = OP_WMUL,     [N_AND] = OP_WAND,
+      [N_OR] = OP_WOR,       [N_XOR] = OP_WXOR,     [N_SHL] = OP_WSHL,     [N_SHR] = OP_WSHR,
+      [N_SAR] = OP_WSAR,     [N_MULH] = OP_WMULH,   [N_SET] = OP_WSET,     [N_MASK] = OP_WMASK,
+      [N_DIV] = OP_WDIV,     [N_REM] = OP_WREM,     [N_GET] = OP_WGET,     [N_LOAD] = OP_WLOAD,
+      [N_STORE] = OP_WSTORE, [N_ADVANCE] = OP_WADD, [N_APART] = OP_WAPART, [N_ROL] = OP_WROL,
+      [N_ROR] = OP_WROR,     [N_FIELD] = OP_WFIELD};
   Instruction in = {opcodes[node->kind], .type = node->type, .mode = node->mode,
                     .constant = node->value};
   if (node->count)
@@ -107,6 +132,8 @@ static Instruction calculation(Emitter *e, const Node *node) {
     in.op += WORD_CONSTANT_FORM, in.constant = node->in[1]->value;
   else if (node->count == 2)
     in.b = source(e, node, 1);
+  if (node->kind == N_SIGN)
+    in.op = node->mode ? OP_WSIGN16 : OP_WSIGN8, in.mode = 0;
   if (node->kind == N_LOAD && node->count == 2)
     in.op = OP_WLOADX;
   if (node->kind == N_ADVANCE && node->mode)
@@ -117,7 +144,7 @@ static Instruction calculation(Emitter *e, const Node *node) {
 }
 
 static void emit_value(Emitter *e, const Node *node) {
-  Location location = location_of(e, node);
+  Location location = home_of(e, node);
   if (location.recipe)
     return;
   int dest = location.reg == NO_REGISTER ? SCRATCH : location.reg;
@@ -134,28 +161,45 @@ static void emit_value(Emitter *e, const Node *node) {
   save_if_early(e, node);
 }
 
-// Takes the parameters or results at the start of `nodes` from the argument registers.
+// Takes the parameters or results at the start of `nodes` from the argument registers. One that is
+// not needed before it would be lost goes only to the frame.
 static void receive(Emitter *e, Node *const *nodes, Kind kind) {
-  Move moves[REGISTER_ARGUMENTS];
-  int count = 0;
-  for (; nodes[count]->kind == kind; count++)
-    moves[count] =
-        (Move){location_of(e, nodes[count]), in_register(FIRST_ARGUMENT + nodes[count]->value)};
+  Move moves[2 * REGISTER_ARGUMENTS];
+  int count = 0, total = 0;
+  while (nodes[total]->kind == kind)
+    total++;
+  Registers needed = total ? registers_needed(e->allocation, e->arrivals, nodes + total) : 0;
+  for (int i = 0; i < total; i++) {
+    const LiveRange *range = range_of(e->allocation, nodes[i]);
+    Location from = in_register(FIRST_ARGUMENT + nodes[i]->value);
+    note_written(e, nodes[i]);
+    if (range->is_saved_early)
+      moves[count++] = (Move){in_frame(range->offset), from};
+    if (range->is_saved_early && range->reg != from.reg && !(needed >> range->reg & 1))
+      note_stale(e, range);
+    else
+      moves[count++] = (Move){home_of(e, nodes[i]), from};
+  }
   emit_moves(e, moves, count);
-  for (int i = 0; i < count; i++)
-    save_if_early(e, nodes[i]);
 }
 
-static int stacked_bytes(const Node *call) {
-  return call->kind == N_CALL ? 4 * MAX(arguments_of(call) - REGISTER_ARGUMENTS, 0) : 0;
+static void lower_base(Emitter *e) {
+  const LiveRange *return_address = &e->allocation->return_address;
+  if (e->lowered)
+    return;
+  emit_move(e, in_frame(return_address->offset), in_register(return_address->reg));
+  emit_line(e, (Instruction){OP_WFRAME, .constant = e->allocation->frame_bytes});
+  e->lowered = e->allocation->frame_bytes;
 }
 
-// How far the frame base moves for a call.
-static int frame_for(const Allocation *allocation, const Node *call) {
-  bool is_needed = stacked_bytes(call) || clobbers(call, allocation->return_address.reg) ||
-                   (call->callee.uses_frame &&
-                    (allocation->frame_bytes > 4 || allocation->return_address.is_saved_early));
-  return call->kind == N_CALL && is_needed ? allocation->frame_bytes + stacked_bytes(call) : 0;
+static void raise_base(Emitter *e) {
+  const LiveRange *return_address = &e->allocation->return_address;
+  if (!e->lowered)
+    return;
+  if (e->loses_return_address)
+    emit_move(e, in_register(return_address->reg), in_frame(return_address->offset));
+  emit_line(e, (Instruction){OP_WFRAME, .constant = -e->lowered});
+  e->lowered = 0;
 }
 
 // The address for an indirect call stays in its register, unless the call needs that.
@@ -164,7 +208,8 @@ static int target_of(const Emitter *e, const Node *call) {
   return reg != NO_REGISTER && reg < FIRST_ARGUMENT ? reg : INDIRECT_TARGET;
 }
 
-static void pass(Emitter *e, const Node *node, int frame) {
+static void pass(Emitter *e, const Node *node) {
+  int frame = e->lowered + stacked_bytes(node);
   g_autofree Move *moves = g_new(Move, node->count + 1);
   for (int i = 0; i < node->count; i++) {
     int extra = i - REGISTER_ARGUMENTS;
@@ -177,34 +222,28 @@ static void pass(Emitter *e, const Node *node, int frame) {
   emit_moves(e, moves, node->count);
 }
 
-static bool is_read_by(const Emitter *e, const Node *node, const LiveRange *range) {
-  for (int i = 0; i < node->count; i++)
-    if (!is_immediate(node->in[i]) && range_of(e->allocation, node->in[i]) == range)
+static bool needs_frame_later(const Emitter *e, Node *const *nodes) {
+  for (; (*nodes)->kind < N_JUMP; nodes++)
+    if (needs_frame(e->allocation, *nodes))
       return true;
-  return false;
+  return e->is_framed[(*nodes)->block->order] || (*nodes)->kind == N_NEVER;
 }
 
-// Whether the value can stay in the frame, since the block saves it again before it needs it.
-static bool stays_spilled(const Emitter *e, Node *const *later, const LiveRange *range) {
-  for (; (*later)->kind < N_JUMP; later++)
-    if (is_call(*later) && g_ptr_array_find(e->allocation->saved[(*later)->number], range, NULL))
-      return true;
-    else if (is_read_by(e, *later, range))
-      break;
-  return false;
+static void reload_needed(Emitter *e, Node *const *nodes) {
+  if (e->stale)
+    emit_reloads(e, registers_needed(e->allocation, e->arrivals, nodes));
 }
 
 static void emit_call(Emitter *e, Node *const *nodes) {
   const Node *call = nodes[0];
-  const LiveRange *return_address = &e->allocation->return_address;
   const GPtrArray *saved = e->allocation->saved[call->number];
-  int frame = frame_for(e->allocation, call);
-  if (frame && !return_address->is_saved_early)
-    emit_move(e, in_frame(return_address->offset), in_register(return_address->reg));
+  int frame = stacked_bytes(call);
+  if (needs_frame(e->allocation, call))
+    lower_base(e);
   EACH (LiveRange, range, saved)
-    if (!range->recipe && !range->is_saved_early && !range->is_spilled)
+    if (!range->recipe && !range->is_saved_early && !(e->stale >> range->reg & 1))
       emit_move(e, in_frame(range->offset), in_register(range->reg));
-  pass(e, call, frame);
+  pass(e, call);
   if (call->kind == N_SERVICE)
     emit_line(e, (Instruction){OP_WRUNTIME, .mode = call->mode});
   else if (call->callee.is_invoked)
@@ -217,24 +256,52 @@ static void emit_call(Emitter *e, Node *const *nodes) {
     emit_line(e, (Instruction){OP_WCALL, .dest = call->callee.return_register,
                                .label = call->callee.label, .constant = frame});
   e->uses_frame |= call->callee.uses_frame;
-  if (clobbers(call, return_address->reg))
-    emit_move(e, in_register(return_address->reg), in_frame(return_address->offset));
-  receive(e, nodes + 1, N_RESULT);
+  e->stale &= ~call->callee.clobbers;
+  forget_copies(e, (frame ? ALL_REGISTERS : call->callee.clobbers) | ~ALL_REGISTERS);
   EACH (LiveRange, range, saved)
-    if (!(range->is_spilled = stays_spilled(e, nodes + 1, range)))
-      emit_move(e, in_register(range->reg), (Location){NO_REGISTER, range->offset, range->recipe});
+    note_stale(e, range);
+  receive(e, nodes + 1, N_RESULT);
+  reload_needed(e, nodes + 1);
+  if (needs_frame(e->allocation, call) && !needs_frame_later(e, nodes + 1))
+    raise_base(e);
 }
 
+// Where control joins, all ways must agree on which registers are stale.
+static void settle(Emitter *e, const Block *from) {
+  EACH (Block, to, from->successors) {
+    const Arrival *arrival = &e->arrivals[to->order];
+    Registers wanted = 0;
+    for (int reg = 0; reg < ALLOCATABLE && e->stale && to->predecessors->len > 1; reg++)
+      wanted |= (Registers)(arrival->holders[reg] != NULL) << reg;
+    emit_reloads(e, wanted & ~arrival->stale);
+  }
+}
+
+// A phi that is stale on arrival needs only its copy in the frame.
 static void emit_edge(Emitter *e, const Block *from) {
   const Block *to = successor(from, 0);
+  Registers stale = e->arrivals[to->order].stale;
   g_autofree Move *moves = g_new(Move, to->phis->len + 1);
-  int index = predecessor_index(to, from);
-  EACH (Node, phi, to->phis)
-    moves[phi_index] = (Move){location_of(e, phi), location_of(e, phi->in[index])};
+  int index = predecessor_index(to, from), count = 0;
+  EACH (Node, phi, to->phis) {
+    Location home = home_of(e, phi);
+    if (home.reg != NO_REGISTER && stale >> home.reg & 1)
+      home = in_frame(range_of(e->allocation, phi)->offset);
+    if (is_moved(e->allocation, phi, index))
+      moves[count++] = (Move){home, location_of(e, phi->in[index])};
+  }
   guint lines = e->body->lines->len;
-  emit_moves(e, moves, (int)to->phis->len);
+  emit_moves(e, moves, count);
+  EACH (Node, phi, to->phis) {
+    int reg = home_of(e, phi).reg;
+    if (reg != NO_REGISTER && !(stale >> reg & 1) && is_moved(e->allocation, phi, index))
+      save_if_early(e, phi);
+  }
   if (e->body->lines->len > lines)
     e->bindings.before = e->bindings.during;
+  settle(e, from);
+  if (!e->is_framed[to->dominator->order])
+    raise_base(e);
 }
 
 static void start_node(Emitter *e, const Node *node) {
@@ -259,18 +326,31 @@ static void emit_node(Emitter *e, Node *const *nodes) {
   case N_CALL:
   case N_SERVICE: emit_call(e, nodes); break;
   case N_JUMP: emit_edge(e, node->block); break;
-  case N_BRANCH: e->body->branch = test_in(e, node); break;
-  case N_DISPATCH: emit_line(e, (Instruction){OP_WJUMP, .a = source(e, node, 0)}); break;
+  case N_BRANCH:
+    settle(e, node->block);
+    e->body->branch = test_in(e, node);
+    break;
+  case N_DISPATCH:
+    settle(e, node->block);
+    emit_line(e, (Instruction){OP_WJUMP, .a = source(e, node, 0)});
+    break;
   case N_RETURN:
   case N_LEAP:
-    pass(e, node, 0);
+    pass(e, node);
+    if (node->kind == N_RETURN)
+      raise_base(e);
     emit_line(e, (Instruction){OP_WJUMP, .a = node->kind == N_LEAP
                                                   ? FIRST_ARGUMENT + 1
                                                   : e->allocation->return_address.reg});
     break;
-  case N_NEVER: emit_line(e, (Instruction){OP_WRUNTIME, .mode = SERVICE_ABORT}); break;
+  case N_NEVER:
+    if (node->block->nodes->len == 1 || !nodes[-1]->callee.never_returns)
+      emit_line(e, (Instruction){OP_WRUNTIME, .mode = SERVICE_ABORT});
+    break;
   case N_RETURN_ADDRESS:
-    emit_move(e, location_of(e, node), in_register(e->allocation->return_address.reg));
+    emit_move(e, home_of(e, node),
+              e->lowered ? in_frame(e->allocation->return_address.offset)
+                         : in_register(e->allocation->return_address.reg));
     save_if_early(e, node);
     break;
   default: emit_value(e, node);
@@ -278,37 +358,57 @@ static void emit_node(Emitter *e, Node *const *nodes) {
 }
 
 static void emit_entry(Emitter *e, const Block *entry) {
-  LiveRange *return_address = &e->allocation->return_address;
-  double saves = 0;
+  start_node(e, entry->nodes->pdata[0]);
   e->bindings = (LineBindings){0}; // the parameters are not in their locations yet
   e->origin.c_scope = e->listing->program->c_info && e->origin.line ? PROLOGUE_SCOPE : 0;
-  EACH (Node, call, e->allocation->calls)
-    saves += frame_for(e->allocation, call) ? call->block->frequency : 0;
-  return_address->is_saved_early = saves >= 1;
-  if (return_address->is_saved_early)
-    emit_move(e, in_frame(return_address->offset), in_register(return_address->reg));
+  if (e->is_framed[0])
+    lower_base(e);
   receive(e, (Node **)entry->nodes->pdata, N_PARAMETER);
+}
+
+static void emit_arrival(Emitter *e, const Block *block, const Body *above) {
+  const Arrival *arrival = &e->arrivals[block->order];
+  memcpy(e->holders, arrival->holders, sizeof e->holders);
+  e->stale = block->predecessors->len > 1 ? arrival->stale : above->stale;
+  inherit_copies(e, block, above);
+  e->lowered = e->is_framed[block->dominator->order] ? e->allocation->frame_bytes : 0;
+  start_node(e, block->nodes->pdata[0]);
+  if (e->is_framed[block->order])
+    lower_base(e);
+  if (block->nodes->len > 1 || terminator(block)->kind != N_JUMP)
+    reload_needed(e, (Node **)block->nodes->pdata);
 }
 
 void emit_function(Listing *listing, Graph *graph, Callee *self) {
   g_autoptr(Allocation) allocation = allocate_registers(graph, self);
-  g_autofree Body *bodies = g_new0(Body, graph->blocks->len);
-  Emitter e = {listing, .allocation = allocation};
+  g_autoptr(GArray) bodies =
+      g_array_set_size(g_array_new(false, true, sizeof(Body)), graph->blocks->len);
+  Emitter e = {listing, allocation, .is_framed = find_framed_blocks(allocation),
+               .arrivals = plan_reloads(allocation)};
+  EACH (Node, call, allocation->calls)
+    e.loses_return_address |= clobbers(call, allocation->return_address.reg);
   EACH (Block, block, graph->blocks) {
-    e.body = &bodies[block->order];
+    e.body = &g_array_index(bodies, Body, block->order);
     e.body->lines = g_array_new(false, false, sizeof(Line));
-    start_node(&e, block->nodes->pdata[0]);
-    if (!block->order)
+    if (block->order)
+      emit_arrival(&e, block, &g_array_index(bodies, Body, block->dominator->order));
+    else
       emit_entry(&e, block);
-    EACH (Node, phi, block->phis)
-      save_if_early(&e, phi);
     for (guint i = 0; i < block->nodes->len; i++)
       emit_node(&e, (Node **)block->nodes->pdata + i);
     e.body->at_end = e.bindings;
+    e.body->lowered = e.lowered;
+    e.body->stale = e.stale;
+    memcpy(e.body->copies, e.copies, sizeof e.copies);
   }
   self->uses_frame = e.uses_frame;
+  self->never_returns = true;
+  EACH (Block, block, graph->blocks)
+    self->never_returns &= terminator(block)->kind != N_RETURN && terminator(block)->kind != N_LEAP;
   lines_add(listing->code, (Instruction){OP_LB, .label = self->label, .opt = 1}, (Origin){0});
+  if (graph->is_for_size)
+    merge_tails(graph, bodies);
   lay_out(listing, graph, bodies);
   for (guint i = 0; i < graph->blocks->len; i++)
-    g_array_unref(bodies[i].lines);
+    g_array_unref(g_array_index(bodies, Body, i).lines);
 }

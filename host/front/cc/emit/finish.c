@@ -32,7 +32,7 @@ static int *number_labels(Listing *listing, int *count) {
 
 Program *listing_finish(Listing *listing) {
   Program *program = listing->program;
-  int count = 0, scope = 0;
+  int count = 0, scope = 0, lowered = 0;
   g_autofree int *numbers = number_labels(listing, &count);
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < listing->code->len; i++) {
@@ -45,8 +45,10 @@ Program *listing_finish(Listing *listing) {
                          unique_name(taken, listing->names->pdata[in->label]));
     if (opcode_has_label(in->op))
       in->label = numbers[in->label] - 1;
-    if (line.scope != scope && in->op != OP_LB)
-      program_append(program, remark_of(REMARK_IN_SCOPE, (int32_t[]){scope = line.scope}, 1, ""));
+    if ((line.scope != scope || line.lowered != lowered) && in->op != OP_LB) {
+      int32_t place[] = {scope = line.scope, lowered = line.lowered};
+      program_append(program, remark_of(REMARK_IN_SCOPE, place, lowered ? 2 : 1, ""));
+    }
     in->items = in->items ? g_array_ref(in->items) : NULL;
     if (program->c_info)
       places_add_line(listing, &line);

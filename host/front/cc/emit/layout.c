@@ -5,7 +5,7 @@
 #include "front/cc/emit/listing.h"
 #include "front/cc/graph/flow.h"
 
-enum { LONGEST_COPIED_BLOCK = 4 };
+enum { LONGEST_COPIED_BLOCK = 7, MOST_JUMPS_BACK = 12 };
 
 typedef struct {
   Block *from, *to;
@@ -14,25 +14,29 @@ typedef struct {
 
 typedef struct {
   Listing *listing;
-  Body *bodies;
+  const GArray *bodies;
   Block **next, **previous; // in the chains that fall through
 } Layout;
 
-static bool is_empty(const Layout *layout, const Block *block) {
+static bool is_empty(const GArray *bodies, const Block *block) {
   return block->order && terminator(block)->kind == N_JUMP &&
-         !layout->bodies[block->order].lines->len;
+         !g_array_index(bodies, Body, block->order).lines->len;
 }
 
-// Looks through empty blocks. One of them stands for a whole loop of such blocks.
-static Block *landing(const Layout *layout, Block *block) {
-  for (int backward = 0; is_empty(layout, block); block = successor(block, 0))
-    if (successor(block, 0)->order <= block->order && backward++)
+// One of them stands for a whole loop of empty blocks.
+Block *landing(const GArray *bodies, Block *block) {
+  for (int backward = 0; is_empty(bodies, block); block = successor(block, 0))
+    if (successor(block, 0)->order <= block->order && backward++ == MOST_JUMPS_BACK)
       break;
   return block;
 }
 
+static const Body *body_of(const Layout *layout, const Block *block) {
+  return &g_array_index(layout->bodies, Body, block->order);
+}
+
 static Block *target(const Layout *layout, const Block *block, int index) {
-  return landing(layout, successor(block, index));
+  return landing(layout->bodies, successor(block, index));
 }
 
 static int exits_of(const Block *block) {
@@ -84,6 +88,12 @@ static bool is_next(const Block *block, const Block *next) {
 static void append_block(const Layout *layout, const Block *block, const Block *next, bool may_copy,
                          double taken);
 
+static void append_exit(const Layout *layout, const Block *from, Instruction jump) {
+  Line *line = lines_add(layout->listing->code, jump, terminator(from)->origin);
+  line->bindings = body_of(layout, from)->at_end;
+  line->lowered = body_of(layout, from)->lowered;
+}
+
 // Whether the block starts a loop that goes on only while two variables are equal, as in matching
 // strings. Most such loops end at once, though one that has begun tends to go on.
 static bool starts_match(const Block *from, const Block *block) {
@@ -96,7 +106,7 @@ static bool starts_match(const Block *from, const Block *block) {
 // A busy jump to a short block is replaced by a copy of the block, which may have its own hint.
 static void go_to(const Layout *layout, const Block *from, Block *to, const Block *next,
                   bool may_copy) {
-  const Body *body = &layout->bodies[to->order];
+  const Body *body = body_of(layout, to);
   may_copy &= !body->has_labels && body->lines->len <= LONGEST_COPIED_BLOCK;
   if (may_copy && from->frequency > 1 && starts_match(from, to))
     append_block(layout, to, next, false, terminator(to)->mode == WORD_NE);
@@ -105,16 +115,14 @@ static void go_to(const Layout *layout, const Block *from, Block *to, const Bloc
   else if (may_copy && from->frequency > (exits_of(to) ? 1 : 0.1))
     append_block(layout, to, next, false, to->taken);
   else
-    lines_add(
-        layout->listing->code,
-        (Instruction){OP_PLIMM, .dest = P3F, .label = listing_block_label(layout->listing, to)},
-        terminator(from)->origin)
-        ->bindings = layout->bodies[from->order].at_end;
+    append_exit(
+        layout, from,
+        (Instruction){OP_PLIMM, .dest = P3F, .label = listing_block_label(layout->listing, to)});
 }
 
 static void append_block(const Layout *layout, const Block *block, const Block *next, bool may_copy,
                          double taken) {
-  const Body *body = &layout->bodies[block->order];
+  const Body *body = body_of(layout, block);
   g_array_append_vals(layout->listing->code, body->lines->data, body->lines->len);
   if (exits_of(block) == 1)
     go_to(layout, block, target(layout, block, 0), next, may_copy);
@@ -127,7 +135,7 @@ static void append_block(const Layout *layout, const Block *block, const Block *
     branch_negate(&branch);
   branch.label = listing_block_label(layout->listing, ways[way]);
   branch.opt = (way ? 1 - taken : taken) > 0.5;
-  lines_add(layout->listing->code, branch, terminator(block)->origin)->bindings = body->at_end;
+  append_exit(layout, block, branch);
   go_to(layout, block, ways[!way], next, false);
 }
 
@@ -138,7 +146,7 @@ static void append_label(const Layout *layout, Block *block) {
             (Origin){0});
 }
 
-void lay_out(Listing *listing, Graph *graph, Body *bodies) {
+void lay_out(Listing *listing, Graph *graph, const GArray *bodies) {
   guint count = graph->blocks->len;
   Layout layout = {listing, bodies, graph_allocate(graph, count * sizeof(Block *)),
                    graph_allocate(graph, count * sizeof(Block *))};
@@ -149,7 +157,7 @@ void lay_out(Listing *listing, Graph *graph, Body *bodies) {
   GPtrArray **skipped = graph_allocate(graph, count * sizeof *skipped); // the cases that land there
   EACH (Block, head, graph->blocks) {
     if (head->is_dispatched_to && !is_needed[head->order]) {
-      GPtrArray **cases = &skipped[landing(&layout, head)->order];
+      GPtrArray **cases = &skipped[landing(bodies, head)->order];
       g_ptr_array_add(*cases = *cases ? *cases : graph_list(graph), head);
     }
     if (is_needed[head->order] && !layout.previous[head->order])
@@ -162,7 +170,7 @@ void lay_out(Listing *listing, Graph *graph, Body *bodies) {
         append_label(&layout, each);
     append_label(&layout, block);
     append_block(&layout, block,
-                 block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL, true,
-                 block->taken);
+                 block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL,
+                 !graph->is_for_size, block->taken);
   }
 }

@@ -3,4 +3,7 @@
 #include "front/cc/emit/emitter.h"
 
 // Puts the blocks in the order that needs the fewest jumps, and appends them to the listing.
-void lay_out(Listing *listing, Graph *graph, Body *bodies);
+void lay_out(Listing *listing, Graph *graph, const GArray *bodies);
+
+// Where control goes on, past any empty blocks.
+Block *landing(const GArray *bodies, Block *block);

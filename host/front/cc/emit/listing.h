@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
   Instruction instruction;
   int scope, c_scope;
+  int lowered; // see REMARK_IN_SCOPE
   LineBindings bindings;
 } Line;
 

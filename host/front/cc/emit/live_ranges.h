@@ -20,6 +20,7 @@ struct LiveRange {
   GArray *own_segments; // and the segments of that alone
   GArray *segments;     // Segment, in order
   bool crosses_setjmp;
+  bool is_variable;   // it has a phi
   const Node *recipe; // a constant or address, which can be made again instead of saved
   double reads, writes;
   double calls;                    // through it
@@ -27,8 +28,8 @@ struct LiveRange {
   GPtrArray *affinities;           // Affinity
   int reg;
   int offset;          // in the frame, or 0
+  bool is_saved;       // it has a register, which some call changes
   bool is_saved_early; // when it is written, not at each call
-  bool is_spilled;     // while emitting: its register waits to be loaded again
 };
 
 typedef struct {
@@ -59,6 +60,12 @@ static inline LiveRange *range_of(const Allocation *allocation, const Node *node
   while (range->merged_into)
     range = range->merged_into;
   return range;
+}
+
+// Whether that input of a phi has a location of its own.
+static inline bool is_moved(const Allocation *allocation, const Node *phi, int index) {
+  return is_immediate(phi->in[index]) ||
+         range_of(allocation, phi->in[index]) != range_of(allocation, phi);
 }
 
 static inline bool clobbers(const Node *call, int reg) {

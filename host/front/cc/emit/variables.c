@@ -62,7 +62,7 @@ const GArray *bindings_at(const Emitter *e, const Node *node, bool is_under_way)
   g_ptr_array_add(e->listing->bindings, bindings);
   bool has_moved = is_pure(node) && (point->block->loop != node->block->loop ||
                                      !dominates(point->block, node->block));
-  if (has_moved || is_amid_stores(node))
+  if (has_moved || node->misses_store || is_amid_stores(node))
     g_array_append_vals(bindings, &(Binding){ALL_MEMORY, .place = {.kind = PLACE_STALE}}, 1);
   for (int i = 0; i < point->count && !has_moved; i++) {
     Binding binding = point->bindings[i];

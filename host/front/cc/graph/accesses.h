@@ -5,4 +5,4 @@
 
 // `a` comes first. False unless both are accesses.
 bool may_overlap(const Node *a, const Node *b);
-void drop_overwritten_stores(Graph *graph);
+bool have_same_bytes(const Node *a, const Node *b);

@@ -29,6 +29,8 @@ static uint32_t fold(Kind kind, uint32_t a, uint32_t b) {
   case N_SHL: return a << b % 32;
   case N_SHR: return a >> b % 32;
   case N_SAR: return (int32_t)a >> b % 32;
+  case N_ROL: return a << b % 32 | a >> -b % 32;
+  case N_ROR: return a >> b % 32 | a << -b % 32;
   default: return (uint64_t)a * b >> 32;
   }
 }
@@ -40,12 +42,11 @@ static uint32_t zeros_of(Kind kind, const Node *a, const Node *b) {
   case N_MUL:
     return zeros_outside(trailing_zeros(a) + trailing_zeros(b),
                          leading_zeros(a) + leading_zeros(b) - 32);
+  case N_MULH: return zeros_outside(0, leading_zeros(a) + leading_zeros(b));
   case N_AND: return a->zeros | b->zeros;
   case N_OR:
   case N_XOR: return a->zeros & b->zeros;
-  case N_SHL:
-  case N_SHR:
-  case N_SAR: return is_immediate(b) ? ~fold(kind, ~a->zeros, b->value) : 0;
+  case N_SHL ... N_ROR: return is_immediate(b) ? ~fold(kind, ~a->zeros, b->value) : 0;
   default: return 0;
   }
 }
@@ -65,13 +66,15 @@ static bool has_constant(const Node *node, Kind kind) {
 }
 
 static Node *simplify_with(Graph *graph, Kind kind, Node *a, uint32_t b) {
-  bool is_shift = kind == N_SHL || kind == N_SHR || kind == N_SAR;
+  bool is_shift = kind >= N_SHL && kind <= N_ROR;
   if (!b)
     return kind == N_MUL || kind == N_MULH || kind == N_AND ? node_constant_of(graph, 0) : a;
   if (kind == N_SUB)
     return build_with(graph, N_ADD, a, -b);
   if (kind == N_MUL && !(b & (b - 1)))
     return build_with(graph, N_SHL, a, __builtin_ctz(b));
+  if (kind == N_MULH && !(b & (b - 1)))
+    return b == 1 ? node_constant_of(graph, 0) : build_with(graph, N_SHR, a, 32 - __builtin_ctz(b));
   if (kind == N_AND && !~(b | a->zeros))
     return a;
   if (kind == N_OR && !(b & ~a->zeros) && (int32_t)b > 0)
@@ -240,8 +243,18 @@ static Test plain_test(Graph *graph, Test test) {
                 node_constant_of(graph, 0)};
 }
 
+// LLVM compares the low bits of two values through their difference. One may need no mask.
+static Test masked_apart(Graph *graph, Test test) {
+  if (test.condition > WORD_NE || !is_number(test.b, 0) || !has_constant(test.a, N_AND) ||
+      test.a->in[0]->kind != N_XOR || test.a->in[1]->value == 1)
+    return test;
+  Node *const *values = test.a->in[0]->in, *mask = test.a->in[1];
+  return (Test){test.condition, build(graph, N_AND, values[0], mask),
+                build(graph, N_AND, values[1], mask)};
+}
+
 Test test_for_branch(Graph *graph, Test test) {
-  test = plain_test(graph, test);
+  test = masked_apart(graph, plain_test(graph, test));
   if (test.condition <= WORD_NE && is_number(test.b, 0) && test.a->kind == N_AND &&
       is_number(test.a->in[1], 1))
     return (Test){WORD_PARITY, test.a->in[0], node_constant_of(graph, test.condition == WORD_EQ)};

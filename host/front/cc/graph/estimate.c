@@ -1,6 +1,7 @@
 #include "front/cc/graph/estimate.h"
 
 #include "front/cc/graph/flow.h"
+#include <math.h>
 
 enum { FARTHEST_LOOK = 4 };
 
@@ -60,7 +61,7 @@ static double guess(const Block *block) {
   return odds / (odds + 1);
 }
 
-static double edge_probability(const Block *from, int index) {
+double edge_probability(const Block *from, int index) {
   if (terminator(from)->kind != N_BRANCH)
     return 1.0 / from->successors->len;
   return index ? 1 - from->taken : from->taken;
@@ -92,7 +93,11 @@ void estimate_frequencies(Graph *graph) {
       block->taken = guess(block);
   EACH (Loop, loop, graph->loops) {
     double repeats = propagate(loop->blocks);
-    loop->repeats = MIN(repeats, 0.97);
+    loop->repeats = MIN(repeats, 0.9995);
   }
   propagate(graph->blocks);
+  // Then each word counts alike, and how often it runs only breaks ties.
+  EACH (Block, block, graph->blocks)
+    if (graph->is_for_size)
+      block->frequency = 1 + log1p(block->frequency) / 64;
 }

@@ -5,3 +5,6 @@
 
 // After flow_analyse().
 void estimate_frequencies(Graph *graph);
+
+// That a block goes on to its successor with that index.
+double edge_probability(const Block *from, int index);

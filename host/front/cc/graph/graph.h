@@ -28,7 +28,7 @@ static inline Registers argument_registers(int words) {
 typedef struct {
   int label, return_register;
   Registers clobbers;
-  bool uses_frame, returns_twice;
+  bool uses_frame, returns_twice, never_returns;
   bool is_invoked; // through an entry
 } Callee;
 
@@ -45,7 +45,11 @@ typedef enum {
   N_SHL,
   N_SHR,
   N_SAR,
+  N_ROL,
+  N_ROR,
   N_MULH,
+  N_FIELD,   // `value` bits of in[0] from bit `mode` on, as WFIELD gives them
+  N_SIGN,    // the low byte of in[0], or with `mode` its low half, with the sign extended
   N_APART,   // pointer in[0] from the address in[1], as WAPART gives it
   N_ADVANCE, // pointer in[0] + (in[1] << mode). With a `value`, it is a probe for that scale.
   N_SCALE,   // in[0] * in[1], a constant, as a distance: where that wraps, one out of all reach
@@ -111,10 +115,11 @@ struct Node {
   Callee callee;
   Block *block;
   Origin origin;
-  uint32_t zeros;  // bits known to be 0
-  int width;       // it is the sign extension of so many bits
-  bool needs_bits; // even if it is no pointer
-  Node *same;      // what replaces it
+  uint32_t zeros;    // bits known to be 0
+  int width;         // it is the sign extension of so many bits
+  bool needs_bits;   // even if it is no pointer
+  bool misses_store; // a store before it has been dropped, for one that is yet to come
+  Node *same;        // what replaces it
   int uses, number;
 };
 
@@ -151,6 +156,7 @@ typedef struct {
   Origin origin;   // of new nodes
   int points;
   int first_register; // that a value may get
+  bool is_for_size;
 } Graph;
 
 #define EACH(type, item, list)                                                                     \

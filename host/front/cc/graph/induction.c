@@ -69,6 +69,37 @@ static Block *last_block(const Loop *loop) {
   return is_edge && latch->dominator->loop == loop ? latch->dominator : latch;
 }
 
+// Nodes that have just been built are not shared yet.
+static bool are_alike(const Node *a, const Node *b) {
+  return a == b || (a->kind == b->kind && is_pure(a) && a->count == 2 && a->mode == b->mode &&
+                    are_alike(a->in[0], b->in[0]) && are_alike(a->in[1], b->in[1]));
+}
+
+static Node *index_of(const Node *address, int32_t *scale) {
+  Node *distance = address->in[1];
+  *scale = distance->kind == N_SCALE ? distance->in[1]->value : 1;
+  return distance->kind == N_SCALE ? distance->in[0] : distance;
+}
+
+// A load that keeps a fixed distance from a stepping pointer can add that by itself.
+static bool follow(const Reduction *r, Node *address, const Node *leader) {
+  int32_t scale, other_scale;
+  Node *index = index_of(address, &scale), *other = index_of(leader, &other_scale);
+  if (address->in[0] != leader->in[0] || varies(r, address->in[0]) || scale != other_scale ||
+      scale == 3 || scale > 4)
+    return false;
+  r->graph->at = r->loop->preheader;
+  Node *step = step_of(r, index, 0), *other_step = step_of(r, other, 0);
+  if (!step || !other_step || !are_alike(step, other_step))
+    return false;
+  Node *distance = build(r->graph, N_SUB, start_of(r, index), start_of(r, other));
+  if (is_immediate(distance))
+    return false;
+  address->in[0] = leader->same;
+  address->in[1] = build_scale(r->graph, distance, scale);
+  return true;
+}
+
 static bool reduce(const Reduction *r, Node *address) {
   Graph *graph = r->graph;
   graph->origin = address->origin;
@@ -99,6 +130,8 @@ static bool is_free_address(const Reduction *r, const Node *access) {
 // pointer.
 static void reduce_addresses(const Reduction *r) {
   g_autoptr(GPtrArray) addresses = g_ptr_array_new();
+  g_autoptr(GHashTable) loaded =
+      g_hash_table_new(NULL, NULL); // by one load, and not otherwise used
   EACH (Block, block, r->loop->blocks) {
     if (block->loop != r->loop || !dominates(block, r->loop->latch))
       continue;
@@ -113,12 +146,18 @@ static void reduce_addresses(const Reduction *r) {
         continue;
       if (address->kind == N_ADVANCE && !is_immediate(address->in[1]) && varies(r, address))
         g_ptr_array_add(addresses, address);
+      if (access->kind == N_LOAD && address == access->in[0] && address->uses == 1)
+        g_hash_table_add(loaded, address);
     }
   }
-  int made = 0;
-  EACH (Node, address, addresses)
-    if (!address->same && made < MOST_POINTERS)
-      made += reduce(r, address);
+  g_autoptr(GPtrArray) reduced = g_ptr_array_new();
+  EACH (Node, address, addresses) {
+    bool is_done = address->same || reduced->len == MOST_POINTERS;
+    EACH (Node, leader, reduced)
+      is_done = is_done || (g_hash_table_contains(loaded, address) && follow(r, address, leader));
+    if (!is_done && reduce(r, address))
+      g_ptr_array_add(reduced, address);
+  }
 }
 
 static bool has_one_exit(const Loop *loop) {

@@ -23,7 +23,7 @@ static void find_needs(const Graph *graph) {
     EACH (Node, node, block->nodes) {
       bool computes = (node->kind >= N_ADD && node->kind <= N_APART) || node->kind == N_SET ||
                       node->kind == N_MASK || node->kind == N_SELECT || node->kind == N_BRANCH;
-      for (int i = 0; computes && i < 2; i++)
+      for (int i = 0; computes && i < MIN(node->count, 2); i++)
         need_bits(node->in[i]);
     }
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Looking only so far ahead keeps the need for registers down.
-enum { WINDOW = 32 };
+enum { WIDEST_WINDOW = 32, NARROWEST_WINDOW = 8 };
 
 typedef unsigned __int128 Set;
 
@@ -13,8 +13,10 @@ typedef struct {
   Node **nodes;
   int count;
   const Node *follower;
+  int window;
   Set after[LONGEST_RUN]; // all that a node must follow
   int height[LONGEST_RUN];
+  int upper_half[LONGEST_RUN]; // of a product: the node that reads it, or 0
 } Run;
 
 static Set only(int index) {
@@ -34,7 +36,9 @@ static int bubbles_after(const Node *node) {
   case N_REM: return OSE_LATENCY_READ;
   case N_MASK: return OSE_LATENCY_MASK;
   case N_SET: return OSE_LATENCY_SET;
-  case N_SHL ... N_SAR: return OSE_LATENCY_SHIFT;
+  case N_SHL ... N_ROR:
+  case N_FIELD:
+  case N_SIGN: return OSE_LATENCY_SHIFT;
   case N_ADDRESS: return OSE_LATENCY_LOAD;
   case N_LOAD:
   case N_GET:
@@ -99,11 +103,24 @@ static int height_of(Run *run, int index) {
   return run->height[index];
 }
 
+static bool are_halves(const Node *low, const Node *high) {
+  return low->kind == N_MUL && high->kind == N_MULH && low->in[0] == high->in[0] &&
+         low->in[1] == high->in[1];
+}
+
+static bool multiplies(const Node *node) {
+  return node->kind == N_MUL || node->kind == N_MULH;
+}
+
 static void find_order(Run *run) {
   for (int i = 0; i < run->count; i++)
-    for (int j = 0; j < i; j++)
-      if (latency(run->nodes[j], run->nodes[i]) || conflict(run->nodes[j], run->nodes[i]))
+    for (int j = 0; j < i; j++) {
+      bool is_pair = are_halves(run->nodes[j], run->nodes[i]);
+      run->upper_half[j] = is_pair ? i : run->upper_half[j];
+      if (is_pair || latency(run->nodes[j], run->nodes[i]) ||
+          conflict(run->nodes[j], run->nodes[i]))
         run->after[i] |= run->after[j] | only(j);
+    }
   if (run->follower->block->loop)
     order_updates(run, run->follower->block->loop);
 }
@@ -112,36 +129,57 @@ static void schedule_run(Run *run) {
   find_order(run);
   Node *chosen[LONGEST_RUN];
   int ready_at[LONGEST_RUN] = {0}, now = 0;
+  int awaited = 0; // the upper half of the last product, which another would overwrite
   Set done = 0;
   for (int n = 0; n < run->count; n++) {
     int best = -1, best_start = 0;
-    for (int i = 0, seen = 0; i < run->count && (seen < WINDOW || best < 0); i++) {
+    for (int i = 0, seen = 0; i < run->count && (seen < run->window || best < 0); i++) {
       if (done & only(i) || (seen++, run->after[i] & ~done))
         continue;
       int start = MAX(ready_at[i], now + (n && stores(chosen[n - 1]) && loads(run->nodes[i])));
+      start += awaited && i != awaited && multiplies(run->nodes[i]) ? LONGEST_RUN : 0;
       if (best < 0 || start < best_start ||
           (start == best_start && height_of(run, i) > height_of(run, best)))
         best = i, best_start = start;
     }
     done |= only(best);
     chosen[n] = run->nodes[best];
-    now = best_start + (chosen[n]->kind == N_MULH || chosen[n]->kind == N_SELECT ? 3 : 1);
+    bool is_long = chosen[n]->kind == N_SELECT || (chosen[n]->kind == N_MULH && best != awaited);
+    now = best_start + (is_long ? 3 : 1);
+    if (multiplies(chosen[n]) && (awaited = run->upper_half[best]))
+      ready_at[awaited] = now + 1;
     for (int i = 0; i < run->count; i++)
       ready_at[i] = MAX(ready_at[i], now - 1 + latency(chosen[n], run->nodes[i]));
   }
   memcpy(run->nodes, chosen, run->count * sizeof *chosen);
 }
 
+// The most values that the block has live at once, of those that it makes or uses.
+static int pressure_in(const Block *block) {
+  g_autoptr(GHashTable) live = g_hash_table_new(NULL, NULL);
+  guint most = 0;
+  for (guint i = block->nodes->len; i--;) {
+    const Node *node = block->nodes->pdata[i];
+    g_hash_table_remove(live, node);
+    for (int j = 0; j < node->count; j++)
+      if (!is_immediate(node->in[j]))
+        g_hash_table_add(live, node->in[j]);
+    most = MAX(most, g_hash_table_size(live));
+  }
+  return (int)most;
+}
+
 void schedule(Graph *graph) {
   EACH (Block, block, graph->blocks) {
-    int start = 0;
+    int spare = ALLOCATABLE - graph->first_register - pressure_in(block);
+    int start = 0, window = CLAMP(spare, NARROWEST_WINDOW, WIDEST_WINDOW);
     EACH (Node, node, block->nodes) {
       int count = (int)node_index - start;
       if (node->kind < N_CALL && node->kind != N_PARAMETER && node->kind != N_RESULT &&
           count < LONGEST_RUN)
         continue;
       if (count > 1)
-        schedule_run(&(Run){(Node **)block->nodes->pdata + start, count, .follower = node});
+        schedule_run(&(Run){(Node **)block->nodes->pdata + start, count, node, .window = window});
       start = (int)node_index + 1;
     }
   }

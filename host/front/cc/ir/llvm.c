@@ -46,10 +46,16 @@ bool is_volatile(Value access) {
   return is_memory_intrinsic(access) ? !LLVMIsNull(operand_of(access, 3)) : LLVMGetVolatile(access);
 }
 
-bool is_volatile_in_source(Value access) {
+bool has_guard_mark(Value access) {
+  if (!LLVMHasMetadata(access))
+    return false;
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
-  unsigned mark = LLVMGetMDKindIDInContext(context, GUARD_MARK, sizeof GUARD_MARK - 1);
-  return is_volatile(access) && !LLVMGetMetadata(access, mark);
+  unsigned kind = LLVMGetMDKindIDInContext(context, GUARD_MARK, sizeof GUARD_MARK - 1);
+  return LLVMGetMetadata(access, kind) == LLVMMDNodeInContext(context, NULL, 0);
+}
+
+bool is_volatile_in_source(Value access) {
+  return is_volatile(access) && !has_guard_mark(access);
 }
 
 bool is_exact_call(Value value) {
@@ -253,4 +259,14 @@ uint32_t constant_word(LLVMTargetDataRef layout, Value constant, int index) {
       LLVMBuildLShr(builder, constant, LLVMConstInt(LLVMTypeOf(constant), 32 * index, false), "");
   LLVMDisposeBuilder(builder);
   return LLVMConstIntGetZExtValue(LLVMConstTrunc(constant, LLVMInt32TypeInContext(context)));
+}
+
+double expected_probability(Value choice) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(choice));
+  Value weights =
+      LLVMGetMetadata(choice, LLVMGetMDKindIDInContext(context, "prof", strlen("prof")));
+  if (!weights || LLVMGetNumOperands(weights) != 3 || !LLVMIsAConstantInt(operand_of(weights, 1)))
+    return 0;
+  double yes = (double)LLVMConstIntGetZExtValue(operand_of(weights, 1)) + 0.01;
+  return yes / (yes + (double)LLVMConstIntGetZExtValue(operand_of(weights, 2)) + 0.01);
 }

@@ -64,8 +64,10 @@ static inline Value accessed_value(Value access) {
   return LLVMIsAStoreInst(access) ? operand_of(access, 0) : access;
 }
 
-// Marks the volatile accesses that were not so in the source.
-#define GUARD_MARK "osecpu.guard"
+// Marks the volatile accesses that were not so in the source, with an empty list. LLVM keeps this
+// kind of metadata when it rewrites an access, and when it merges two that both have it.
+#define GUARD_MARK "llvm.access.group"
+bool has_guard_mark(Value access);
 
 // Of those, or of a memory intrinsic.
 bool is_volatile(Value access);
@@ -97,6 +99,9 @@ bool is_import(Value function);
 
 // The attribute of a function that a handler may reach through a pointer.
 #define FOR_HANDLERS "osecpu.for-handlers"
+
+// That a branch or a selection goes the first way, from __builtin_expect; or 0.
+double expected_probability(Value choice);
 
 // The first instruction that names a global; or, if none does, the global.
 Value first_user_of(Value global);

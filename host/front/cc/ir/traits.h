@@ -5,6 +5,7 @@
 
 typedef struct {
   bool for_size;
+  bool is_frugal; // spends no spare memory on speed
   bool has_handlers, has_threads, has_compartments;
   bool recovers; // from traps
 } Traits;

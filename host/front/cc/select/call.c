@@ -95,6 +95,9 @@ static Words select_built_in(Selector *s, Value call, const char *name) {
   }
   if (g_str_equal(name, "apart") && arguments.count == 2)
     return one_word(node_add(s->graph, N_APART, 2, arguments.word));
+  if (g_str_has_prefix(name, "rotate_") && arguments.count == 2)
+    return one_word(build(s->graph, g_str_equal(name, "rotate_left") ? N_ROL : N_ROR,
+                          arguments.word[0], arguments.word[1]));
   if (g_str_equal(name, "return_address"))
     return one_word(numbered(s, N_RETURN_ADDRESS, 0));
   if (g_str_equal(name, "leap") && arguments.count == 2) { // it does not return

@@ -28,7 +28,7 @@ static Block *block_for(Selector *s, LLVMBasicBlockRef block) {
 // What a phi takes from one block.
 typedef struct {
   Value phi, value;
-  bool is_signed;
+  bool is_extended, is_signed;
 } Incoming;
 
 static Incoming *incomings_of(Selector *s, LLVMBasicBlockRef from, LLVMBasicBlockRef to,
@@ -41,18 +41,47 @@ static Incoming *incomings_of(Selector *s, LLVMBasicBlockRef from, LLVMBasicBloc
   return all;
 }
 
-// A narrow phi is always extended, so that its users need not do it again.
+// Whether any user, or any beyond a few phis, looks above the value's own bits.
+static bool wants_extension(Value value, int depth) {
+  EACH_USE (use, value) {
+    Value user = LLVMGetUser(use);
+    bool ignores = LLVMIsAReturnInst(user) || LLVMIsABranchInst(user) || LLVMIsACallInst(user) ||
+                   (LLVMIsAPHINode(user) && depth && !wants_extension(user, depth - 1));
+    if (!ignores)
+      return true;
+  }
+  return false;
+}
+
+// The low bits that a counter never sets.
+static uint32_t alignment_of(Value phi) {
+  uint32_t bits = 0;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    Value value = LLVMGetIncomingValue(phi, i);
+    if (opcode_of(value) == LLVMAdd && operand_of(value, 0) == phi)
+      value = operand_of(value, 1);
+    bits |= LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 32
+                ? (uint32_t)constant_of(value)
+                : 1;
+  }
+  return ~bits & (bits - 1);
+}
+
+// A narrow phi is extended on the way in, so that its users need not do it again.
 static void make_phi(Selector *s, Value phi, int index, int count) {
+  bool is_extended = wants_extension(phi, 2);
   bool is_signed =
       bits_in(s, LLVMTypeOf(phi)) > 1 && bits_in(s, LLVMTypeOf(phi)) % 32 && prefers_signed(phi);
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
     incomings_of(s, LLVMGetIncomingBlock(phi, i), LLVMGetInstructionParent(phi), count)[index] =
-        (Incoming){phi, LLVMGetIncomingValue(phi, i), is_signed};
+        (Incoming){phi, LLVMGetIncomingValue(phi, i), is_extended, is_signed};
   Words words = {.count = words_in(s, LLVMTypeOf(phi))};
   for (int i = 0; i < MIN(words.count, MOST_WORDS); i++) {
     words.word[i] = node_add(s->graph, N_PHI, (int)LLVMCountIncoming(phi), NULL);
     words.word[i]->count = 0;
-    known_extended(words.word[i], bits_in(s, LLVMTypeOf(phi)) - 32 * i, is_signed);
+    if (is_extended)
+      known_extended(words.word[i], bits_in(s, LLVMTypeOf(phi)) - 32 * i, is_signed);
+    words.word[i]->zeros |= alignment_of(phi);
   }
   if (words.count <= MOST_WORDS)
     remember(s, phi, words);
@@ -62,7 +91,9 @@ static void jump(Selector *s, LLVMBasicBlockRef to) {
   LLVMBasicBlockRef from = LLVMGetInstructionParent(s->instruction);
   for (const Incoming *each = incomings_of(s, from, to, 0); each->phi; each++) {
     Node **phis = g_hash_table_lookup(s->values, each->phi);
-    Words words = phis ? extended(s, each->value, each->is_signed) : (Words){0};
+    Words words = !phis               ? (Words){0}
+                  : each->is_extended ? extended(s, each->value, each->is_signed)
+                                      : words_of(s, each->value);
     for (int i = 0; phis && i < words.count; i++)
       phis[i]->in[phis[i]->count++] = words.word[i];
   }
@@ -102,23 +133,13 @@ static void branch_on(Selector *s, Node *truth, Block *yes, Block *no, double ta
   branch_on(s, truth->in[1], yes, no, taken, depth + 1);
 }
 
-// From __builtin_expect, or 0.
-static double expected(const Selector *s, Value in) {
-  Value weights = LLVMGetMetadata(
-      in, LLVMGetMDKindIDInContext(LLVMGetModuleContext(s->unit->module), "prof", strlen("prof")));
-  if (!weights || LLVMGetNumOperands(weights) != 3 || !LLVMIsAConstantInt(operand_of(weights, 1)))
-    return 0;
-  double yes = (double)LLVMConstIntGetZExtValue(operand_of(weights, 1)) + 0.01;
-  return yes / (yes + (double)LLVMConstIntGetZExtValue(operand_of(weights, 2)) + 0.01);
-}
-
 static void select_branch(Selector *s, Value in) {
   if (!LLVMIsConditional(in)) {
     jump(s, LLVMGetSuccessor(in, 0));
     return;
   }
   Block *yes = edge_to(s, LLVMGetSuccessor(in, 0)), *no = edge_to(s, LLVMGetSuccessor(in, 1));
-  branch_on(s, word_of(s, LLVMGetCondition(in)), yes, no, expected(s, in), 0);
+  branch_on(s, word_of(s, LLVMGetCondition(in)), yes, no, expected_probability(in), 0);
 }
 
 static void dispatch(Selector *s, Node *value, const Case *cases, int count, Block *otherwise) {

@@ -24,7 +24,34 @@ static Words add(Selector *s, Words a, Words b, bool subtracts) {
   return a;
 }
 
+// Whether a pair of words is the low one with its sign extended.
+static bool is_signed_word(Words pair) {
+  const Node *low = pair.word[0], *high = pair.word[1];
+  if (is_immediate(high))
+    return is_immediate(low) ? high->value == low->value >> 31 : !high->value && low->zeros >> 31;
+  const Node *signed_part = low->kind == N_SAR && is_immediate(low->in[1]) ? low->in[0] : low;
+  return high->kind == N_SAR && is_number(high->in[1], 31) &&
+         (high->in[0] == low || high->in[0] == signed_part);
+}
+
+// The upper word of one factor times the lower word of the other. A sign needs no multiplication.
+static Node *cross_product(Selector *s, Node *sum, Node *high, Node *low) {
+  return high->width == 1 ? build(s->graph, N_SUB, sum, build(s->graph, N_AND, high, low))
+                          : build(s->graph, N_ADD, sum, build(s->graph, N_MUL, high, low));
+}
+
+static Words multiply_pairs(Selector *s, Words a, Words b) {
+  Node *low = build(s->graph, N_MUL, a.word[0], b.word[0]);
+  if (is_signed_word(a) && is_signed_word(b) && a.word[0]->width + b.word[0]->width <= 32)
+    return (Words){2, {low, build_with(s->graph, N_SAR, low, 31)}};
+  Node *high = build(s->graph, N_MULH, a.word[0], b.word[0]);
+  high = cross_product(s, high, a.word[1], b.word[0]);
+  return (Words){2, {low, cross_product(s, high, b.word[1], a.word[0])}};
+}
+
 static Words multiply(Selector *s, Words a, Words b) {
+  if (a.count == 2)
+    return multiply_pairs(s, a, b);
   Words sum = {.count = a.count};
   for (int i = 0; i < a.count; i++)
     for (int is_high = 0; is_high < 2; is_high++) {
@@ -149,6 +176,9 @@ Test select_comparison(Selector *s, LLVMIntPredicate predicate, Value a, Value b
   bool is_signed = predicate >= LLVMIntSGT;
   unsigned order = (predicate - LLVMIntUGT) % 4;
   bool swaps = order == 0 || order == 3;
+  if (is_sign_test(predicate, b) && bits_in(s, LLVMTypeOf(a)) < 32 && word_of(s, a)->zeros >> 31)
+    return (Test){predicate == LLVMIntSLT ? WORD_GEU : WORD_LTU, extended(s, a, false).word[0],
+                  constant(s, 1U << (bits_in(s, LLVMTypeOf(a)) - 1))};
   Test test = less_than(s, extended(s, swaps ? b : a, is_signed),
                         extended(s, swaps ? a : b, is_signed), is_signed);
   return order % 2 ? test_negated(s->graph, test) : test;

@@ -3,11 +3,12 @@
 #include "front/cc/describe/variables.h"
 #include "front/cc/emit/emit.h"
 #include "front/cc/emit/listing.h"
-#include "front/cc/graph/accesses.h"
 #include "front/cc/graph/divide.h"
 #include "front/cc/graph/estimate.h"
+#include "front/cc/graph/fields.h"
 #include "front/cc/graph/fit.h"
 #include "front/cc/graph/flow.h"
+#include "front/cc/graph/forwarding.h"
 #include "front/cc/graph/induction.h"
 #include "front/cc/graph/scales.h"
 #include "front/cc/graph/schedule.h"
@@ -72,6 +73,7 @@ static void compile_function(Unit *unit, Value function) {
   unit->pointed_under_way -= is_pointed;
   g_autoptr(Graph) graph = graph_new();
   graph->first_register = unit->first_register;
+  graph->is_for_size = has_attribute(function, "optsize");
   if (!*unit->error)
     select_function(unit, function, graph);
   if (*unit->error)
@@ -79,14 +81,16 @@ static void compile_function(Unit *unit, Value function) {
   flow_analyse(graph);
   estimate_frequencies(graph);
   tidy(graph);
-  drop_overwritten_stores(graph);
+  if (!has_attribute(function, "optnone"))
+    forward_accesses(graph, unit->traits.recovers || unit->traits.has_compartments);
   bool is_debugged = unit->describer && has_attribute(function, "optnone"); // these mix its lines
-  if (!has_attribute(function, "optsize") && !is_debugged)
+  if (!graph->is_for_size && !is_debugged)
     multiply_by_reciprocals(graph);
   tidy(graph); // phis that the first pass made equal
   if (!is_debugged)
     reduce_inductions(graph);
   lower_scales(graph);
+  fuse_fields(graph);
   fit_operands(graph);
   if (!has_attribute(function, "optnone"))
     schedule(graph);

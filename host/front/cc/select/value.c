@@ -109,12 +109,20 @@ Words extended(Selector *s, Value value, bool is_signed) {
   return words;
 }
 
+bool is_sign_test(LLVMIntPredicate predicate, Value right) {
+  return LLVMIsAConstantInt(right) && LLVMGetIntTypeWidth(LLVMTypeOf(right)) <= 64 &&
+         ((predicate == LLVMIntSLT && !constant_of(right)) ||
+          (predicate == LLVMIntSGT && constant_of(right) == -1));
+}
+
+// A test of the sign alone does as well without.
 static bool is_used_signed(Value value, bool through_phis) {
   EACH_USE (use, value) {
     Value user = LLVMGetUser(use);
     LLVMOpcode opcode = opcode_of(user);
     if (opcode == LLVMSExt || opcode == LLVMSIToFP ||
-        (opcode == LLVMICmp && LLVMGetICmpPredicate(user) >= LLVMIntSGT) ||
+        (opcode == LLVMICmp && LLVMGetICmpPredicate(user) >= LLVMIntSGT &&
+         !is_sign_test(LLVMGetICmpPredicate(user), operand_of(user, 1))) ||
         (opcode == LLVMPHI && through_phis && is_used_signed(user, false)))
       return true;
   }

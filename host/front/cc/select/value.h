@@ -14,6 +14,7 @@ Words unsupported(Selector *s, const char *what);
 Words words_of(Selector *s, Value value);
 // The same, with its top word extended.
 Words extended(Selector *s, Value value, bool is_signed);
+bool is_sign_test(LLVMIntPredicate predicate, Value right);
 bool prefers_signed(Value value);
 void remember(Selector *s, Value value, Words words);
 
