@@ -167,12 +167,13 @@ static bool is_all_for_size(const GPtrArray *compartments) {
 }
 
 bool compile_program(Listing *listing, Bitcode *bitcode, const GPtrArray *compartments,
-                     bool for_size, GError **error) {
+                     bool for_size, bool is_frugal, GError **error) {
   const char *start = prepare(listing, bitcode, compartments, error);
   if (!start)
     return false;
   Traits traits = sharing_traits(compartments);
   traits.for_size = for_size || is_all_for_size(compartments);
+  traits.is_frugal = is_frugal;
   sharing_define(compartments, traits);
   EACH (Compartment, compartment, compartments) {
     int number = (int)compartment_index;

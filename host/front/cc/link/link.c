@@ -7,6 +7,7 @@
 #include "front/cc/link/compile.h"
 #include "front/cc/link/map.h"
 #include "front/cc/link/rights.h"
+#include "front/cc/passes/growth.h"
 #include "front/cc/passes/optimise.h"
 #include "program/verify.h"
 #include <llvm-c/BitWriter.h>
@@ -222,11 +223,28 @@ static Program *finish(const Linker *linker, GError **error) {
   return program_verify(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
+static int instructions_in(const Listing *listing) {
+  int count = 0;
+  for (guint i = 0; i < listing->code->len; i++) {
+    Opcode op = g_array_index(listing->code, Line, i).instruction.op;
+    count += op != OP_LB && op != OP_REM && op != OP_DATA && op != OP_WINIT && op != OP_WLINK;
+  }
+  return count;
+}
+
+static bool compile(Linker *linker, bool for_size, bool is_frugal, GError **error) {
+  return compile_program(new_listing(linker), linker->bitcode, linker->compartments, for_size,
+                         is_frugal, error);
+}
+
+// Speed must not cost a program its place in the core's own memory.
 Program *linker_program(Linker *linker, bool for_size, GError **error) {
-  return order_compartments(linker, error) && compile_program(new_listing(linker), linker->bitcode,
-                                                              linker->compartments, for_size, error)
-             ? finish(linker, error)
-             : NULL;
+  if (!order_compartments(linker, error) || !compile(linker, for_size, false, error))
+    return NULL;
+  if (growth_may_not_fit(linker_compiled(linker), instructions_in(linker->listing)) &&
+      !compile(linker, for_size, true, error))
+    return NULL;
+  return finish(linker, error);
 }
 
 Program *linker_part(Linker *linker, GError **error) {

@@ -7,6 +7,7 @@
 #include "front/cc/passes/checks/string_calls.h"
 #include "front/cc/passes/checks/subscripts.h"
 #include "front/cc/passes/checks/zeros.h"
+#include "front/cc/passes/growth.h"
 #include "front/cc/passes/inlining.h"
 #include "front/cc/passes/locals/arguments.h"
 #include "front/cc/passes/locals/blocks.h"
@@ -14,6 +15,7 @@
 #include "front/cc/passes/locals/loans.h"
 #include "front/cc/passes/locals/locals.h"
 #include "front/cc/passes/loops/bytes.h"
+#include "front/cc/passes/loops/counters.h"
 #include "front/cc/passes/loops/recursion.h"
 #include "front/cc/passes/loops/tangle.h"
 #include "front/cc/passes/loops/unroll.h"
@@ -22,14 +24,16 @@
 #include "front/cc/passes/lower/crossings.h"
 #include "front/cc/passes/lower/lower.h"
 #include "front/cc/passes/pointers/origins.h"
+#include "front/cc/passes/products.h"
+#include "front/cc/passes/runner.h"
 #include "front/cc/passes/variables.h"
 
 #include <llvm-c/Support.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 // In instructions. Recursions are unfolded further only after the passes on loops, which are slow
 // on deep nests.
 enum { LARGEST_UNFOLDED_EARLY = 130, LARGEST_UNFOLDED = 200 };
+enum { GROWTH_ROUNDS = 4 };
 
 // Common instructions are neither hoisted nor sunk, since they would lose their source lines.
 #define TIDY "simplifycfg<switch-range-to-icmp>"
@@ -41,16 +45,11 @@ enum { LARGEST_UNFOLDED_EARLY = 130, LARGEST_UNFOLDED = 200 };
   "," INSTCOMBINE ",tailcallelim,reassociate," loops "instsimplify," TIDY                          \
   ")),deadargelim,globaldce"
 
+// A global whose address goes nowhere is changed by no store through a pointer.
+#define GLOBALS "invalidate<globals-aa>,require<globals-aa>,function(invalidate<aa>)"
+
 static const char unfolding[] =
     "always-inline,globaldce,function(" TIDY ",early-cse," INSTCOMBINE "," TIDY ")";
-
-static void run(LLVMModuleRef module, const char *passes) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
-  if (error)
-    g_error("this LLVM is not supported: %s", LLVMGetErrorMessage(error));
-  LLVMDisposePassBuilderOptions(options);
-}
 
 // LLVM takes these only through its command line, which is the whole process's.
 void optimise_set_up(void) {
@@ -68,35 +67,11 @@ void optimise_set_up(void) {
   }
 }
 
-// LLVM's passes skip the functions that were compiled at -O0.
-static void run_at_every_level(LLVMModuleRef module, const char *passes) {
-  g_autoptr(GPtrArray) plain = g_ptr_array_new();
-  EACH_FUNCTION (function, module)
-    if (has_attribute(function, "optnone")) {
-      g_ptr_array_add(plain, function);
-      remove_attribute(function, "optnone");
-    }
-  run(module, passes);
-  for (guint i = 0; i < plain->len; i++)
-    add_attribute(plain->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
-}
-
-static GPtrArray *find_tangled(LLVMModuleRef module) {
-  GPtrArray *tangled = g_ptr_array_new();
-  EACH_FUNCTION (function, module)
-    if (!has_attribute(function, "optnone") && is_tangled(function))
-      g_ptr_array_add(tangled, function);
-  return tangled;
-}
-
-// For the passes whose time grows faster than a function.
-static void run_unless_tangled(LLVMModuleRef module, const char *passes) {
-  g_autoptr(GPtrArray) tangled = find_tangled(module);
-  for (guint i = 0; i < tangled->len; i++)
-    add_attribute(tangled->pdata[i], LLVMAttributeFunctionIndex, "optnone", 0);
-  run(module, passes);
-  for (guint i = 0; i < tangled->len; i++)
-    remove_attribute(tangled->pdata[i], "optnone");
+// clang's layout is that of the x86, for which LLVM would compute in bytes and halves.
+static void prefer_words(LLVMModuleRef module) {
+  g_autoptr(GString) layout = g_string_new(LLVMGetDataLayoutStr(module));
+  g_string_replace(layout, "-n8:16:32", "-n32", 1);
+  LLVMSetDataLayout(module, layout->str);
 }
 
 static void set_attributes(LLVMModuleRef module, bool for_size) {
@@ -105,6 +80,8 @@ static void set_attributes(LLVMModuleRef module, bool for_size) {
       remove_attribute(function, "optnone");
       add_attribute(function, LLVMAttributeFunctionIndex, "optsize", 0);
     }
+    if (has_attribute(function, "optsize"))
+      add_attribute(function, LLVMAttributeFunctionIndex, "minsize", 0);
     if (involves_contexts(function))
       remove_attribute(function, "nocallback");
     else if (g_str_has_prefix(name_of(function), BUILT_IN))
@@ -115,7 +92,7 @@ static void set_attributes(LLVMModuleRef module, bool for_size) {
 // A function may shrink back to its size, so the passes are counted too.
 static void unfold_recursions(Editor *editor, int largest) {
   for (int pass = 0; pass < 4 && recursion_unfold(editor, largest); pass++)
-    run(editor->module, unfolding);
+    run_passes(editor->module, unfolding);
 }
 
 // Drops what LLVM has just made needless, and prepares for its next passes.
@@ -124,6 +101,26 @@ static void review(Editor *editor) {
   guard_review(editor);
   variables_note_stores(editor);
   locals_keep_words_whole(editor);
+  products_hide(editor);
+}
+
+// Each round may make the loops and calls inside the last one's worth it.
+static void grow(Editor *editor) {
+  int budget = growth_budget(editor);
+  for (int round = 0; round < GROWTH_ROUNDS && budget > 0; round++) {
+    g_autoptr(GHashTable) changed = growth_choose(editor, &budget);
+    if (!g_hash_table_size(changed))
+      break;
+    run_unless_tangled(
+        editor->module, changed,
+        "always-inline,globaldce,function(loop(loop-unroll-full),early-cse," INSTCOMBINE "," TIDY
+        ")");
+    review(editor);
+    run_unless_tangled(editor->module, changed,
+                       GLOBALS ",function(sroa,gvn,sccp," INSTCOMBINE
+                               ",jump-threading,correlated-propagation,adce,dse," LOOPS "," TIDY
+                               "," INSTCOMBINE ")");
+  }
 }
 
 void check_source(LLVMModuleRef module) {
@@ -171,21 +168,23 @@ static void end_locals(Editor *editor) {
 
 // Nothing is inlined into a function that the passes skip, so with a tangled one all loops wait.
 static void run_early_passes(LLVMModuleRef module) {
-  run(module, "function(" TIDY ",sroa,early-cse),ipsccp,globalopt");
-  g_autoptr(GPtrArray) tangled = find_tangled(module);
-  run(module, tangled->len ? INLINING("") : INLINING(LOOPS ","));
-  if (tangled->len)
-    run_unless_tangled(module, "function(" LOOPS ")");
+  run_passes(module, "function(" TIDY ",sroa,early-cse),ipsccp,globalopt");
+  bool loops_wait = has_tangled_function(module);
+  run_passes(module, loops_wait ? INLINING("") : INLINING(LOOPS ","));
+  if (loops_wait)
+    run_unless_tangled(module, NULL, "function(" LOOPS ")");
 }
 
 static void run_late_passes(LLVMModuleRef module) {
-  run(module, "globalopt,function(sroa)");
-  run_unless_tangled(module, "function(gvn,sccp,bdce," INSTCOMBINE
+  run_passes(module, "globalopt,function(sroa),ipsccp");
+  run_unless_tangled(module, NULL,
+                     GLOBALS ",function(gvn,sccp,bdce," INSTCOMBINE
                              ",jump-threading,correlated-propagation,adce,memcpyopt,dse,"
                              "dfa-jump-threading," LOOPS ")");
-  run(module, "function(lower-constant-intrinsics,"
-              "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>," INSTCOMBINE
-              "),globaldce,constmerge");
+  run_passes(module,
+             "function(lower-constant-intrinsics,"
+             "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>," INSTCOMBINE
+             "),globaldce,constmerge");
 }
 
 // LLVM's own work, which keeps all of the above. Loads are loosened last, and stay checked.
@@ -194,21 +193,24 @@ static void simplify(Editor *editor) {
   inlining_restrain(editor);
   run_early_passes(editor->module);
   unfold_recursions(editor, LARGEST_UNFOLDED_EARLY);
+  counters_narrow(editor);
   review(editor);
   run_late_passes(editor->module);
+  grow(editor);
   unfold_recursions(editor, LARGEST_UNFOLDED);
   checks_end_watches(editor);
   review(editor);
   guard_loosen(editor);
-  run(editor->module, "function(sroa)");
-  run_unless_tangled(editor->module, "function(loop-mssa(licm),gvn)");
+  run_passes(editor->module, "function(sroa)");
+  run_unless_tangled(editor->module, NULL, GLOBALS ",function(loop-mssa(licm),gvn)");
   guard_remove(editor);
+  products_show(editor);
   checks_drop_proved(editor);
-  run(editor->module, "function(" TIDY ")");
+  run_passes(editor->module, "function(" TIDY ")");
   unroll_choose_loops(editor);
-  run_unless_tangled(editor->module,
+  run_unless_tangled(editor->module, NULL,
                      "function(div-rem-pairs,loop-unroll<runtime;partial;no-peeling>)");
-  run(editor->module, "function(instsimplify," TIDY ",loop-simplify)");
+  run_passes(editor->module, "function(instsimplify," TIDY ",loop-simplify)");
 }
 
 // No pass of LLVM's runs after this. Each pointer is one step from its origin, and each local and
@@ -223,7 +225,7 @@ static void lower(Editor *editor) {
 }
 
 bool optimise(LLVMModuleRef module, Traits traits, GError **error) {
-  run(module, "globaldce");
+  run_passes(module, "globaldce");
   g_auto(Editor) editor = editor_of(module);
   editor.traits = traits;
   atomics_lower(&editor);
@@ -239,7 +241,10 @@ bool optimise(LLVMModuleRef module, Traits traits, GError **error) {
     return false;
   separate_origins(&editor);
   end_locals(&editor);
+  g_autofree char *layout = g_strdup(LLVMGetDataLayoutStr(module));
+  prefer_words(module);
   simplify(&editor);
+  LLVMSetDataLayout(module, layout);
   variables_release_globals(held);
   lower(&editor);
   variables_keep_addresses(&editor);

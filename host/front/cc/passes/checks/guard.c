@@ -7,22 +7,31 @@
 #define HIDE "osecpu.hide"
 #define KEEP "osecpu.keep"
 
-static unsigned guard_mark(const Editor *editor) {
-  return metadata_kind(editor, GUARD_MARK);
-}
+enum { DEEPEST_CHOICE = 2 };
 
 bool guard_is_hiding(Value value) {
   return g_str_equal(called_name(value), HIDE);
 }
 
-static bool is_safe(const Editor *editor, Value pointer, int64_t bytes, bool writes) {
-  int64_t offset = 0;
+// A choice between pointers is safe if each of them is.
+static bool is_safe_at(const Editor *editor, Value pointer, int64_t offset, int64_t bytes,
+                       bool writes, int depth) {
   Value object = strip_offsets(editor->layout, pointer, &offset);
+  if ((LLVMIsAPHINode(object) || LLVMIsASelectInst(object)) && depth < DEEPEST_CHOICE) {
+    for (int i = LLVMIsASelectInst(object) != NULL; i < LLVMGetNumOperands(object); i++)
+      if (!is_safe_at(editor, operand_of(object, i), offset, bytes, writes, depth + 1))
+        return false;
+    return true;
+  }
   if (writes && LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object))
     return false;
   int64_t size =
       object_size(editor->layout, guard_is_hiding(object) ? operand_of(object, 0) : object);
   return offset >= 0 && offset + bytes <= MAX(size, result_size(editor->layout, object));
+}
+
+static bool is_safe(const Editor *editor, Value pointer, int64_t bytes, bool writes) {
+  return is_safe_at(editor, pointer, 0, bytes, writes, 0);
 }
 
 static bool is_proved(const Editor *editor, Value access) {
@@ -43,7 +52,7 @@ static void set_guarded(const Editor *editor, Value access, bool guarded) {
     LLVMSetOperand(access, 3, LLVMConstInt(LLVMInt1TypeInContext(editor->context), guarded, false));
   else
     LLVMSetVolatile(access, guarded);
-  LLVMSetMetadata(access, guard_mark(editor),
+  LLVMSetMetadata(access, metadata_kind(editor, GUARD_MARK),
                   guarded ? LLVMMDNodeInContext(editor->context, NULL, 0) : NULL);
 }
 
@@ -99,14 +108,29 @@ void guard_all(Editor *editor) {
   }
 }
 
+// Whether it copies a word of a local that is also used in parts. That may be a union's pointer,
+// which LLVM would cut up.
+static bool moves_union(const Editor *editor, Value access) {
+  Value local = is_memory_intrinsic(access) ? NULL : LLVMIsAAllocaInst(accessed_address(access));
+  if (!local || object_size(editor->layout, local) != 4)
+    return false;
+  EACH_USE (use, local) {
+    Value user = LLVMGetUser(use);
+    if (LLVMIsAGetElementPtrInst(user) ||
+        ((LLVMIsALoadInst(user) || LLVMIsAStoreInst(user)) &&
+         LLVMStoreSizeOfType(editor->layout, LLVMTypeOf(accessed_value(user))) < 4))
+      return true;
+  }
+  return false;
+}
+
 void guard_review(Editor *editor) {
-  unsigned mark = guard_mark(editor);
   EACH_FUNCTION (function, editor->module) {
     EACH_INSTRUCTION (in, function) {
       if (guard_is_hiding(in) &&
           is_used_plainly(editor->layout, in, object_size(editor->layout, operand_of(in, 0))))
         edit_replace(in, operand_of(in, 0));
-      else if (LLVMGetMetadata(in, mark) && is_proved(editor, in))
+      else if (has_guard_mark(in) && is_proved(editor, in) && !moves_union(editor, in))
         set_guarded(editor, in, false);
     }
   }
@@ -141,11 +165,10 @@ static bool has_known_contents(Value pointer, GHashTable *phis) {
 }
 
 void guard_loosen(Editor *editor) {
-  unsigned mark = guard_mark(editor);
   EACH_FUNCTION (function, editor->module) {
     g_autoptr(GHashTable) phis = phis_of_constants(function);
     EACH_INSTRUCTION (in, function) {
-      if (!LLVMIsALoadInst(in) || !LLVMGetMetadata(in, mark) ||
+      if (!LLVMIsALoadInst(in) || !has_guard_mark(in) ||
           has_known_contents(operand_of(in, 0), phis))
         continue;
       set_guarded(editor, in, false);

@@ -1,10 +1,11 @@
 #include "front/cc/passes/lower/lower.h"
 
+#include "front/cc/ir/services.h"
 #include "front/cc/ir/versions.h"
 
 #include <string.h>
 
-enum { LONGEST_OPEN_COPY = 64 };
+enum { LONGEST_OPEN_COPY = 64, LONGEST_OPEN_FOR_SIZE = 8 }; // in bytes, and in accesses
 
 static unsigned bits_of(Value value) {
   return LLVMGetIntTypeWidth(LLVMTypeOf(value));
@@ -51,9 +52,21 @@ static Value checked_arithmetic(Editor *editor, Value call, const char *name) {
                               LLVMBuildICmp(editor->builder, LLVMIntNE, exact, whole, ""), 1, "");
 }
 
+static Value rotated(Editor *editor, Value word, Value count, bool is_left) {
+  return edit_call(editor, is_left ? BUILT_IN "rotate_left" : BUILT_IN "rotate_right", editor->word,
+                   2, (Value[]){word, count});
+}
+
 static Value funnel_shift(Editor *editor, Value call, bool is_left) {
   Value high = operand_of(call, 0), low = operand_of(call, 1), one = like(low, 1);
+  if (high == low && bits_of(low) == 32)
+    return rotated(editor, low, operand_of(call, 2), is_left);
   Value count = binary(editor, LLVMURem, operand_of(call, 2), like(low, bits_of(low)));
+  if (LLVMIsAConstantInt(count) && !LLVMIsNull(count)) {
+    Value rest = binary(editor, LLVMSub, like(low, bits_of(low)), count);
+    return binary(editor, LLVMOr, binary(editor, LLVMShl, high, is_left ? count : rest),
+                  binary(editor, LLVMLShr, low, is_left ? rest : count));
+  }
   Value rest = binary(editor, LLVMSub, like(low, bits_of(low) - 1), count);
   high = is_left ? high : binary(editor, LLVMShl, high, one);
   low = is_left ? binary(editor, LLVMLShr, low, one) : low;
@@ -63,6 +76,12 @@ static Value funnel_shift(Editor *editor, Value call, bool is_left) {
 
 static Value reversed(Editor *editor, Value value, unsigned unit) {
   unsigned bits = bits_of(value);
+  if (unit == 8 && bits == 32) {
+    Value even = like(value, 0x00FF00FF), byte = like(value, 8);
+    return binary(editor, LLVMOr,
+                  rotated(editor, binary(editor, LLVMAnd, value, even), byte, false),
+                  binary(editor, LLVMAnd, rotated(editor, value, byte, true), even));
+  }
   Value result = like(value, 0);
   for (unsigned at = 0; at < bits; at += unit) {
     Value part = binary(editor, LLVMAnd, binary(editor, LLVMLShr, value, like(value, at)),
@@ -169,7 +188,10 @@ static Value copy_or_fill(Editor *editor, Value call, bool fills) {
         length = cast(editor, operand_of(call, 2), 32, false);
   uint64_t bytes = LLVMIsAConstantInt(length) ? LLVMConstIntGetZExtValue(length) : UINT64_MAX;
   from = fills ? cast(editor, from, 32, false) : from;
-  if (bytes > LONGEST_OPEN_COPY || !is_word_aligned(editor, call, 0) ||
+  uint64_t longest = !has_attribute(function_of(call), "optsize")
+                         ? LONGEST_OPEN_COPY
+                         : LONGEST_OPEN_FOR_SIZE * (fills ? 4 : 2);
+  if (bytes > longest || !is_word_aligned(editor, call, 0) ||
       (!fills && (bytes % 4 || !is_word_aligned(editor, call, 1))))
     return edit_call(editor, fills ? "__helper_fill" : "__helper_copy", editor->nothing, 3,
                      (Value[]){to, from, length});
