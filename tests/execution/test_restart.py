@@ -77,7 +77,7 @@ def test_the_watchdog_restarts(way, stuck, tmp_path):
 @EVERYWHERE
 def test_the_watchdog_may_bite_while_text_is_on_its_way(way, tmp_path):
     image = build(tmp_path, program('for (ose_watchdog_feed(1);;) printf("%120s\\n", "");'))
-    done = simulate(image, *way, "--restarts", "2", timeout=900)  # about two minutes
+    done = simulate(image, *way, "--restarts", "2")
     assert (done.returncode, done.report["trap"]) == (134, "WATCHDOG")
     assert done.stdout.count(b"2 - 0") == 2
 

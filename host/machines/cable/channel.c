@@ -73,11 +73,24 @@ static bool is_whole(const Channel *channel, size_t at) {
   return at < channel->raw_end && at + frame_size(channel, at) <= channel->raw_end;
 }
 
-static bool take_frame(Channel *channel, size_t at) {
-  const uint8_t *frame = channel->raw + at;
+static bool is_sound(const uint8_t *frame, uint32_t units) {
   uint32_t hash;
   memcpy(&hash, frame + 1 + *frame, sizeof hash);
-  if (!*frame || GUINT32_FROM_LE(hash) != hash_bytes(HASH_SEED + channel->units, frame, 1 + *frame))
+  return *frame && GUINT32_FROM_LE(hash) == hash_bytes(HASH_SEED + units, frame, 1 + *frame);
+}
+
+// The watchdog may cut a frame short, and the loader's first one then follows.
+static bool ends_with_restart(const Channel *channel) {
+  enum { SIZE = 2 + HASH_BYTES };
+  if (channel->raw_end - channel->raw_at < SIZE)
+    return false;
+  const uint8_t *frame = channel->raw + channel->raw_end - SIZE;
+  return frame[0] == 1 && frame[1] == MESSAGE_RESTARTED && is_sound(frame, 0);
+}
+
+static bool take_frame(Channel *channel, size_t at) {
+  const uint8_t *frame = channel->raw + at;
+  if (!is_sound(frame, channel->units))
     return false;
   memcpy(channel->payload, frame + 1, *frame);
   channel->payload_at = 0;
@@ -122,7 +135,8 @@ bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
     // The board sends a frame without a pause, so one that has begun must end.
     bool has_begun = !skips_noise && channel->raw_at < channel->raw_end;
     int left = (has_begun ? PATIENCE : milliseconds) - (int)((channel->time - start) / 1000);
-    if (has_begun && (left <= 0 || is_whole(channel, channel->raw_at)))
+    if (has_begun &&
+        (left <= 0 || is_whole(channel, channel->raw_at) || ends_with_restart(channel)))
       channel_garbled(channel, "bytes from the board were lost or damaged; check the cable, and "
                                "that no other program reads the port");
     if (left <= 0)
