@@ -46,9 +46,23 @@ static uint64_t random_fraction(GRand *random) {
 static uint64_t random_real(GRand *random, bool is_double, uint64_t other) {
   int bits = is_double ? 52 : 23, top = is_double ? 0x7FF : 0xFF, near = (int)(other >> bits & top);
   int bias = top / 2, any = g_rand_int_range(random, 0, top);
-  const int centres[] = {
-      0,    top,  bias,        bias + 31,   bias + 60,   bias - 127,        bias + 127,
-      near, near, bias - near, near + bias, near - bias, top + bias - near, any};
+  const int centres[] = {0,
+                         top,
+                         bias,
+                         bias + 31,
+                         bias + 60,
+                         bias - 127,
+                         bias + 127,
+                         bias / 2,
+                         bias + bias / 4,
+                         bits + 8,
+                         near,
+                         near,
+                         bias - near,
+                         near + bias,
+                         near - bias,
+                         top + bias - near,
+                         any};
   int spread = g_rand_boolean(random) ? 1 : g_rand_boolean(random) ? 3 : bits + 14;
   int exponent = centres[g_rand_int_range(random, 0, G_N_ELEMENTS(centres))] +
                  g_rand_int_range(random, -spread, spread + 1);

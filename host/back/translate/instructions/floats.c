@@ -8,22 +8,24 @@
 // The services of one width are in this order, and so are FADD to FDIV.
 static const struct {
   const char *name, *module[2];
+  const char *for_words[2]; // if C has modules of its own
 } operations[] = {
-    {"add", {"single", "double"}},
-    {"sub", {"single", "double"}},
-    {"mul", {"single", "double"}},
-    {"div", {"single_divide", "double_divide"}},
-    {"compare", {"float_inspect", "float_inspect"}},
-    {"from_int", {"float_convert", "float_convert"}},
-    {"to_int", {"float_inspect", "float_inspect"}},
-    {"convert", {"float_convert", "float_convert"}},
+    {"add", {"single", "double"}, {"quick_single_sum", "quick_double_sum"}},
+    {"sub", {"single", "double"}, {"quick_single_sum", "quick_double_sum"}},
+    {"mul", {"single", "double"}, {"quick_single_product", "quick_double_product"}},
+    {"div", {"single_divide", "double_divide"}, {0}},
+    {"compare", {"compare_registers", "compare_registers"}, {"compare_words", "compare_words"}},
+    {"from_int", {"float_convert", "float_convert"}, {0}},
+    {"to_int", {"float_truncate", "float_truncate"}, {0}},
+    {"convert", {"float_convert", "float_convert"}, {0}},
 };
 
 // `service` is the one for singles.
 static void gen_operation(Translator *t, const char *prefix, int service, int bit) {
   int index = service - SERVICE_ADD32;
   g_autofree char *name = g_strdup_printf("%s%s%d", prefix, operations[index].name, bit);
-  gen_runtime_call(t, operations[index].module[bit == 64], name);
+  const char *own = *prefix == 'c' ? operations[index].for_words[bit == 64] : NULL;
+  gen_runtime_call(t, own ? own : operations[index].module[bit == 64], name);
 }
 
 void gen_float_service(Translator *t, Service service) {

@@ -5,15 +5,8 @@
 
 #define a_top u // a's upper significand, while a itself is still needed
 
-entry c_sub64
-        C_DOUBLES
-        jump subtract64
-entry c_add64
-        C_DOUBLES
-        jump add64
 entry f_sub64 takes arg0..arg2
         F_DOUBLES
-subtract64:
         li x, SIGN_BIT
         xor b_high, b_high, x
         jump add64
@@ -112,9 +105,6 @@ difference64:
         xor sign, sign, -1
         jump shift_left64
 
-entry c_mul64
-        C_DOUBLES
-        jump multiply64
 product_not_normal64:
         call back2, unpack_slowly
         or u, u, v
@@ -125,45 +115,15 @@ entry f_mul64 takes arg0..arg2
 multiply64:
         UNPACK_DOUBLES(product_not_normal64)
 multiply_significands:
-        srl x, a_low, 21
-        sll a_low, a_low, 11
-        sll a_high, a_high, 11
-        mul z, a_low, b_low
-        or a_high, a_high, x
-        high rest
-        mul x, a_low, b_high
-        add exponent, exponent, other_exponent
-        high u
-        mul y, a_high, b_low
-        add rest, rest, x
-        high v
-        mul b_low, a_high, b_high
-        sltu x, rest, x
-        high b_high
-        add rest, rest, y
-        sltu y, rest, y
-        add u, u, x
+        MULTIPLY_SIGNIFICANDS(b_low, add exponent, exponent, other_exponent)
         sne z, z, zero
-        add u, u, y
-        add u, u, v
-        sltu v, u, v
-        add b_low, b_low, u
-        sltu u, b_low, u
-        or rest, rest, z
-        add b_high, b_high, v
-        add b_high, b_high, u
         add exponent, exponent, 2 - 1023
+        or rest, rest, z
         bgeu b_high, leading, round64
 
 // After this one place, `rest` is zero or nothing more needs shifting.
 shift_left64:
-        srl x, b_low, 31
-        srl y, rest, 31
-        add b_high, b_high, b_high
-        add b_low, b_low, b_low
-        add rest, rest, rest
-        or b_high, b_high, x
-        or b_low, b_low, y
+        DOUBLE_SIGNIFICAND
         add exponent, exponent, -1
         bltu b_high, leading, cancelled64
 
@@ -182,7 +142,7 @@ pack64:
         or a_high, a_high, sign
         bltu a_low, x, carry64
 give64:
-        beq destination, 0, give_words
+        beq destination, 0, give_words, LIKELY
         li x, 2
         sw a_low, destination, 0
         sw a_high, destination, 4

@@ -5,7 +5,15 @@
         uses double
 
 #define REBIAS (1023 - 127)
-#define TAKE_MAGNITUDE(into) sra sign, a_high, 31; xor into, a_high, sign; sub into, into, sign
+
+// Takes an integer in a_high. Unless that is 0, gives its magnitude in x with the leading bit in bit
+// 31, and in z the float's sign and its exponent less one.
+#define SHIFT_IF_CLEAR(bits) \
+  li y, 1 << (32 - bits); bgeu x, y, 9f, UNLIKELY; sll x, x, bits; add z, z, -bits; 9:
+#define NORMALIZE_INTEGER(bias, fraction_bits, is_zero) \
+  sra sign, a_high, 31; beq a_high, 0, is_zero, UNLIKELY; xor x, a_high, sign; sub x, x, sign; \
+  and z, sign, 2 * (bias + 1); add z, z, bias + 30; SHIFT_IF_CLEAR(16); SHIFT_IF_CLEAR(8); \
+  SHIFT_IF_CLEAR(4); SHIFT_IF_CLEAR(2); SHIFT_IF_CLEAR(1); sll z, z, fraction_bits
 
 entry f_from_int32 takes arg0, arg2
         ENTER
@@ -14,11 +22,15 @@ entry f_from_int32 takes arg0, arg2
 entry c_from_int32
         C_SINGLE
 from_int32:
-        TAKE_MAGNITUDE(b_high)
-        li limit, 0xFE
-        li exponent, 126 + 30
-        blt b_high, 0, shift_right32, UNLIKELY
-        bne b_high, 0, normalize32, LIKELY
+        NORMALIZE_INTEGER(127, 23, give32)
+        srl b_high, x, 8
+        and x, x, 0xFF
+        and y, b_high, 1
+        add x, x, 0x7F
+        add x, x, y
+        srl x, x, 8
+        add a_high, z, b_high
+        add a_high, a_high, x
         jump give32
 
 entry f_from_int64 takes arg0, arg2
@@ -28,15 +40,12 @@ entry f_from_int64 takes arg0, arg2
 entry c_from_int64
         C_SINGLE
 from_int64:
-        TAKE_MAGNITUDE(b_low)
-        li b_high, 0
-        li exponent, 1022 + 52
-exact64:
-        li limit, 0x7FE
-        li rest, 0
-        or x, b_high, b_low
-        bne x, 0, normalize64, LIKELY
-        jump give_zero64
+        li a_low, 0
+        NORMALIZE_INTEGER(1023, 20, give64)
+        srl b_high, x, 11
+        sll a_low, x, 21
+        add a_high, z, b_high
+        jump give64
 
 entry f_convert32 takes arg0, arg2
         F_SINGLE
@@ -45,19 +54,29 @@ entry c_convert32
         C_SINGLE
 widen:
         add x, a_high, a_high
-        sll y, a_high, 9
         srl z, x, 24
-        sll b_low, a_high, 29
-        srl b_high, y, 12
-        move sign, a_high
-        add exponent, z, REBIAS
-        beq z, 0, exact64, UNLIKELY
-        li rest, 0
-        add z, z, -0xFF
-        bne z, 0, pack64, LIKELY
+        srl b_high, x, 4
+        li sign, SIGN_BIT
+        add y, z, 1
+        and y, y, 0xFE
+        and sign, sign, a_high
+        sll a_low, a_high, 29
+        beq y, 0, widen_not_normal, UNLIKELY
+        li y, REBIAS << 20
+        or a_high, b_high, sign
+        add a_high, a_high, y
+        jump give64
+widen_not_normal:
+        sll y, a_high, 9
+        beq x, 0, give_zero64, LIKELY
         sne u, y, zero
         add u, u, KIND_INFINITE
-        jump give_kind64
+        bne z, 0, give_kind64
+        move b_low, a_low
+        li exponent, REBIAS
+        li limit, 0x7FE
+        li rest, 0
+        jump normalize64
 
 entry f_convert64 takes arg0, arg2
         F_DOUBLE

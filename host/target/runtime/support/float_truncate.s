@@ -1,94 +1,46 @@
-// The float operations that give an integer: comparison and truncation.
+// From a float to the integer that is its whole part.
 #include "floats.h"
 
         uses floats
 
-// As REAL_* in program/word.h
-#define EQUAL 1
-#define GREATER 2
-#define LESS 4
-#define UNORDERED 8
+// These give the significand in y and a_low, from bit 31 down, and the true exponent.
+#define OPEN_SINGLE \
+  add x, a_high, a_high; srl exponent, x, 24; sll y, a_high, 8; OPEN(127)
+#define OPEN_DOUBLE \
+  add x, a_high, a_high; srl exponent, x, 21; srl x, a_low, 21; sll y, a_high, 11; \
+  sll a_low, a_low, 11; or y, y, x; OPEN(1023)
+#define OPEN(bias) \
+  li x, SIGN_BIT; add exponent, exponent, -bias; or y, y, x; xor count, exponent, 31; \
+  sra sign, a_high, 31
 
-entry f_compare32 takes arg0..arg2
-        F_SINGLES
-        jump compare32
-entry c_compare32
-        C_SINGLES
-compare32:
-        li a_low, 0
-        li b_low, 0
-        li limit, 0xFF << 24
-        jump compare
-entry c_compare64
-        C_DOUBLES
-        jump compare64
-entry f_compare64 takes arg0..arg2
-        F_DOUBLES
-compare64:
-        li limit, 0x7FF << 21
-compare:
-        sne u, a_low, zero
-        sne v, b_low, zero
-        add x, a_high, a_high
-        add y, b_high, b_high
-        or u, u, x
-        or v, v, y
-        li z, UNORDERED
-        bltu limit, u, give_integer
-        bltu limit, v, give_integer
-        or u, u, v
-        li z, EQUAL
-        beq u, 0, give_integer
-        beq a_high, b_high, compare_low
-        slt x, a_high, b_high
-order_known:
-        and y, a_high, b_high           // two negative numbers are in the opposite order
-        srl y, y, 31
-        xor x, x, y
-        add x, x, x
-        add z, x, GREATER
-give_integer:
-        move arg0, z
-        bne destination, 0, 1f, LIKELY
-        move R30, z
-1:      RETURN
-compare_low:
-        sltu x, a_low, b_low
-        bne a_low, b_low, order_known
-        jump give_integer
+#define RETURN_IF_SMALL \
+  srl z, y, count; bgeu exponent, 31, 9f, UNLIKELY; xor z, z, sign; sub R30, z, sign; RETURN; \
+  9: li destination, 0
 
 // These give the low 32 bits of the integer, and in arg1 a zero if that is all of it.
-entry f_to_int32 takes arg0, arg2
-        F_SINGLE
-        jump to_int32
 entry c_to_int32
-        C_SINGLE
-to_int32:
-        add x, a_high, a_high
-        srl exponent, x, 24
-        sll y, a_high, 8
+        borrow
+        or a_high, R30, R30
+        OPEN_SINGLE
+        RETURN_IF_SMALL
         li a_low, 0
-        add exponent, exponent, -127
         jump truncate
 entry c_to_int64
-        C_DOUBLE
-        jump to_int64
+        borrow
+        or a_high, R31, R31
+        or a_low, R30, R30
+        OPEN_DOUBLE
+        RETURN_IF_SMALL
+        jump truncate
+entry f_to_int32 takes arg0, arg2
+        F_SINGLE
+        OPEN_SINGLE
+        li a_low, 0
+        jump truncate
 entry f_to_int64 takes arg0, arg2
         F_DOUBLE
-to_int64:
-        add x, a_high, a_high
-        srl exponent, x, 21
-        srl x, a_low, 21
-        sll y, a_high, 11
-        sll a_low, a_low, 11
-        or y, y, x
-        add exponent, exponent, -1023
-// The significand is in y and a_low, from bit 31 down, and `exponent` is the true one.
+        OPEN_DOUBLE
 truncate:
-        li x, SIGN_BIT
-        or y, y, x
-        sra sign, a_high, 31
-        xor count, exponent, 31
         li z, 0
         li u, 0
         blt exponent, 0, apply_float_sign
@@ -103,7 +55,10 @@ apply_float_sign:
         xor z, z, sign
         sub z, z, sign
         move arg1, u
-        jump give_integer
+        move arg0, z
+        bne destination, 0, 1f, LIKELY
+        move R30, z
+1:      RETURN
 truncate_large:
         li u, 1
         bgeu x, 3, apply_float_sign

@@ -41,10 +41,14 @@
 #define SWAP(a, b) move x, a; move a, b; move b, x
 
 #define WORD(into, from) or into, from, zero
-#define C_SINGLE ENTER; li destination, 0; WORD(a_high, R30)
-#define C_SINGLES C_SINGLE; WORD(b_high, R31)
-#define C_DOUBLE ENTER; li destination, 0; WORD(a_low, R30); WORD(a_high, R31)
-#define C_DOUBLES C_DOUBLE; WORD(b_low, R32); WORD(b_high, R33)
+#define TAKE_SINGLE li zero, 0; li destination, 0; WORD(a_high, R30)
+#define TAKE_SINGLES TAKE_SINGLE; WORD(b_high, R31)
+#define TAKE_DOUBLE li zero, 0; li destination, 0; WORD(a_low, R30); WORD(a_high, R31)
+#define TAKE_DOUBLES TAKE_DOUBLE; WORD(b_low, R32); WORD(b_high, R33)
+#define C_SINGLE borrow; TAKE_SINGLE
+#define C_SINGLES borrow; TAKE_SINGLES
+#define C_DOUBLE borrow; TAKE_DOUBLE
+#define C_DOUBLES borrow; TAKE_DOUBLES
 
 #define LOAD_SINGLE(name, from) \
   lw y, from, FLOAT_WORDS; lw name##_high, from, 0; bne y, 1, wrong_float_width, UNLIKELY
@@ -69,15 +73,20 @@
 #define UNPACK_SINGLES(not_normal) UNPACK(23, 0xFF, not_normal)
 #define UNPACK_DOUBLES(not_normal) UNPACK(20, 0x7FF, not_normal)
 
+// Multiplies a by b_high and `low`, into b, `rest` and z. The leading bit is then in place, or one
+// below. The last argument is a word to run while the first product is awaited.
+#define MULTIPLY_SIGNIFICANDS(low, ...) \
+  srl y, a_low, 21; sll a_low, a_low, 11; sll a_high, a_high, 11; mul z, a_low, low; __VA_ARGS__; \
+  high rest; mul x, a_low, b_high; add a_high, a_high, y; high u; mul y, a_high, low; \
+  add rest, rest, x; high v; mul b_low, a_high, b_high; sltu x, rest, x; high b_high; \
+  add rest, rest, y; sltu y, rest, y; add u, u, x; add u, u, y; add u, u, v; \
+  add b_low, b_low, u; sltu v, u, v; sltu u, b_low, u; add b_high, b_high, v; add b_high, b_high, u
+#define DOUBLE_SIGNIFICAND \
+  srl x, b_low, 31; srl y, rest, 31; add b_high, b_high, b_high; add b_low, b_low, b_low; \
+  add rest, rest, rest; or b_high, b_high, x; or b_low, b_low, y
+
 // Gives in `count` how far the highest 1 of x is below bit `top`. Spoils x and y.
 #define COUNT_ZEROS(top) \
   li y, 1 << (top - 3); li count, 0; bgeu x, y, 9f, LIKELY; \
   8: sll x, x, 4; add count, count, 4; bltu x, y, 8b, UNLIKELY; \
   9: srl x, x, top - 3; li y, 0x55AC; add x, x, x; srl y, y, x; and y, y, 3; add count, count, y
-
-// Takes a divisor in x, with bit 31 set. Gives in u a little less than 2^63 / (x + 1), to 27 bits:
-// the divider finds half of them, and a step of Newton's method the others. Spoils y.
-#define RECIPROCAL \
-  srl y, x, 16; li u, -1; add y, y, 1; divide u, y; quotient u; add u, u, -1; sll u, u, 15; \
-  mul y, x, u; li x, SIGN_BIT - 2; high y; sub y, x, y; add y, y, y; mul y, y, u; high y; \
-  add u, u, y

@@ -8,18 +8,11 @@
 
 entry f_sub32 takes arg0..arg2
         F_SINGLES
-        jump subtract32
-entry f_add32 takes arg0..arg2
-        F_SINGLES
-        jump add32
-entry c_sub32
-        C_SINGLES
-subtract32:
         li x, SIGN_BIT
         xor b_high, b_high, x
         jump add32
-entry c_add32
-        C_SINGLES
+entry f_add32 takes arg0..arg2
+        F_SINGLES
 add32:
         add x, a_high, a_high
         add y, b_high, b_high
@@ -73,24 +66,19 @@ difference32:
         bgeu b_high, leading, round32, LIKELY
         li a_high, 0
         beq b_high, 0, give32, UNLIKELY
-// As round32, for a number that is not zero, with its leading bit anywhere below bit 31.
-normalize32:
         move x, b_high
         COUNT_ZEROS(30)
         sll b_high, b_high, count
         sub exponent, exponent, count
         jump round32
 
-entry f_mul32 takes arg0..arg2
-        F_SINGLES
-        jump multiply32
 product_not_normal32:
         call back2, unpack_singles_slowly
         or u, u, v
         beq u, 0, multiply_significands32
         jump give_kind32
-entry c_mul32
-        C_SINGLES
+entry f_mul32 takes arg0..arg2
+        F_SINGLES
 multiply32:
         UNPACK_SINGLES(product_not_normal32)
 multiply_significands32:

@@ -1,7 +1,13 @@
-// Division of singles. The quotient comes from a reciprocal, and the remainder corrects it.
+// Division of singles. A line gives the reciprocal, too small by a part e of at most 1/9. Three
+// steps of Goldschmidt's method leave e^8, so the quotient's 25 bits are at most 1 too small, and the
+// remainder corrects that.
 #include "floats.h"
 
         uses single
+
+// The quotient is in v, and e in u. The argument is a word to run while the product is awaited.
+#define REFINE(...) mul x, v, u; __VA_ARGS__; high y
+#define SQUARE_PART mul x, u, u; high u; add v, v, y
 
 entry f_div32 takes arg0..arg2
         F_SINGLES
@@ -17,18 +23,28 @@ entry c_div32
 divide32:
         UNPACK_SINGLES(quotient_not_normal32)
 divide_significands32:
-        sll x, b_high, 8
+        sll z, b_high, 8
+        li u, 0x38E39 << 14             // 16/9, as 1 is in bit 31
+        mul x, z, u
+        sltu count, a_high, b_high
+        high y
+        li u, 0x15555 << 14             // 8/3
+        sll a_high, a_high, count
+        sub y, u, y
+        mul x, z, y
+        sll v, a_high, 7
+        high u
+        mul x, v, y
         sub exponent, exponent, other_exponent
-        RECIPROCAL
-        add exponent, exponent, 126
-        bgeu a_high, b_high, dividend_is_larger32
-        add a_high, a_high, a_high
-        add exponent, exponent, -1
-dividend_is_larger32:
-        sll x, a_high, 7
-        mul x, x, u
-        sll a_high, a_high, 24
         high v
+        xor u, u, -1
+        add u, u, u
+        REFINE(sub exponent, exponent, count)
+        SQUARE_PART
+        REFINE(add exponent, exponent, 126)
+        SQUARE_PART
+        REFINE(sll a_high, a_high, 24)
+        add v, v, y
         srl v, v, 6
         mul x, v, b_high
         sub a_high, a_high, x
