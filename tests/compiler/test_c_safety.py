@@ -51,6 +51,11 @@ ERRORS = {
                                                    "@char t = a[i]; \n a[i] = b[i]; b[i] = t; }"),
     "pure function": (OUTSIDE, "__attribute__((pure)) int f(int *p) { @return p[4]; } int g[4];",
                       "f(g);"),
+    "pooled local": (OUTSIDE, "void f(int n) { int a[3]; if (!n) return; f(n - 1);"
+                              "@a[n + one] = 1; \n f(a[one]); }", "f(one + 1);"),
+    "local made late": (DEAD, "int *volatile kept; __attribute__((noinline)) int f(int n) {"
+                              "int a[2]; if (!n) return 0; kept = a; return kept[1]; }",
+                        "f(0), f(one); @return *kept;"),
     "local of a recursion": (OUTSIDE, "void f(int *p, int n) { int a = 0, b = 0;"
                                       "if (n) f(&a, n - 1), f(&b, n - 1); else @p[1] = 1; }",
                              "f(0, 3 * one);"),
@@ -94,7 +99,7 @@ ERRORS = {
     "mutual recursion": (STACK, "@int g(int); int f(int n) { return g(n + 1) + 1; }"
                                 "int g(int n) { return f(n) + 1; }", "return f(0);"),
     "bare recursion": (STACK, "@void f(void) { f(); }", "f();"),
-    "deep locals": (STACK, "@void f(int n) { char a[999]; if (n) f(n - 1); a[one] = 1; }",
+    "deep locals": (STACK, "@void f(int n) { char a[999]; a[n & 1]++; if (n) f(n - 1); a[one]++; }",
                     "f(99999);"),
     "huge vla": (STACK, "", "@int a[one << 30]; a[0] = 1;"),
     "division": ("DIVISION_BY_ZERO", "", "@return 7 / (one - 1);"),

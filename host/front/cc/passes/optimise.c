@@ -219,9 +219,11 @@ static void lower(Editor *editor) {
   arguments_pack(editor);
   if (editor->traits.has_compartments)
     crossings_pack_wide_calls(editor);
+  locals_delay_zeros(editor);
   lower_operations(editor);
   origins_restore(editor);
   locals_place_rest(editor);
+  lower_operations(editor); // the zeros of locals from pools
 }
 
 bool optimise(LLVMModuleRef module, Traits traits, GError **error) {

@@ -191,13 +191,32 @@ void zeros_fill(Editor *editor) {
   }
 }
 
-void zeros_spare(Editor *editor, Value object, int64_t size) {
-  Value first = next_use(LLVMGetNextInstruction(object), object);
-  if (!first || !LLVMIsACallInst(first) || operand_of(first, 0) != object)
-    return;
-  bool fills = g_str_has_prefix(called_name(first), "llvm.memset") ||
-               g_str_equal(called_name(first), "__helper_fill");
-  if (fills && LLVMIsNull(operand_of(first, 1)) &&
-      (is_marked(editor, first, ZEROING) || operand_of(first, 2) == word_constant(editor, size)))
-    LLVMInstructionEraseFromParent(first);
+static bool stores_zeros_in(const Editor *editor, Value in, Value object, int64_t size) {
+  bool fills = g_str_has_prefix(called_name(in), "llvm.memset") ||
+               g_str_equal(called_name(in), "__helper_fill");
+  if (fills)
+    return operand_of(in, 0) == object && LLVMIsNull(operand_of(in, 1)) &&
+           (is_marked(editor, in, ZEROING) || operand_of(in, 2) == word_constant(editor, size));
+  int64_t offset = 0;
+  return LLVMIsAStoreInst(in) && LLVMIsNull(operand_of(in, 0)) && !is_volatile(in) &&
+         strip_offsets(editor->layout, operand_of(in, 1), &offset) == object && offset >= 0 &&
+         offset + (int64_t)LLVMStoreSizeOfType(editor->layout, LLVMTypeOf(operand_of(in, 0))) <=
+             size;
+}
+
+// Until something else uses a pointer to the object, it has only zeros.
+bool zeros_spare(Editor *editor, Value object, int64_t size) {
+  bool has_spared = false;
+  EACH_IN(Value, in, LLVMGetNextInstruction(object), LLVMGetNextInstruction) {
+    int64_t offset = 0;
+    if (stores_zeros_in(editor, in, object, size)) {
+      LLVMInstructionEraseFromParent(in);
+      has_spared = true;
+    } else if (!is_lifetime_marker(in) && strip_offsets(editor->layout, in, &offset) != object) {
+      for (int i = 0; i < LLVMGetNumOperands(in); i++)
+        if (strip_offsets(editor->layout, operand_of(in, i), &offset) == object)
+          return has_spared;
+    }
+  }
+  return has_spared;
 }

@@ -7,5 +7,6 @@
 // variable whose declaration is jumped over, and the padding of constants.
 void zeros_fill(Editor *editor);
 
-// Drops the zeroing of a local that has become an object, which the runtime zeroes.
-void zeros_spare(Editor *editor, Value object, int64_t size);
+// Drops the zeroing of a local that has become an object, which the runtime zeroes. False if it had
+// none.
+bool zeros_spare(Editor *editor, Value object, int64_t size);

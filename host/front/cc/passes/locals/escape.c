@@ -221,13 +221,31 @@ GPtrArray *escape_find_pointed(const Editor *editor) {
   return pointed;
 }
 
-Reach reach_of(const Editor *editor, const GPtrArray *pointed, Value local) {
-  g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+static Reach reach_with(const Editor *editor, const GPtrArray *pointed, Value local,
+                        GHashTable *offsets) {
   g_autoptr(GHashTable) lists = g_hash_table_new(NULL, NULL);
   Walk walk = {editor->layout, function_of(local), object_size(editor->layout, local), offsets,
                lists,          REACH_PROVED,       editor->traits.has_compartments,    pointed};
   follow(&walk, local, 0);
   return walk.reach != REACH_ESCAPES && outlasts_block(&walk, local) ? REACH_ESCAPES : walk.reach;
+}
+
+Reach reach_of(const Editor *editor, const GPtrArray *pointed, Value local) {
+  g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+  return reach_with(editor, pointed, local, offsets);
+}
+
+GPtrArray *pointers_into(const Editor *editor, const GPtrArray *pointed, Value local) {
+  g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+  if (reach_with(editor, pointed, local, offsets) == REACH_ESCAPES)
+    return NULL;
+  GPtrArray *pointers = g_ptr_array_new();
+  g_ptr_array_add(pointers, local);
+  for (guint i = 0; i < pointers->len; i++)
+    EACH_USE (use, pointers->pdata[i])
+      if (g_hash_table_remove(offsets, LLVMGetUser(use)))
+        g_ptr_array_add(pointers, LLVMGetUser(use));
+  return pointers;
 }
 
 bool list_escapes(const Editor *editor, const GPtrArray *pointed, Value function) {

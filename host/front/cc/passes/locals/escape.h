@@ -9,10 +9,13 @@ typedef enum {
   REACH_ESCAPES,  // it may be used after the local's block has ended
 } Reach;
 
-// The functions that a call through a pointer may lead to, which the next two need.
+// The functions that a call through a pointer may lead to, which the others need.
 GPtrArray *escape_find_pointed(const Editor *editor);
 
 Reach reach_of(const Editor *editor, const GPtrArray *pointed, Value local);
+
+// The local, and the values of the same call that may point into it; or NULL if it escapes.
+GPtrArray *pointers_into(const Editor *editor, const GPtrArray *pointed, Value local);
 
 // Whether a va_list of the function may be used after it has returned.
 bool list_escapes(const Editor *editor, const GPtrArray *pointed, Value function);

@@ -3,6 +3,8 @@
 
 #include "front/cc/ir/editor.h"
 
+enum { FRAME_LOCALS = 512 }; // bytes
+
 // Unless the source asks for more.
 void locals_align_to_words(Editor *editor);
 // Must come before each run of SROA, which would cut a pointer into a union's narrow members.
@@ -11,3 +13,6 @@ void locals_keep_words_whole(Editor *editor);
 void locals_place_escaping(Editor *editor);
 // All others that cannot lie in the frame.
 void locals_place_rest(Editor *editor);
+
+// A local is zeroed only on the ways that lead to a use of it.
+void locals_delay_zeros(Editor *editor);
