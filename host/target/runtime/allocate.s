@@ -36,7 +36,13 @@ routine fill_block, back3 takes t1..t5 gives t0 spoils t5..t9
 fill:
         sw t8, t6, HEADER_BYTES
         advance t6, t6, BLOCK_ALIGNMENT
-        beq t6, t7, describe_block
+        advance t9, t7, -64
+        bltu t9, t6, 2f, LIKELY
+1:      FILL_EIGHT(t8, t6, 0)
+        FILL_EIGHT(t8, t6, 32)
+        advance t6, t6, 64
+        bgeu t9, t6, 1b, LIKELY
+2:      beq t6, t7, describe_block
 1:      advance t7, t7, -8
         sw t8, t7, 0
         sw t8, t7, 4

@@ -52,8 +52,7 @@ sweep_begun:
         advance t9, t9, -16
         bgeu t8, t9, wiped
 wipe_eight:
-        sw zero, t8, 16; sw zero, t8, 20; sw zero, t8, 24; sw zero, t8, 28
-        sw zero, t8, 32; sw zero, t8, 36; sw zero, t8, 40; sw zero, t8, 44
+        FILL_EIGHT(zero, t8, 16)
         advance t8, t8, 32
         bne t8, t9, wipe_eight
 wiped:

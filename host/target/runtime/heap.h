@@ -12,8 +12,8 @@
 #define BLOCK_SIZE(into, size, overhead) \
   add into, size, overhead + BLOCK_ALIGNMENT - 1; and into, into, -BLOCK_ALIGNMENT
 
-// A block's header is its size, with its owner in the low bits. In a small block of C's heap it is
-// instead the bits of the pointer that was given out.
+// A block's header is its size, with its owner in the low bits. In a small block of the heap it may
+// instead be the bits of the pointer that was given out.
 #define OWNER_BITS (BLOCK_ALIGNMENT - 1)
 #define OWNER_NONE 0
 #define OWNER_HEAP 1
@@ -24,6 +24,10 @@
 
 #define NEXT_FREE 4                 // in a free block: the next of its list
 #define AT_MIXED_LIST AT_FREE_LISTS // no block has size 0
+
+#define FILL_FOUR(value, base, at) \
+  sw value, base, at; sw value, base, at + 4; sw value, base, at + 8; sw value, base, at + 12
+#define FILL_EIGHT(value, base, at) FILL_FOUR(value, base, at); FILL_FOUR(value, base, at + 16)
 
 // How take_block begins: gives in t5 a small block from the list for the size t4, or goes on there.
 #define POP_EXACT_BLOCK \

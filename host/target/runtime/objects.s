@@ -45,7 +45,7 @@ entry gate_object
         sw zero, t9, USUAL_BLOCK - 4
         sw zero, t9, USUAL_BLOCK - 8
 describe_object:
-        DESCRIBE_SMALL_BLOCK
+        DESCRIBE_SMALL_BLOCK(OSE_TYPE_RAW)
         set_tag t2, t0, pointer_tag
         sw t0, t7, 0
         set_descriptor t1, t5
@@ -62,52 +62,18 @@ any_object:
         call back3, allocate
         beq t0, 0, no_object, UNLIKELY
 
-// Takes what `allocate` gives. A small block is marked, so that it is freed quickly, unless its
-// descriptor is shared.
 give_object:
         hook call back0, own_object
         move R30, t0
-        and t4, t4, ~LARGEST_SMALL_BLOCK
-        bne t4, 0, 1f, UNLIKELY
-        IF_UNSHARED(t0, t5, 2f)
-        leave site
-2:      ADDRESS_OF(t5, t0)
-        or t1, t0, zero
-        sub t5, t5, first_object
-        advance t7, root, t5
-        sw t1, t7, 0
-1:      leave site
+        MARK_SMALL_BLOCK
 no_object:
         move R30, zero
         leave site
 
-// The bounds lead to the block's header, and only the pointer that made the block equals that. The
-// bounds of a descriptor that is free, or is not the heap's, lead out of the heap; a device's might
-// not, but it has the last generation.
 entry gate_free_object
         move t0, R30
-        get_bounds t6, t0
-        get_tag t4, t0
-        bgeu t0, last_generation, free_any_object, UNLIKELY
-        sub t6, bounds_key, t6
-        sra t5, t6, NAME_BITS
-        bne t4, pointer_tag, free_any_object, UNLIKELY
-        and t5, t5, ~3
-        blt t5, heap_start, free_any_object, UNLIKELY
-        advance t7, root, t5
-        lw t8, t7, 0
-        sub t4, t6, t0
-        bne t8, t0, free_any_object, UNLIKELY
-
-        hook call back0, check_owner
-        RELEASE_DESCRIPTOR(t0)
-        and t4, t4, LARGEST_SMALL_BLOCK
-        hook call back0, object_released
-        advance t6, root, t4
-        lw t8, t6, AT_FREE_LISTS
-        sw t4, t7, 0
-        sw t8, t7, NEXT_FREE
-        sw t5, t6, AT_FREE_LISTS
+        FIND_MARKED_BLOCK(free_any_object)
+        RELEASE_MARKED_BLOCK
         leave site
 
 free_any_object:
