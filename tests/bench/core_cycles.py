@@ -20,6 +20,15 @@ OPERATIONS = {
 }
 WIDE = [("ADD", 64), ("ADD", 256), ("ADD", 1056), ("ADD", 4096), ("MUL", 64), ("MUL", 256),
         ("DIV", 256)]
+LONG_DIVISIONS = [(a, b) for a in (1234567, 0x123456789AB, -0x7EDCBA9876543210)
+                  for b in (3, -1000003, 0x7654321F, 0x123456789A, -0x3EDCBA9876543211)]
+C_LOOP = """#define OPAQUE __attribute__((noinline))
+char global[300], *volatile kept; volatile int one = 1; volatile long long a = %d, b = %d, result;
+OPAQUE void use(char *bytes) { bytes[one] = 1; }
+OPAQUE void keep(char *bytes) { kept = bytes; }
+OPAQUE void work(int depth) { %s }
+int main(void) { for (int i = 0; i < %d; i++) work(9 * one); return 0; }"""
+RECURSION = "%s; use(bytes); if (depth) work(depth - 1); use(bytes);"
 C_PAIR = """#include <stdlib.h>
 void *volatile kept, *volatile held[200];
 int main(void) { for (int i = 0; i < %d; i++) { %s } return 0; }"""
@@ -34,6 +43,33 @@ def looped(body: str, set_up: str = SET_UP, rounds: int = ROUNDS) -> int:
                   "SUB(32, R22, R22, 1); CMPJNE(R22, 0, again);")
 
 
+def in_c(body: str, bare: str, rounds: int, a: int = 0, b: int = 0) -> float:
+    """What one body adds to the other."""
+    spent = [cycles(C_LOOP % (a, b, text, rounds), "cycles.c") for text in (body, bare)]
+    return (spent[0] - spent[1]) / rounds
+
+
+def local_objects() -> None:
+    for size in (64, 300):
+        local, other = f"char bytes[{size}]", "char *bytes = global"
+        spent = in_c(RECURSION % local, RECURSION % other, ROUNDS // 10) / 10
+        row(f"A local of {size} bytes, in a recursion 10 deep", f"{spent:.0f}")
+        spent = in_c(f"{local}; keep(bytes);", f"{other}; keep(bytes);", ROUNDS)
+        row("  and one whose address escapes", f"{spent:.0f}")
+
+
+def long_divisions() -> None:
+    def in_bytecode(a: int, b: int) -> float:
+        set_up = f"LIMM(64, R01, {a}); LIMM(64, R02, {b});"
+        return (looped("DIV(64, R00, R01, R02);", set_up, 10) - looped("", set_up, 10)) / 10
+
+    for name, costs in (("DIV at 64 bits", [in_bytecode(*pair) for pair in LONG_DIVISIONS]),
+                        ("C's signed division of 64 bits",
+                         [in_c("result = a / b;", "result = a; b;", 10, *pair)
+                          for pair in LONG_DIVISIONS])):
+        row(f"{name}, of many sizes", f"{min(costs):.0f} to {max(costs):.0f}")
+
+
 def main() -> None:
     row("The sum of 0 to 10,000", f"{cycles(SUM):,}")
     empty = looped("")
@@ -44,6 +80,8 @@ def main() -> None:
     pair, bare = (cycles(C_PAIR % (ROUNDS // 200, batch % calls), "cycles.c")
                   for calls in (("malloc(16)", "free"), ("0", "(void)")))
     row("  the same, with 200 blocks alive at once", f"{(pair - bare) / ROUNDS:.0f}")
+    local_objects()
+    long_divisions()
     for name, body in OPERATIONS.items():
         row(name, f"{(looped(body) - empty) / ROUNDS:.0f}")
     for op, bit in WIDE:

@@ -1,6 +1,8 @@
 """Wide integers in the assembler, in files and in messages. random/wide.c has the arithmetic."""
 import itertools
 import math
+import random
+from fractions import Fraction
 
 import pytest
 from programs import run
@@ -30,6 +32,8 @@ WIDE = f"LIMM(200, R01, {BIG}); "
     ("Int64s a:R00 = 1 << 40; Int32s i:R01 = -3; a = a * i + (a >> 2) - 1; a++;", -11 << 38),
     ("Int64s a:R01 = 1 << 40; R00 = a / 1000000;", 2**40 // 10**6),
     ("Int64s a:R01 = 1 << 40; R00 = a;", "BITS_RANGE_OVER"),
+    ("Int64s a:R00 = -(1 << 63); Int64s b:R01 = -1; a /= b;", "BITS_RANGE_OVER"),
+    ("Int64s a:R00 = 1 << 40; Int64s b:R01 = 0; a %= b;", "DIVISION_BY_ZERO"),
     ("Int64s a:R00 = 1 << 62; a += a;", "BITS_RANGE_OVER"),
     ("Int64s a:R00 = 1 << 62; PREFIX(0); a += a;", -2**63),
     ("SInt100 a:R01 = 1 << 64; if (a && a > 0xFFFFFFFF) R00 = WIDTH_OF(a);", 100),
@@ -40,6 +44,28 @@ WIDE = f"LIMM(200, R01, {BIG}); "
 def test_result(source, wanted, model, tmp_path):
     report = run(source, model, tmp_path).report
     assert (report.get("trap") or report["registers"]["R00"]["value"]) == wanted
+
+
+def test_pairs_divide_whatever_their_lengths(tmp_path):
+    chance = random.Random(1)
+
+    def number():
+        bits = chance.randrange(1, 64)
+        edges = [2**bits - 1, 2**(bits - 1), 2**(bits - 1) + 1, chance.getrandbits(bits) | 1]
+        return chance.choice(edges) * chance.choice([1, -1])
+
+    source, wanted = "LIMM(64, R00, 0); LIMM(64, R04, 31);", 0
+    for _ in range(150):
+        a, b = number(), number()
+        multiple = math.trunc(Fraction(a, b)) * b
+        a = chance.choice([a, a, multiple, multiple - 1, -2**63 + (b == -1)])
+        source += f"LIMM(64, R01, {a}); LIMM(64, R02, {b});"
+        quotient = math.trunc(Fraction(a, b))
+        for op, result in ("DIV", quotient), ("MOD", a - quotient * b):
+            source += (f"{op}(64, R03, R01, R02); PREFIX_2F(0); MUL(64, R00, R00, R04);"
+                       "XOR(64, R00, R00, R03);")
+            wanted = ((wanted * 31 ^ result) + 2**63) % 2**64 - 2**63
+    assert run(source, "rtl", tmp_path).report["registers"]["R00"]["value"] == wanted
 
 
 @pytest.mark.parametrize("model", MODELS)

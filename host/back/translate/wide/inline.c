@@ -76,7 +76,7 @@ static void on_pairs(Translator *t, const Instruction *in, Source a, Source b) {
 }
 
 static void in_runtime(Translator *t, const Instruction *in, Source a, Source b) {
-  bool shifts = in->op != OP_MUL;
+  bool shifts = in->op == OP_SHL || in->op == OP_SAR;
   int need = bits_needed(in), a_low = low_word(t, a, need, T0),
       b_low = low_word(t, b, shifts ? 1 : need, T1);
   for (int i = 0; i < 2 - shifts; i++) {
@@ -88,7 +88,10 @@ static void in_runtime(Translator *t, const Instruction *in, Source a, Source b)
   GEN(t, N_OR, T0, a_low, a_low, .detail = TAGS);
   GEN(t, N_OR, T1, b_low, b_low, .detail = TAGS);
   gen_mode(t, T2, (int)(in->op - OP_OR) | (in->prefixes & PREFIX_0 ? WIDE_WRAPS : 0));
-  gen_runtime_call(t, "wide_pair", "pair");
+  if (in->op >= OP_DIV)
+    gen_runtime_call(t, "wide_pair_divide", "pair_division");
+  else
+    gen_runtime_call(t, "wide_pair", "pair");
   if (in->bit < 64)
     finish_top(t, in, N_OR, T0, in->bit - 32);
   gen_move(t, in->dest, T1);
@@ -122,7 +125,7 @@ bool inline_arithmetic(Translator *t, const Instruction *in, Source a, Source b)
   if (!takes_two_words(t, in) || !has_two_words(t, a, bits_needed(in)) ||
       !(shifts ? has_count : has_two_words(t, b, bits_needed(in))))
     return is_sum && in->bit > 32 && !is_pair(t, in->dest) && inline_sum(t, in, a, b);
-  if (shifts || in->op == OP_MUL)
+  if (in->op >= OP_MUL)
     in_runtime(t, in, a, b);
   else if ((is_sum || in->op <= OP_AND) && !is_overwritten(in, a) && !is_overwritten(in, b))
     on_pairs(t, in, a, b);

@@ -141,13 +141,15 @@ pack64:
         add a_low, b_low, x
         or a_high, a_high, sign
         bltu a_low, x, carry64
-give64:
-        beq destination, 0, give_words, LIKELY
+        beq destination, 0, give_words, UNLIKELY
+give_f64:
         li x, 2
         sw a_low, destination, 0
         sw a_high, destination, 4
         sw x, destination, FLOAT_WORDS
         RETURN
+give64:
+        bne destination, 0, give_f64, UNLIKELY
 give_words:
         move R30, a_low
         move R31, a_high

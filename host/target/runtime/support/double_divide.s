@@ -4,13 +4,6 @@
 
         uses double
 
-// Takes a divisor in x, with bit 31 set. Gives in u a little less than 2^63 / (x + 1), to 27 bits:
-// the divider finds half of them, and a step of Newton's method the others. Spoils y.
-#define RECIPROCAL \
-  srl y, x, 16; li u, -1; add y, y, 1; divide u, y; quotient u; add u, u, -1; sll u, u, 15; \
-  mul y, x, u; li x, SIGN_BIT - 2; high y; sub y, x, y; add y, y, y; mul y, y, u; high y; \
-  add u, u, y
-
 // The remainder is in a, and stays below 2^56.
 #define DIGIT(digit) \
   sll x, a_high, 8; srl y, a_low, 24; sll a_high, a_high, 27; or x, x, y; mul x, x, u; \
@@ -36,7 +29,7 @@ divide_significands64:
         srl y, b_low, 21
         sub exponent, exponent, other_exponent
         or x, x, y
-        RECIPROCAL
+        RECIPROCAL(u, x, y)
         sltu x, a_low, b_low
         add exponent, exponent, 1022
         sub x, a_high, x

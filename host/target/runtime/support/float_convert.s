@@ -8,12 +8,10 @@
 
 // Takes an integer in a_high. Unless that is 0, gives its magnitude in x with the leading bit in bit
 // 31, and in z the float's sign and its exponent less one.
-#define SHIFT_IF_CLEAR(bits) \
-  li y, 1 << (32 - bits); bgeu x, y, 9f, UNLIKELY; sll x, x, bits; add z, z, -bits; 9:
 #define NORMALIZE_INTEGER(bias, fraction_bits, is_zero) \
   sra sign, a_high, 31; beq a_high, 0, is_zero, UNLIKELY; xor x, a_high, sign; sub x, x, sign; \
-  and z, sign, 2 * (bias + 1); add z, z, bias + 30; SHIFT_IF_CLEAR(16); SHIFT_IF_CLEAR(8); \
-  SHIFT_IF_CLEAR(4); SHIFT_IF_CLEAR(2); SHIFT_IF_CLEAR(1); sll z, z, fraction_bits
+  and z, sign, 2 * (bias + 1); add z, z, bias + 30; NORMALIZE(x, z, y); \
+  sll z, z, fraction_bits
 
 entry f_from_int32 takes arg0, arg2
         ENTER

@@ -37,7 +37,6 @@
 #define KIND_NAN 3
 #define INVERT_KIND(kind) add kind, kind, kind; li x, 0xD8; srl kind, x, kind; and kind, kind, 3
 
-#define SIGN_BIT (1 << 31)
 #define SWAP(a, b) move x, a; move a, b; move b, x
 
 #define WORD(into, from) or into, from, zero
