@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 typedef uint32_t __attribute__((may_alias)) Word;
+typedef uint16_t __attribute__((may_alias)) Half;
 
 typedef union {
   double real;

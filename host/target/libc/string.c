@@ -17,20 +17,25 @@ INLINED void *memset(void *to, int byte, size_t size) {
 }
 
 void *memchr(const void *bytes, int byte, size_t size) {
-  for (const unsigned char *at = bytes; size; size--)
-    if (UNLIKELY(*at++ == (unsigned char)byte))
-      return (void *)(at - 1);
+  const unsigned char *at = bytes;
+  NOT_UNROLLED for (size_t i = 0; i != size;) if (UNLIKELY(at[i++] == (unsigned char)byte)) return (
+      void *)(at + i - 1);
   return NULL;
 }
 
 // Words only find where the difference is.
 int memcmp(const void *first, const void *second, size_t size) {
   const unsigned char *a = first, *b = second;
-  if (!__for_size && size >= 12 && !(((uintptr_t)a | (uintptr_t)b) & 3))
-    for (; size >= 4 && LIKELY(*(const Word *)a == *(const Word *)b); size -= 4)
-      a += 4, b += 4;
-  for (; size; size--) {
-    int x = *a++, y = *b++;
+  if (size >= 8 && !(((uintptr_t)a | (uintptr_t)b) & 3)) {
+    const Word *x = first, *y = second;
+    NOT_UNROLLED for (size_t pairs = size / 8;
+                      pairs && LIKELY(x[0] == y[0]) && LIKELY(x[1] == y[1]); pairs--) x += 2,
+        y += 2;
+    size -= (const unsigned char *)x - a;
+    a = (const void *)x, b = (const void *)y;
+  }
+  NOT_UNROLLED for (size_t i = 0; i != size; i++) {
+    int x = a[i], y = b[i];
     if (UNLIKELY(x != y))
       return x - y;
   }
@@ -45,10 +50,10 @@ size_t strlen(const char *text) {
 }
 
 size_t strnlen(const char *text, size_t most) {
-  size_t length = 0;
-  while (length < most && text[length])
-    length++;
-  return length;
+  NOT_UNROLLED for (size_t length = 0;
+                    length != most;) if (UNLIKELY(!text[length++])) return length -
+      1;
+  return most;
 }
 
 char *strcpy(char *to, const char *from) {
@@ -88,19 +93,24 @@ int strcmp(const char *first, const char *second) {
   return x - y;
 }
 
-int strncmp(const char *a, const char *b, size_t most) {
-  for (; most; most--, a++, b++)
-    if (*a != *b || !*a)
-      return (unsigned char)*a - (unsigned char)*b;
+int strncmp(const char *first, const char *second, size_t most) {
+  const unsigned char *a = (const void *)first, *b = (const void *)second;
+  for (; most; most--) {
+    int x = *a++, y = *b++;
+    if (UNLIKELY(x != y))
+      return x - y;
+    BARRIER(); // or the two tests would become one that is slower
+    if (UNLIKELY(!x))
+      break;
+  }
   return 0;
 }
 
-int strncasecmp(const char *a, const char *b, size_t most) {
-  for (; most; most--, a++, b++) {
-    int difference = tolower((unsigned char)*a) - tolower((unsigned char)*b);
-    if (difference || !*a)
-      return difference;
-  }
+int strncasecmp(const char *first, const char *second, size_t most) {
+  const unsigned char *a = (const void *)first, *b = (const void *)second;
+  for (int x = 1, y; LIKELY(x) && LIKELY(most--);)
+    if (x = *a++, y = *b++, UNLIKELY(x != y) && tolower(x) != tolower(y))
+      return tolower(x) - tolower(y);
   return 0;
 }
 
@@ -144,19 +154,32 @@ char *strstr(const char *text, const char *part) {
   return NULL;
 }
 
+// A run of more than a few characters repays a table, with a bit for each.
 size_t strspn(const char *text, const char *set) {
+  enum { SHORT_RUN = 3 };
   size_t length = 0;
-  while (text[length] && strchr(set, text[length]))
+  NOT_UNROLLED for (; __for_size || length < SHORT_RUN;
+                    length++) if (LIKELY(!text[length] ||
+                                         !strchr(set, text[length]))) return length;
+  uint32_t members[256 / 32] = {0};
+  for (unsigned char c; (c = *set++);)
+    members[c / 32] |= 1U << c % 32;
+  for (unsigned char c; c = text[length], members[c / 32] >> c % 32 & 1;)
     length++;
   return length;
 }
 
 // The low five bits of a character nearly always show that it is not in the set.
 size_t strcspn(const char *text, const char *set) {
+  const char *end = text;
+  if (!__for_size && *set && !set[1]) {
+    for (char c; c = *end++, LIKELY(c != *set) && LIKELY(c);)
+      ;
+    return end - 1 - text;
+  }
   uint32_t suspects = __for_size ? UINT32_MAX : 1;
   for (const char *at = set; !__for_size && *at; at++)
     suspects |= 1U << (*at & 31);
-  const char *end = text;
   for (unsigned char c; c = *end++, LIKELY(!(suspects >> (c & 31) & 1)) || !strchr(set, c);)
     ;
   return end - 1 - text;

@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { ROUNDS = 64, LONG = 1024, SORTED = 200 };
+enum { ROUNDS = 32, LONG = 1024, SORTED = 200 };
 
 static _Alignas(4) char first[LONG + 8], second[LONG + 8];
 static char *volatile to = first, *volatile from = second, *volatile found;
@@ -57,12 +58,30 @@ static void time_strings(size_t length) {
   CALL("  memmove, upward", memmove(to + 4, to, size));
   fill(length);
   CALL("  memcmp", number = memcmp(to, from, size));
+  CALL("  memcmp, out of line with the words", number = memcmp(to + 1, from + 1, size));
   CALL("  memchr", found = memchr(from, 'z', size));
   CALL("  strlen", number = (int)strlen(from));
   CALL("  strcmp", number = strcmp(to, from));
+  CALL("  strncmp", number = strncmp(to, from, size));
+  CALL("  strcasecmp", number = strcasecmp(to, from));
+  CALL("  strncpy", strncpy(to, from, size));
+  CALL("  strstr", found = strstr(from, "dz"));
+  CALL("  strspn, of letters", number = (int)strspn(from, "abcdefghijklmnopqrstuvwxyz"));
+  CALL("  strtok", found = strtok(from, ","));
   CALL("  strcpy", strcpy(to, from)); // NOLINT(clang-analyzer-security.*)
   CALL("  strchr", found = strchr(from, 'z'));
   CALL("  strcspn, of three characters", number = (int)strcspn(from, " ,;"));
+}
+
+static void time_structures(void) {
+  typedef struct {
+    int words[12];
+  } Words;
+  typedef struct {
+    char bytes[48];
+  } Bytes;
+  CALL("A copy of a structure of 12 words", *(Words *)to = *(Words *)from);
+  CALL("  and of one of 48 bytes", *(Bytes *)to = *(Bytes *)from);
 }
 
 static void time_arithmetic(void) {
@@ -85,6 +104,7 @@ static void time_arithmetic(void) {
   BINARY("double: subtract", real, reals, -);
   BINARY("double: multiply", real, reals, *);
   BINARY("double: divide", real, reals, /);
+  ROW("double: compare with 0", number = reals[i] < 0, (number = i, reals[i]));
   ROW("double: compare", number = reals[i] < reals[i + 1], (real = reals[i], reals[i + 1]));
   UNARY("double: from int", real, numbers, (double));
   UNARY("double: from unsigned", real, numbers, (double)(unsigned));
@@ -109,7 +129,10 @@ static void time_text(void) {
   CALL("snprintf(\"%.17g\") of 1e100", snprintf(to, 99, "%.17g", 1e100));
   char *end;
   int value;
+  static char file[ROUNDS * 20 + 1];
+  FILE *memory = fmemopen(file, sizeof file, "w");
   sprintf(from, "12345 name 0.12345678901234567 123.456");
+  CALL("fputs of 20 letters", fputs("twenty letters long.", memory));
   CALL("atoi of 12345", number = atoi(from));
   CALL("strtol of 12345", number = strtol(from, &end, 0));
   CALL("strtod of 123.456", real = strtod(from + 31, &end));
@@ -130,8 +153,10 @@ static void time_sorting(void) {
 }
 
 int main(void) {
-  for (volatile size_t length = 16; length <= LONG; length *= 64)
-    time_strings(length);
+  static const volatile size_t lengths[] = {7, 32, LONG};
+  for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
+    time_strings(lengths[i]);
+  time_structures();
   time_arithmetic();
   time_text();
   time_sorting();

@@ -81,8 +81,12 @@ void __helper_copy(char *to, const char *from, size_t size) {
     UP(Word, 2);
   if (size & 4)
     UP(Word, 1);
-  if (UNLIKELY(size & 3))
-    REPEAT_UNTIL(to + (size & 3)) UP(char, 1);
+  if (UNLIKELY(size & 3)) {
+    if (size & 2)
+      UP(Half, 1);
+    if (size & 1)
+      UP(char, 1);
+  }
 }
 
 #define FILL(Unit, count)                                                                          \
@@ -108,8 +112,12 @@ void __helper_fill(char *to, uint32_t byte, size_t size) {
     if (size & 4)
       FILL(Word, 1);
   }
-  if (UNLIKELY(size & 3))
-    REPEAT_UNTIL(to + (size & 3)) FILL(char, 1);
+  if (UNLIKELY(size & 3)) {
+    if (size & 2)
+      FILL(Half, 1);
+    if (size & 1)
+      FILL(char, 1);
+  }
 }
 
 #define MOVE(Type, a, b, swaps)                                                                    \

@@ -33,11 +33,7 @@ static bool reserve(FILE *file, size_t count, char **to) {
 __attribute__((noinline)) void __format_write(FILE *file, const char *text, const char *end) {
   char *to;
   if (reserve(file, end - text, &to))
-    NOT_UNROLLED while (text != end) {
-      char c = *text++;
-      BARRIER(); // or this would become a call, which short texts do not repay
-      *to++ = c;
-    }
+    __copy_text(to, text, end);
   else
     while (text != end)
       __format_put(file, *text++);
@@ -89,16 +85,10 @@ static unsigned take_digit(uint64_t *value, unsigned base) {
 
 // Writes the digits before `at`, and returns the first. Zero has none.
 static char *digits_of(uint64_t value, unsigned base, int letter, char *at) {
-  if (!__for_size && LIKELY(base == 10)) {
-    while (UNLIKELY(value >> 32))
-      *--at = (char)('0' + take_digit(&value, 10));
-    for (uint32_t rest = value; rest; rest /= 10)
-      *--at = (char)('0' + rest % 10);
-    return at;
-  }
   while (value) {
-    unsigned digit = __for_size ? take_digit(&value, base) : value & (base - 1);
-    value >>= __for_size ? 0 : 3 + (base >> 4);
+    bool divides = __for_size || base == 10;
+    unsigned digit = divides ? take_digit(&value, __for_size ? base : 10) : value & (base - 1);
+    value >>= divides ? 0 : 3 + (base >> 4);
     *--at = (char)(digit + '0' + (-(digit > 9) & ('A' - '9' - 1 + (letter & 0x20))));
   }
   return at;
@@ -158,9 +148,7 @@ static bool put_recoded(FILE *file, const char *text, bool is_wide) {
 static bool put_string(FILE *file, const char *text, bool is_wide) {
   if ((__converts_wide && is_wide) || makes_wide(&file->format))
     return put_recoded(file, text, is_wide);
-  const char *end = text + (__for_size || UNLIKELY(file->format.precision >= 0)
-                                ? strnlen(text, file->format.precision)
-                                : strlen(text));
+  const char *end = text + strnlen(text, file->format.precision);
   int after = __format_open(file, 0, end - text);
   __format_write(file, text, end);
   __format_repeat(file, ' ', after);
@@ -237,22 +225,6 @@ static Count read_count(Format *format, const void *text, int at) {
   return (Count){(int)count, at};
 }
 
-// Copies plain text as far as the buffer has room for it, and returns its length.
-static size_t copy_plain(FILE *file, const char *text) {
-  size_t held = file->held, most = file->room - held, length = 0;
-  char *to = file->buffer + held;
-  if (UNLIKELY(!most))
-    return 0;
-  unsigned char c = *text;
-  do {
-    to[length++] = (char)c;
-    c = text[length];
-  } while (LIKELY(length != most) && LIKELY(c > '%' || (c && c != '%')));
-  file->held = held + length;
-  file->format.written += length;
-  return length;
-}
-
 #define CHARACTER_BEFORE(at) character_at(text, (at) - 1, makes_wide(format))
 
 // A width or a precision: digits, a star, or a star with the place of its argument.
@@ -275,14 +247,13 @@ int __format(FILE *file, const void *text, bool is_wide, va_list arguments) {
   va_list first = arguments;
   format->written = 0;
   format->is_wide = is_wide;
-  for (int at = 0, c; (int)format->written >= 0 && (c = NEXT());) {
+  for (int at = 0, c; (int)format->written >= 0;) {
+    if (!__for_size && !makes_wide(format))
+      arguments = __format_quickly(file, text, &at, arguments);
+    if (LIKELY(!(c = NEXT())))
+      break;
     if (c != '%' || UNLIKELY((c = NEXT()) == '%')) {
-      size_t length =
-          __for_size || makes_wide(format) ? 0 : copy_plain(file, (const char *)text + at - 1);
-      if (LIKELY(length))
-        at += (int)length - 1;
-      else
-        __format_put(file, c);
+      __format_put(file, c);
       continue;
     }
     int start = at - 2, flags = 0, width = 0, precision = -1, size = 4, longs = 0;

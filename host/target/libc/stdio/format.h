@@ -15,6 +15,10 @@ enum {
 // Returns the length, or -1. The caller ends the output.
 int __format(FILE *file, const void *text, bool is_wide, va_list arguments);
 
+// Goes on from the index `done` of a narrow format as far as it can, and returns the other
+// arguments.
+va_list __format_quickly(FILE *file, const char *text, int *done, va_list arguments);
+
 void __format_put(FILE *file, int c);
 void __format_write(FILE *file, const char *text, const char *end);
 

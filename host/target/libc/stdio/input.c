@@ -56,6 +56,11 @@ size_t fread(void *to, size_t size, size_t count, FILE *file) {
   for (size_t part = 1; part && done < total; done += part)
     if (!file->unread_count && file->next == file->end && total - done >= file->size) {
       part = __receive(file, bytes + done, total - done);
+    } else if (!__for_size && !file->unread_count && file->next != file->end) {
+      const char *next = file->buffer + file->next;
+      part = file->end - file->next < total - done ? file->end - file->next : total - done;
+      __copy_text(bytes + done, next, next + part);
+      file->next += part;
     } else {
       int c = fgetc(file);
       if ((part = c != EOF))

@@ -19,16 +19,27 @@ __attribute__((noinline)) bool __end_output(FILE *file) {
   return !has_failed;
 }
 
+// One byte starts the output or drains the buffer, and those that then fit go in together.
+static void put_bytes(FILE *file, const char *bytes, size_t count) {
+  for (size_t done = 0; done < count;) {
+    __put(file, bytes[done++]);
+    size_t held = file->held, room = file->room - held;
+    size_t part = __for_size ? 0 : count - done < room ? count - done : room;
+    if (part)
+      __copy_text(file->buffer + held, bytes + done, bytes + done + part);
+    file->held = held + part, done += part;
+  }
+}
+
 size_t fwrite(const void *bytes, size_t size, size_t count, FILE *file) {
   GUARD(&file->guard);
-  size_t total = product(size, count), done = 0;
+  size_t total = product(size, count);
   if (total >= file->size) {
-    done = __start_output(file) ? __send(file, bytes, total) : 0;
+    size_t done = __start_output(file) ? __send(file, bytes, total) : 0;
     __end_output(file);
     return done / size;
   }
-  while (done < total)
-    __put(file, ((const char *)bytes)[done++]);
+  put_bytes(file, bytes, total);
   return __end_output(file) && size ? count : 0;
 }
 
@@ -39,8 +50,7 @@ int fputc(int c, FILE *file) {
 }
 
 static void put_string(FILE *file, const char *text) {
-  for (size_t i = 0, length = strlen(text); i < length; i++)
-    __put(file, text[i]);
+  put_bytes(file, text, strlen(text));
 }
 
 int fputs(const char *text, FILE *file) {

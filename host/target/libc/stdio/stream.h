@@ -52,6 +52,15 @@ typedef struct Cookie {
   cookie_io_functions_t functions;
 } Cookie;
 
+static inline char *__copy_text(char *to, const char *text, const char *end) {
+  NOT_UNROLLED while (text != end) {
+    char c = *text++;
+    BARRIER(); // or this would become a call, which short texts do not repay
+    *to++ = c;
+  }
+  return to;
+}
+
 // A function that puts bytes finishes with __end_output(), which says whether all went well.
 void __put(FILE *file, char byte);
 bool __put_wide(FILE *file, wchar_t wide);
