@@ -25,6 +25,7 @@ typedef enum {
   STACK_USAGE,
   CALL_GRAPH,
   LISTING,
+  PROFILE,
   VERBOSE,
   QUESTION,
   COMPARTMENT,
@@ -54,6 +55,7 @@ static const Rule rules[] = {
   {STACK_USAGE, .spellings = "-fstack-usage"},
   {CALL_GRAPH, .spellings = "-fcallgraph-info -fcallgraph-info=su"},
   {LISTING, .spellings = "-Wa,-a*=*"},
+  {PROFILE, .spellings = "-fprofile-use -fprofile-use=*"},
   {LINKER_LIST, .spellings = "-Wl,* -Xlinker="},
   {PREPROCESSOR_LIST, .spellings = "-Wp,*"},
   {FASTEST, .spellings = "-Ofast -O4 -O5 -O6 -O9"},
@@ -123,7 +125,7 @@ static const Rule rules[] = {
 
   {REFUSED, "-fsanitize*", "the core checks every access itself, and there is no sanitizer"},
   {REFUSED, "--coverage -coverage -ftest-coverage -fprofile* -fcoverage-* -pg -p",
-    "nothing is instrumented; osecpu-sim --profile shows what runs"},
+    "nothing is instrumented; osecpu-sim --profile shows what runs, and -fprofile-use reads that"},
   {REFUSED, "-fpack-struct* -fshort-wchar -fpcc-struct-return -funsigned-bitfields",
     "the C library's types and calls would no longer match"},
   {REFUSED, "-m* --target= -target --sysroot= -isysroot* -*specs=* -Wa,*",
@@ -197,6 +199,9 @@ static bool act(Request *request, const Option *option, GError **error) {
   case STACK_USAGE: return request->writes_stack_usage = true;
   case CALL_GRAPH: return request->writes_call_graph = true;
   case LISTING: request->listing = strchr(option->word, '=') + 1; return true;
+  case PROFILE:
+    request->profile = strchr(option->word, '=') ? strchr(option->word, '=') + 1 : "callgrind.out";
+    return true;
   case VERBOSE: add(request->for_clang, "-v"); return request->is_verbose = true;
   case QUESTION: request->question = option->word + (option->word[1] == '-'); return true;
   case COMPARTMENT:

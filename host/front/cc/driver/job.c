@@ -10,6 +10,8 @@ Job job_new(const Request *request) {
   for (guint i = 0; i < request->inputs->len; i++)
     if (request_input_at(request, i)->kind <= INPUT_C)
       g_ptr_array_add(job.paths_read, g_strdup(request_input_at(request, i)->name));
+  if (request->profile)
+    g_ptr_array_add(job.paths_read, g_strdup(request->profile));
   return job;
 }
 

@@ -287,6 +287,8 @@ bool link_all(Job *job, GError **error) {
   bool makes_object = request->goal == GOAL_JOINED || request->goal == GOAL_SHARED;
   g_autoptr(Linker) linker = linker_new(makes_object ? output : first_name(request), request->link);
   return add_inputs(job, linker, output, error) &&
+         (makes_object || !request->profile ||
+          linker_follow_profile(linker, request->profile, error)) &&
          (makes_object                     ? write_object
           : request->goal == GOAL_ASSEMBLY ? write_assembly
                                            : write_program)(job, linker, output, error);

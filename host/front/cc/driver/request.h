@@ -41,6 +41,7 @@ typedef struct {
   GPtrArray *library_folders, *wanted, *guests;
   LinkOptions link;
   const char *question;              // such as -dumpversion, to be answered instead
+  const char *profile;               // to optimise for, or NULL
   const char *rules, *map, *listing; // files; "-" is standard output
   bool strips, is_runnable, is_for_vm, must_fit, is_verbose, prints_totals, writes_stack_usage,
       writes_call_graph;

@@ -270,3 +270,14 @@ double expected_probability(Value choice) {
   double yes = (double)LLVMConstIntGetZExtValue(operand_of(weights, 1)) + 0.01;
   return yes / (yes + (double)LLVMConstIntGetZExtValue(operand_of(weights, 2)) + 0.01);
 }
+
+void expect_probability(Value branch, double probability) {
+  enum { WHOLE = 1000 };
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(branch));
+  Type word = LLVMInt32TypeInContext(context);
+  unsigned yes = (unsigned)CLAMP(probability * WHOLE, 1, WHOLE - 1);
+  Value weights[] = {LLVMMDStringInContext(context, "branch_weights", strlen("branch_weights")),
+                     LLVMConstInt(word, yes, false), LLVMConstInt(word, WHOLE - yes, false)};
+  LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "prof", strlen("prof")),
+                  LLVMMDNodeInContext(context, weights, G_N_ELEMENTS(weights)));
+}

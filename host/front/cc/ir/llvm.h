@@ -100,8 +100,9 @@ bool is_import(Value function);
 // The attribute of a function that a handler may reach through a pointer.
 #define FOR_HANDLERS "osecpu.for-handlers"
 
-// That a branch or a selection goes the first way, from __builtin_expect; or 0.
+// That a branch or a selection goes the first way, from __builtin_expect or a profile; or 0.
 double expected_probability(Value choice);
+void expect_probability(Value branch, double probability);
 
 // The first instruction that names a global; or, if none does, the global.
 Value first_user_of(Value global);

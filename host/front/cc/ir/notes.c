@@ -98,3 +98,11 @@ Expression expression_of(Value expression) {
   LLVMDisposeMessage(text);
   return result;
 }
+
+int instructions_of(LLVMModuleRef module) {
+  int instructions = 0;
+  EACH_FUNCTION (function, module)
+    EACH_INSTRUCTION (in, function)
+      instructions += !is_note(in);
+  return instructions;
+}

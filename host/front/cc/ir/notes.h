@@ -53,3 +53,6 @@ typedef struct {
 } Expression;
 
 Expression expression_of(Value expression);
+
+// Notes do not count.
+int instructions_of(LLVMModuleRef module);

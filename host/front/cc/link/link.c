@@ -1,10 +1,12 @@
 #include "front/cc/link/link.h"
 
+#include "base/file.h"
 #include "front/cc/cache/cache.h"
 #include "front/cc/emit/finish.h"
 #include "front/cc/link/assembly.h"
 #include "front/cc/link/barriers.h"
 #include "front/cc/link/compile.h"
+#include "front/cc/link/heat.h"
 #include "front/cc/link/map.h"
 #include "front/cc/link/rights.h"
 #include "front/cc/passes/growth.h"
@@ -12,6 +14,8 @@
 #include "program/verify.h"
 #include <llvm-c/BitWriter.h>
 #include <string.h>
+
+enum { LARGEST_PROFILE = 1 << 28 };
 
 struct Linker {
   char *name;
@@ -221,6 +225,21 @@ static Listing *new_listing(Linker *linker) {
 static Program *finish(const Linker *linker, GError **error) {
   g_autoptr(Program) program = listing_finish(linker->listing);
   return program_verify(program, error) ? g_steal_pointer(&program) : NULL;
+}
+
+bool linker_follow_profile(Linker *linker, const char *path, GError **error) {
+  g_autoptr(GBytes) text = file_read(path, LARGEST_PROFILE, error);
+  g_autoptr(GHashTable) heat = text ? heat_read(path, text, error) : NULL;
+  if (!heat)
+    return false;
+  if (linker->key)
+    cache_key_add_bytes(linker->key, text);
+  bool has_run = false;
+  EACH (Compartment, compartment, linker->compartments)
+    has_run |= heat_apply(heat, compartment->files);
+  return has_run || fail(error, path,
+                         "it names no line of this program; were its files compiled under other "
+                         "paths, or with -g0?");
 }
 
 static int instructions_in(const Listing *listing) {

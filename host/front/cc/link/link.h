@@ -26,6 +26,9 @@ bool linker_add_assembly(Linker *linker, Program *program, const char *compartme
 // Takes over a verified program, as a compartment and a function of that name.
 bool linker_add_guest(Linker *linker, Program *program, const char *name, GError **error);
 
+// After the files: has them optimised for the run that a profile describes.
+bool linker_follow_profile(Linker *linker, const char *path, GError **error);
+
 // A key of the cache that covers all the files so far, but no option. NULL if there is no cache, or
 // a file was not bitcode.
 GChecksum *linker_key(const Linker *linker);

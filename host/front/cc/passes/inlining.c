@@ -6,14 +6,6 @@
 enum { LARGE_PROGRAM = 2 * CODE_WORDS, FEW_USES = 2 }; // the first in instructions
 static const char restrained_threshold[] = "25";
 
-static bool is_large(LLVMModuleRef module) {
-  int instructions = 0;
-  EACH_FUNCTION (function, module)
-    EACH_INSTRUCTION (in, function)
-      instructions += !is_note(in);
-  return instructions > LARGE_PROGRAM;
-}
-
 static bool has_many_uses(Value function) {
   int uses = 0;
   EACH_USE (use, function)
@@ -52,7 +44,7 @@ static void restrain_outside_loops(const Editor *editor, Value function) {
 }
 
 void inlining_restrain(const Editor *editor) {
-  if (!is_large(editor->module))
+  if (instructions_of(editor->module) <= LARGE_PROGRAM)
     return;
   EACH_FUNCTION (function, editor->module)
     restrain_outside_loops(editor, function);
