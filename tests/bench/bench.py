@@ -3,7 +3,7 @@ import importlib
 import sys
 
 PARTS = ["host_speed", "core_cycles", "firmware", "paging", "bytecode", "c_programs", "library",
-         "mathematics", "growth"]
+         "levels", "mathematics", "growth"]
 
 for name in sys.argv[1:] or PARTS:
     part = importlib.import_module(name)

@@ -13,9 +13,9 @@ CSMITH_SEEDS = [3, 4, 12]
 def check_against_host(folder, source, *options, models=MODELS):
     host = run_on_host(folder, source, *options)
     assert host.stdout
-    for level in LEVELS:
+    for level in [*LEVELS, "-Os"]:
         image = build(folder, source, level, "-w", *options)
-        for model in models:
+        for model in models if level in LEVELS else ["vm"]:
             done = simulate(image, model)
             assert done.stderr == host.stderr, (level, model)
             assert done.stdout.splitlines() == host.stdout.splitlines(), (level, model)

@@ -82,7 +82,7 @@ def test_callgrind_reads_the_file(source, name, caller, callee, count, tmp_path)
 @pytest.mark.parametrize("source, name, marks", [
     (FACTORIAL, "t.ask", r"; factorial, frame of 16 bytes\n; prologue\n"),
     (FACTORIAL, "t.ask", r"(?s)ENTER\(.*\n; body\n.*MUL.*\n; epilogue\n.*LEAVE\(.*PCP\(P3F, P30"),
-    (C, "t.c", r"(?s); sum, frame of \d+ bytes\n; prologue.*; body.*WCALL.*; epilogue.*WJUMP"),
+    (C, "t.c", r"(?s); sum, frame of \d+ bytes\n.*; prologue.*; body.*WCALL.*; epilogue.*WJUMP"),
 ], ids=["frame", "aska", "c"])
 def test_the_listing_marks_functions(source, name, marks, tmp_path):
     (tmp_path / name).write_text(source)

@@ -270,7 +270,7 @@ static const Step *execute(Machine *m, const VmObserver *observer) {
     if (!(destination = word_code(m, m->integers[step->a])))
       goto ended;
     JUMP_TO(destination);
-  HANDLER(WFRAME)      m->objects.stack.frame -= step->value; step++; NEXT;
+  HANDLER(WFRAME)      m->objects.stack.frame -= step->value; DO(true); NEXT;
   HANDLER(SHIFT_FRAME) m->objects.stack.frame += step->value; step++; NEXT;
   HANDLER(UNTAG)       m->integers[step->dest].bit = 32; step++; NEXT;
   HANDLER(SKIP)        step++; NEXT;

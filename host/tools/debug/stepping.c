@@ -68,7 +68,8 @@ static StepRange until_other_line(const Debuggee *d) {
 static StepRange until_return(const Debuggee *d, const Caller *caller) {
   int stop = stop_numbered(d, stop_near(d, caller->instruction));
   int function = d->functions.at[caller->instruction].function;
-  return (StepRange){UNTIL_RETURN, stop, stop, caller->depth,
+  size_t lowered = (size_t)function_frame_words(&d->functions, d->program, stop, false);
+  return (StepRange){UNTIL_RETURN, stop, stop, caller->depth - MIN(lowered, caller->depth),
                      function_numbered(&d->functions, function)->is_c};
 }
 

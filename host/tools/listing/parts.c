@@ -27,6 +27,10 @@ Part *parts_find(const Program *program, const FunctionMap *functions) {
     const FunctionInfo *function = function_numbered(functions, function_owning(functions, i));
     bool goes_on = parts[i + 1] == PART_EPILOGUE && (closes(in, function) || !is_executable(in));
     parts[i] = goes_on || returns(in, function) ? PART_EPILOGUE : PART_BODY;
+    if (in->op == OP_WFRAME && in->constant > 0) // it may come after an early return
+      parts[i] = PART_PROLOGUE;
+    else if (in->op == OP_WPUT && in->b == function->return_register)
+      parts[i] = parts[i + 1];
   }
   for (guint number = 1; number < functions->all->len; number++) {
     const FunctionInfo *function = function_numbered(functions, (int)number);

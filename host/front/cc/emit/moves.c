@@ -99,6 +99,13 @@ static void emit_save(Emitter *e, Location slot, Location from) {
     e->copies[reg] = slot;
 }
 
+static bool has_just_moved(const Emitter *e, int to, int from) {
+  const GArray *lines = e->body->lines;
+  const Instruction *last =
+      lines->len ? &g_array_index(lines, Line, lines->len - 1).instruction : NULL;
+  return last && last->op == OP_WMOV && last->dest == to && last->a == from;
+}
+
 void emit_move(Emitter *e, Location to, Location from) {
   if (is_same(to, from) ||
       (to.reg != NO_REGISTER && from.reg == NO_REGISTER && is_same(e->copies[to.reg], from)))
@@ -109,7 +116,8 @@ void emit_move(Emitter *e, Location to, Location from) {
   }
   int reg = from.reg == NO_REGISTER && !is_short(from) ? copy_of(e, from) : from.reg;
   if (reg != NO_REGISTER) {
-    emit_line(e, (Instruction){OP_WMOV, .dest = to.reg, .a = reg});
+    if (!has_just_moved(e, reg, to.reg))
+      emit_line(e, (Instruction){OP_WMOV, .dest = to.reg, .a = reg});
   } else if (!from.recipe) {
     emit_line(e,
               (Instruction){OP_WGET, .dest = to.reg, .type = TYPE_SINT32, .constant = from.offset});

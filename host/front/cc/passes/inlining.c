@@ -1,7 +1,9 @@
 #include "front/cc/passes/inlining.h"
 
 #include "back/native/machine.h"
+#include "front/cc/ir/call_graph.h"
 #include "front/cc/ir/notes.h"
+#include "front/cc/passes/checks/guard.h"
 
 enum { LARGE_PROGRAM = 2 * CODE_WORDS, FEW_USES = 2 }; // the first in instructions
 static const char restrained_threshold[] = "25";
@@ -43,7 +45,35 @@ static void restrain_outside_loops(const Editor *editor, Value function) {
   }
 }
 
+static bool has_object(Value function) {
+  EACH_INSTRUCTION (in, function)
+    if (guard_is_hiding(in))
+      return true;
+  return false;
+}
+
+// A function that is never re-entered needs no code to make its locals.
+static void keep_out_of_recursions(const Editor *editor) {
+  g_autoptr(CallGraph) calls = call_graph_new(editor->module);
+  EACH_FUNCTION (function, editor->module) {
+    if (!has_attribute(function, "optsize") || !has_object(function) ||
+        call_graph_reenters(calls, function))
+      continue;
+    EACH_USE (use, function) {
+      Value call = LLVMIsACallInst(LLVMGetUser(use));
+      if (call && LLVMGetCalledValue(call) == function &&
+          !has_attribute(function, "alwaysinline") && call_graph_reenters(calls, function_of(call)))
+        LLVMAddCallSiteAttribute(
+            call, LLVMAttributeFunctionIndex,
+            LLVMCreateEnumAttribute(editor->context, attribute_kind("noinline"), 0));
+    }
+  }
+}
+
+// A program that is far larger than the chip is slow unless the code that it keeps using fits
+// there. So outside loops it inlines only small functions, and those that have few callers.
 void inlining_restrain(const Editor *editor) {
+  keep_out_of_recursions(editor);
   if (instructions_of(editor->module) <= LARGE_PROGRAM)
     return;
   EACH_FUNCTION (function, editor->module)

@@ -1,5 +1,4 @@
-// A program that is far larger than the chip is slow unless the code that it keeps using fits
-// there. So outside loops it inlines only small functions, and those that have few callers.
+// Where LLVM would inline too much.
 #pragma once
 
 #include "front/cc/ir/editor.h"

@@ -101,6 +101,15 @@ static bool can_end(LLVMBasicBlockRef block, GHashTable *endless, GHashTable *se
   return !LLVMGetNumSuccessors(last);
 }
 
+// LLVM would turn one of the calls into a loop that gathers the results, which is longer.
+static bool is_smaller_without_loop(Value function) {
+  int gathered = 0;
+  EACH_INSTRUCTION (in, function)
+    gathered += calls(in, function) && has_one_use(in) &&
+                LLVMIsABinaryOperator(LLVMGetUser(LLVMGetFirstUse(in)));
+  return gathered > 1 && has_attribute(function, "optsize");
+}
+
 // Each function is taken to be endless until it shows a way out.
 void recursion_keep_endless(Editor *editor) {
   g_autoptr(GHashTable) endless = g_hash_table_new(NULL, NULL);
@@ -117,6 +126,6 @@ void recursion_keep_endless(Editor *editor) {
     }
   }
   EACH_FUNCTION (function, editor->module)
-    if (g_hash_table_contains(endless, function))
+    if (g_hash_table_contains(endless, function) || is_smaller_without_loop(function))
       LLVMAddTargetDependentFunctionAttr(function, "disable-tail-calls", "true");
 }
