@@ -62,6 +62,7 @@ typedef enum {
   PLACE_CONSTANT, // the word itself
   PLACE_OBJECT,   // the word is a pointer to this label
   PLACE_STALE,    // the optimiser may have put off a store to the variable, or made one early
+  PLACE_HOME,     // the code itself reads the variable from its other place, which is no copy
   PLACE_KINDS
 } CPlaceKind;
 

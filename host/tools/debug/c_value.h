@@ -11,6 +11,7 @@ typedef struct {
   int type;
   int bit, bits; // of a bit field
   bool is_in_memory;
+  bool is_copy;   // the program may have the variable elsewhere too
   Cell pointer;   // to that memory, with its bounds
   int64_t offset; // in the words
   Cell words[HELD_WORDS];

@@ -55,17 +55,26 @@ static void take_piece(const Debuggee *d, CValue *value, CValue piece, const CPl
   }
 }
 
+static bool is_at_home(const Debuggee *d, const CVariable *variable) {
+  for (int i = 0; i < variable->places; i++)
+    if (C_AT(d->c, places, CPlace, variable->first_place + i)->kind == PLACE_HOME)
+      return true;
+  return false;
+}
+
 CValue c_variable_value(const Debuggee *d, guint frame, int index) {
   const CVariable *variable = C_AT(d->c, variables, CVariable, index);
   int point = call_point(d, frame_numbered(d, frame)->call);
   CValue value = {.type = variable->type};
   for (int i = 0; i < variable->places; i++) {
     const CPlace *place = C_AT(d->c, places, CPlace, variable->first_place + i);
-    if (point < place->first || point >= place->end || place->kind == PLACE_STALE)
+    if (point < place->first || point >= place->end || place->kind >= PLACE_STALE)
       continue;
     CValue piece = value_at(d, frame, place);
     if (piece.is_in_memory && variable_is_stale(d, index))
       continue;
+    piece.is_copy = !place->is_indirect && !is_at_home(d, variable) &&
+                    !c_is_aggregate(c_plain_type(d, value.type).kind);
     if (piece.is_in_memory && !place->offset && place->size == c_plain_type(d, value.type).size)
       return c_part(piece, value.type, 0);
     take_piece(d, &value, piece, place);

@@ -18,13 +18,15 @@ static void need_bits(Node *node) {
     need_bits(node->in[i]);
 }
 
-static void find_needs(const Graph *graph) {
+static void find_needs(const Graph *graph, bool has_variables_in_frame) {
   EACH (Block, block, graph->blocks)
     EACH (Node, node, block->nodes) {
       bool computes = (node->kind >= N_ADD && node->kind <= N_APART) || node->kind == N_SET ||
                       node->kind == N_MASK || node->kind == N_SELECT || node->kind == N_BRANCH;
       for (int i = 0; computes && i < MIN(node->count, 2); i++)
         need_bits(node->in[i]);
+      if (has_variables_in_frame && node->kind == N_PUT)
+        need_bits(node->in[0]);
     }
 }
 
@@ -66,8 +68,8 @@ static void lower(Graph *graph, Node *node) {
     lower_step(graph, node);
 }
 
-void lower_scales(Graph *graph) {
-  find_needs(graph);
+void lower_scales(Graph *graph, bool has_variables_in_frame) {
+  find_needs(graph, has_variables_in_frame);
   graph_rebuild(graph, lower);
   tidy(graph);
 }

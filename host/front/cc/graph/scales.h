@@ -5,4 +5,4 @@
 #include "front/cc/graph/graph.h"
 
 // No N_SCALE is left.
-void lower_scales(Graph *graph);
+void lower_scales(Graph *graph, bool has_variables_in_frame);

@@ -1,15 +1,17 @@
-// Prepares a program that has -g for the debugger. At -O0 every variable stays in memory, or has a
-// copy there. Optimised code gets only notes, which show where LLVM's own would mislead.
+// Prepares a program that has -g for the debugger. At -O0 every variable stays in memory, where the
+// debugger can change it, or has a copy there. Optimised code gets only notes, which show where
+// LLVM's own would mislead.
 #include "front/cc/passes/variables.h"
 
 #include "front/cc/ir/notes.h"
+#include "front/cc/ir/services.h"
 #include "front/cc/passes/checks/guard.h"
 
 #include <string.h>
 
 #define SHADOW "osecpu.shadow"
 
-enum { DW_OP_DEREF = 6 };
+enum { DW_OP_DEREF = 6, LONGEST_BYTE_LOOP = 4 };
 
 static unsigned shadow_mark(Value value) {
   return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), SHADOW, strlen(SHADOW));
@@ -17,6 +19,14 @@ static unsigned shadow_mark(Value value) {
 
 bool variables_is_shadow_store(Value in) {
   return LLVMIsAStoreInst(in) && LLVMGetMetadata(in, shadow_mark(in));
+}
+
+bool variables_is_shadow(Value local) {
+  return LLVMIsAAllocaInst(local) && LLVMGetMetadata(local, shadow_mark(local));
+}
+
+static void mark_shadow(Editor *editor, Value in) {
+  LLVMSetMetadata(in, shadow_mark(in), LLVMMDNodeInContext(editor->context, NULL, 0));
 }
 
 void variables_forget_value(Value value) {
@@ -54,15 +64,17 @@ static bool is_scalar(Value local) {
   return true;
 }
 
-static void store_shadow(Editor *editor, Value before, Value value, Value shadow) {
+static Value store_shadow(Editor *editor, Value before, Value value, Value shadow) {
   edit_before(editor, before);
-  Value copy = LLVMBuildStore(editor->builder, value, shadow);
-  LLVMSetMetadata(copy, shadow_mark(copy), LLVMMDNodeInContext(editor->context, NULL, 0));
+  Value store = LLVMBuildStore(editor->builder, value, shadow);
+  mark_shadow(editor, store);
+  return store;
 }
 
 // The local still goes to a register, where the passes that keep pointers can follow it.
 static Value add_shadow(Editor *editor, Value note, Value local) {
   Value shadow = edit_local(editor, function_of(local), LLVMGetAllocatedType(local));
+  mark_shadow(editor, shadow);
   note_set_value(note, shadow);
   EACH_USE (use, local) {
     Value store = LLVMIsAStoreInst(LLVMGetUser(use));
@@ -70,6 +82,47 @@ static Value add_shadow(Editor *editor, Value note, Value local) {
       store_shadow(editor, store, operand_of(store, 0), shadow);
   }
   return shadow;
+}
+
+// The variable is its own shadow.
+static Value keep_at_home(Editor *editor, Value local) {
+  EACH_USE (use, local)
+    if (LLVMIsAStoreInst(LLVMGetUser(use)))
+      mark_shadow(editor, LLVMGetUser(use));
+  return local;
+}
+
+static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to, int most_steps) {
+  Value last = LLVMGetBasicBlockTerminator(from);
+  for (unsigned i = 0; most_steps && LLVMIsABranchInst(last) && i < LLVMGetNumSuccessors(last); i++)
+    if (LLVMGetSuccessor(last, i) == to || leads_to(LLVMGetSuccessor(last, i), to, most_steps - 1))
+      return true;
+  return false;
+}
+
+// Whether a value comes straight from memory, or by way of one variable.
+static bool is_fetched(Value value, bool may_rest) {
+  if (!LLVMIsALoadInst(value) || !is_scalar(operand_of(value, 0)))
+    return LLVMIsALoadInst(value);
+  EACH_USE (use, operand_of(value, 0))
+    if (may_rest && LLVMIsAStoreInst(LLVMGetUser(use)) &&
+        is_fetched(operand_of(LLVMGetUser(use), 0), false))
+      return true;
+  return false;
+}
+
+// Whether it may move a pointer in a way that the later passes can follow only in registers: as a
+// number, as a loan, or byte by byte in a loop.
+static bool needs_following(Value in) {
+  if (LLVMIsAPtrToIntInst(in))
+    return !has_one_use(in) || opcode_of(LLVMGetUser(LLVMGetFirstUse(in))) != LLVMSub;
+  if (!LLVMIsAStoreInst(in))
+    return LLVMIsAIntToPtrInst(in) || is_call_of(in, SERVICE_LEND);
+  Value value = operand_of(in, 0);
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(in);
+  return kind_of(value) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 8 &&
+         !is_scalar(operand_of(in, 1)) && is_fetched(value, true) &&
+         leads_to(block, block, LONGEST_BYTE_LOOP);
 }
 
 // Whether it stands for a line such as `break;` or `return 0;`, which would leave no code.
@@ -83,33 +136,53 @@ static bool will_vanish(Value in, GHashTable *temporaries) {
                    (!before || LLVMGetDebugLocLine(before) != LLVMGetDebugLocLine(in));
 }
 
+// A function's only `return` comes after its locals have ended, at the closing brace. The stop for
+// its line belongs before that. This gives the instruction to put that before, or NULL.
+static Value first_ending_before(Value in) {
+  Value first = NULL;
+  for (Value before = LLVMIsAReturnInst(in) ? LLVMGetPreviousInstruction(in) : NULL;
+       before && LLVMGetDebugLocLine(before) > LLVMGetDebugLocLine(in);
+       before = LLVMGetPreviousInstruction(before))
+    first = before;
+  return first;
+}
+
 static void keep_lines(Editor *editor, Value function) {
   Value slot = NULL;
   g_autoptr(GHashTable) temporaries = g_hash_table_new(NULL, NULL);
   EACH_INSTRUCTION (in, function)
     if (is_scalar(in) && !declaration_of(in))
       g_hash_table_add(temporaries, in);
-  EACH_INSTRUCTION (in, function)
-    if (will_vanish(in, temporaries)) {
-      slot = slot ? slot : edit_local(editor, function, editor->word);
-      store_shadow(editor, in, word_constant(editor, 0), slot);
-    }
+  EACH_INSTRUCTION (in, function) {
+    Value ending = first_ending_before(in);
+    if (!ending && !will_vanish(in, temporaries))
+      continue;
+    slot = slot ? slot : edit_local(editor, function, editor->word);
+    Value mark = store_shadow(editor, ending ? ending : in, word_constant(editor, 0), slot);
+    LLVMInstructionSetDebugLoc(mark, LLVMInstructionGetDebugLoc(in));
+    if (ending)
+      LLVMInstructionSetDebugLoc(in, LLVMInstructionGetDebugLoc(ending));
+  }
   if (slot)
     guard_hide(editor, slot);
 }
 
 static void keep_in_memory(Editor *editor, Value function) {
+  bool has_copies = false;
+  EACH_INSTRUCTION (in, function)
+    has_copies |= needs_following(in);
   keep_lines(editor, function);
   Value top = NULL; // just behind the locals, which may be thousands
   EACH_INSTRUCTION (in, function) {
     Value local = is_declaration(in) ? noted_value(in) : NULL;
     if (!local || object_size(editor->layout, local) < 0)
       continue;
-    Value shadow = is_scalar(local) ? add_shadow(editor, in, local) : NULL;
-    if (shadow)
-      top = top ? guard_hide_before(editor, shadow, top) : guard_hide(editor, shadow);
-    else
+    if (!is_scalar(local)) {
       guard_hide(editor, local);
+      continue;
+    }
+    Value place = has_copies ? add_shadow(editor, in, local) : keep_at_home(editor, local);
+    top = top ? guard_hide_before(editor, place, top) : guard_hide(editor, place);
   }
   Value first = first_instruction(function);
   while (first && (is_note(first) || guard_is_hiding(first) || !LLVMGetDebugLocLine(first)))

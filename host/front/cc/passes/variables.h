@@ -12,7 +12,9 @@ GPtrArray *variables_hold_globals(Editor *editor);
 void variables_release_globals(GPtrArray *held);
 // Must come once the locals have their places.
 void variables_keep_addresses(Editor *editor);
-// A shadow is a copy of a variable that only the debugger reads.
+// A shadow is a copy of a variable that only the debugger reads. The stores to a scalar that stays
+// in memory count as a shadow's too, since its address is never taken.
+bool variables_is_shadow(Value local);
 bool variables_is_shadow_store(Value in);
 // Gives up the shadows that would take a value which is about to go.
 void variables_forget_value(Value value);

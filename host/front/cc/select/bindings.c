@@ -2,6 +2,8 @@
 
 #include "front/cc/describe/variables.h"
 #include "front/cc/emit/places.h"
+#include "front/cc/passes/variables.h"
+#include "front/cc/select/origin.h"
 #include "front/cc/select/unit.h"
 #include "front/cc/select/value.h"
 
@@ -246,9 +248,12 @@ static void add_point(Selector *s) {
 static void place_for_good(Selector *s, const Claim *claim) {
   g_autoptr(GArray) bindings = g_array_new(false, false, sizeof(Binding));
   bind(s, claim, bindings);
-  if (bindings->len && !g_array_index(bindings, Binding, 0).node)
-    listing_place_always(s->unit->listing, claim->variable,
-                         g_array_index(bindings, Binding, 0).place);
+  if (!bindings->len || g_array_index(bindings, Binding, 0).node)
+    return;
+  listing_place_always(s->unit->listing, claim->variable,
+                       g_array_index(bindings, Binding, 0).place);
+  if (!variables_is_shadow(claim->value))
+    listing_place_always(s->unit->listing, claim->variable, (CPlace){.kind = PLACE_HOME});
 }
 
 void bindings_follow(Selector *s, Value in) {
@@ -263,12 +268,12 @@ void bindings_follow(Selector *s, Value in) {
   if (claim && holds_for_good(s, claim))
     place_for_good(s, claim);
   obey(s, in);
-  if (is_note(in))
-    return;
-  if (b->is_in_prologue || LLVMGetDebugLocLine(in))
+  Value giver = origin_giver(in);
+  if (b->is_in_prologue || giver)
     s->graph->origin.c_scope =
-        b->is_in_prologue ? PROLOGUE_SCOPE : describe_scope(s->unit->describer, in);
-  add_point(s);
+        b->is_in_prologue ? PROLOGUE_SCOPE : describe_scope(s->unit->describer, giver);
+  if (!is_note(in))
+    add_point(s);
 }
 
 void bindings_place_globals(Unit *unit) {

@@ -89,7 +89,7 @@ static void compile_function(Unit *unit, Value function) {
   tidy(graph); // phis that the first pass made equal
   if (!is_debugged)
     reduce_inductions(graph);
-  lower_scales(graph);
+  lower_scales(graph, is_debugged);
   fuse_fields(graph);
   fit_operands(graph);
   if (!has_attribute(function, "optnone"))

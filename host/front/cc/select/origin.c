@@ -56,9 +56,43 @@ void origin_start(Selector *s) {
   s->graph->origin.scope = s->symbol->scope = add_scope(s, (Scope){.name = name});
 }
 
-// An instruction without a line keeps that of the one before.
+static Value first_with_line(Value in) {
+  while (in && (!LLVMGetDebugLocLine(in) || is_note(in) || LLVMIsAPHINode(in)))
+    in = LLVMGetNextInstruction(in);
+  return in;
+}
+
+static LLVMMetadataRef inlined_at(Value in) {
+  return LLVMDILocationGetInlinedAt(LLVMInstructionGetDebugLoc(in));
+}
+
+// LLVM may give the jump into a loop the line of an inlined loop that lies inside that one.
+static bool has_line(Value in) {
+  if (!LLVMGetDebugLocLine(in) || is_note(in))
+    return false;
+  Value next = LLVMIsABranchInst(in) && !LLVMIsConditional(in) && inlined_at(in)
+                   ? first_with_line(LLVMGetFirstInstruction(LLVMGetSuccessor(in, 0)))
+                   : NULL;
+  return !next || inlined_at(next) == inlined_at(in);
+}
+
+// What was selected just before a block may belong to any other part of the function.
+Value origin_giver(Value in) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(in);
+  if (LLVMGetPreviousInstruction(in) || !LLVMGetPreviousBasicBlock(block))
+    return has_line(in) ? in : NULL;
+  for (; in; in = LLVMGetNextInstruction(in))
+    if (has_line(in))
+      return in;
+  EACH_USE (use, LLVMBasicBlockAsValue(block))
+    if (LLVMIsAInstruction(LLVMGetUser(use)) && has_line(LLVMGetUser(use)))
+      return LLVMGetUser(use);
+  return NULL;
+}
+
 void origin_follow(Selector *s, Value instruction) {
+  Value giver = origin_giver(instruction);
   s->instruction = instruction;
-  if (LLVMGetDebugLocLine(instruction) && !is_note(instruction))
-    s->graph->origin = origin_at(s, LLVMInstructionGetDebugLoc(instruction));
+  if (giver)
+    s->graph->origin = origin_at(s, LLVMInstructionGetDebugLoc(giver));
 }

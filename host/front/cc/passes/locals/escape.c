@@ -145,6 +145,17 @@ static bool is_step_from_origin(Value difference) {
          !LLVMIsInBounds(user);
 }
 
+// A variable of the local's own function may outlast the local's block.
+static void follow_variable(Walk *walk, Value store) {
+  EACH_USE (use, operand_of(store, 1)) {
+    Value load = LLVMIsALoadInst(LLVMGetUser(use));
+    if (load && function_of(store) == walk->owner)
+      widen(walk, REACH_ESCAPES);
+    else if (load)
+      follow(walk, load, UNKNOWN);
+  }
+}
+
 static void follow_use(Walk *walk, Value user, int index, int64_t offset) {
   switch (opcode_of(user)) {
   case LLVMLoad:
@@ -155,7 +166,9 @@ static void follow_use(Walk *walk, Value user, int index, int64_t offset) {
   case LLVMStore:
     if (index)
       note_access(walk, offset, operand_of(user, 0));
-    else if (!variables_is_shadow_store(user))
+    else if (variables_is_shadow_store(user) && offset != IN_LIST)
+      follow_variable(walk, user);
+    else
       widen(walk, REACH_ESCAPES);
     break;
   case LLVMGetElementPtr: follow_step(walk, user, index ? MIN(offset, UNKNOWN) : offset); break;
