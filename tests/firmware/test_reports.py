@@ -69,7 +69,7 @@ def test_a_backtrace_crosses_compartments(model, level, tmp_path):
 def test_a_trap_in_a_handler_has_the_handlers_backtrace(model, tmp_path):
     done = simulate(firmware(tmp_path, HANDLER, "-O1"), model)
     assert done.report["in_handler"] and calls(done.report) == [("store", 3), ("tick", 7)]
-    assert "In an interrupt handler:" in done.stderr.decode()
+    assert "In an interrupt handler:" in done.stderr.decode() and done.returncode == 134
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -145,10 +145,79 @@ def test_a_step_stays_in_its_thread(model, tmp_path):
 
 
 def test_the_debugger_and_handlers(model, tmp_path):
-    in_handler = [("continue", r"\[In an interrupt handler\]\nBreakpoint 1, tick"),
-                  ("print count", "= 0"),
-                  ("step", "store"), ("delete 1", "")] if model == "vm" else []
-    done = debug(tmp_path, model, HANDLER, [
-        ("break tick", "main.c:"), *in_handler, ("continue", "PTR_RANGE_OVER"), ("up", "tick"),
-        ("print own", r"{0, 0}"), ("print count", "= 3")])
-    assert ("cannot pause inside an interrupt handler" in done.errors) == (model != "vm")
+    debug(tmp_path, model, HANDLER, [
+        ("break tick", "main.c:"), ("continue", r"\[In an interrupt handler\]\nBreakpoint 1, tick"),
+        ("print count", "= 0"), ("info threads", r"^\* 0 .an interrupt.*tick.*\n  1 .*main \(\)"),
+        ("thread 1", r"main \(\) at main.c:1[012]"), ("thread 0", "tick"), ("step", "store"),
+        ("finish", "tick"), ("print own", r"{1, 0}"), ("set count = 5", "= 5"), ("delete 1", ""),
+        ("continue", "PTR_RANGE_OVER"), ("up", "tick"), ("print own", r"{0, 0}"),
+        ("print count", "= 6")])
+
+
+def test_a_pause_in_a_handler_leaves_the_interrupted_work_right(model, tmp_path):
+    debug(tmp_path, model, """static volatile unsigned ticks, seven = 7;
+        static void tick(void) {
+          ticks = ticks * seven / seven + 1;
+        }
+        static unsigned mix(unsigned n) {
+          return n / seven + n % seven + (unsigned)((unsigned long long)n * 0x9E3779B9 >> 32);
+        }
+        int main(void) {
+          unsigned right = mix(4000000000), wrong = 0;
+          ose_every(2000, tick);
+          while (ticks < 12)
+            wrong += mix(4000000000) != right;
+          return wrong;
+        }""", [("break 3 if ticks == 11", "main.c:3"), ("continue", "Breakpoint 1"),
+               ("thread 1", "main.c"), ("delete", ""), ("continue", "exit status 0")])
+
+
+THREADS = """static mtx_t lock;
+static _Thread_local int own;
+static volatile int turns, stop;
+static int waiter(void *null) {
+  int mine = own = 22;
+  mtx_lock(&lock);
+  return mine;
+}
+static int spinner(void *null) {
+  int mine = own = 33;
+  while (!stop) turns++;
+  return mine;
+}
+int main(void) {
+  thrd_t first, second;
+  int a, b;
+  mtx_init(&lock, mtx_plain), mtx_lock(&lock);
+  thrd_create(&first, waiter, NULL), thrd_create(&second, spinner, NULL);
+  while (!turns) thrd_yield();
+  stop = 1, mtx_unlock(&lock);
+  thrd_join(first, &a), thrd_join(second, &b);
+  return a + b;
+}"""
+
+
+def test_the_debugger_shows_and_changes_other_threads(model, tmp_path):
+    debug(tmp_path, model, THREADS, [
+        ("info threads", r"^\* 1 .priority 16, ready. main.*\n$"), ("break 20", "main.c:20"),
+        ("continue", "Breakpoint 1"),
+        ("info threads", r"^\* 1 .*main.c:20\n  2 .*waits for thread 1. waiter.*main.c:6\n"
+                         r"  3 .*ready. spinner.*main.c:11\n$"),
+        ("thread 2", r"\[In thread 2\]\n#\d waiter"), ("print own", "= 22"),
+        ("set mine = 2", "= 2"),
+        ("thread 3", "spinner"), ("print own", "= 33"), ("set mine += 7", "= 40"),
+        ("thread 9", "no thread 9"), ("print mine", "= 40"), ("thread 1", "main"),
+        ("print own", "= 0"), ("thread 3", "spinner"), ("next", r"^12\t|main.c:12"),
+        ("continue", "exit status 42")])
+
+
+def test_the_debugger_shows_each_thread_after_a_deadlock(model, tmp_path):
+    debug(tmp_path, model, DEADLOCK, [
+        ("continue", "DEADLOCK"), ("thread 2", "other.*main.c:4"), ("thread 1", "main.c:10"),
+        ("info threads", "1 .*for thread 2.*main.c:10\n  2 .*for thread 1.*main.c:4\n$")])
+
+
+def test_the_debugger_lists_compartments(model, tmp_path):
+    debug(tmp_path, model, CALLBACK, [
+        ("info compartments", r"^\* main: main.c\n  parser: parser.c\n$"), ("break parse", ""),
+        ("continue", ""), ("info compartments", r"^  main.*\n\* parser")], parser=PARSER)

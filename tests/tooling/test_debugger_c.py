@@ -147,7 +147,8 @@ def test_a_watchpoint_keeps_the_meaning_of_its_names(tmp_path, watched, answers)
 
 
 def test_mistakes_in_expressions(tmp_path):
-    wrong = ["", "(", "s.", "s.no", "s + 1", "*big", "big[1]", "&1", "1 / 0", "x = 2", "push(1)",
+    wrong = ["", "(", "s.", "s.no", "s + 1", "*big", "big[1]", "&1", "1 / 0", "1 + (x = 2)",
+             "push(1)",
              "1@2", "(" * 400, "-" * 400, "(Node)1", "half % 2", "/q 1", "squares[", "'"]
     done = debug(tmp_path, TYPES, ["b depth", "c", "up", *(f"p {text}" for text in wrong), "p x"],
                  name="t.c")
@@ -251,3 +252,30 @@ def test_a_variable_is_not_lost_among_hundreds(level, tmp_path):
     expect(tmp_path, compiled(tmp_path, source, "-g", level),
            [(f"b {line_of(source, '// here')}", "Breakpoint 1"), ("c", "main"),
             *printed(("first", "7"))], port="vm", name="t.bin")
+
+
+@each_model
+def test_a_local_is_alive_on_the_line_that_returns(model, tmp_path):
+    source = "int *volatile kept;\nint main(void) {\nint a[2] = {7};\nkept = a;\nreturn 0;\n}\n"
+    expect(tmp_path, source, [("next 2", "^5\t"), ("p a", "{7, 0}"), ("next", "^6\t"),
+                              ("p a", "{7, 0}"), ("next", "exit status 0")], port=model, name="t.c")
+
+
+def test_a_breakpoint_on_an_inlined_function_pauses_once_for_each_call(tmp_path):
+    done = debug(tmp_path, compiled(tmp_path, BUSY, "-g", "-O2"),
+                 ["b gcd", *["c", "up", "p i"] * 6],
+                 port="vm", name="t.bin")
+    assert re.findall(r"^i = (.*)", done.errors, re.M) == list("01234")
+
+
+def test_a_breakpoint_is_in_its_function_and_not_in_what_was_inlined_there(tmp_path):
+    source = """volatile int v;
+    static void inner(void) { v = 1; }
+    __attribute__((noinline)) void outer(int n) {
+      inner();
+      v = n;
+    }
+    int main(void) { outer(v); outer(v + 4); }"""
+    expect(tmp_path, compiled(tmp_path, source, "-g", "-O2"), [
+        ("b outer if n == 4", ""), ("c", r"^Breakpoint 1, outer \(n=4\) at t.c:4"),
+        ("bt", "^#0 outer.*\n#1 main"), ("next", "^5\t")], port="vm", name="t.bin")

@@ -1,12 +1,8 @@
 // Sets of a program's registers, and the kernel's words that keep them for a thread.
 #pragma once
 
+#include "back/native/row_set.h"
 #include "back/native/word.h"
-
-// A bit for each register of the R, P and X banks.
-typedef struct {
-  uint64_t banks[OSE_BANK_KERNEL];
-} RowSet;
 
 enum { PROGRAM_ROW_COUNT = ROW(OSE_BANK_KERNEL, 0) };
 

@@ -49,6 +49,8 @@ void link_runtime(Translator *t) {
     g_ptr_array_add(modules, (char *)g_array_index(t->entries, RuntimeEntry, i).module);
   if (t->facts.has_handlers)
     g_ptr_array_add(modules, t->facts.has_locals ? "handler_locals" : "handler_sweep");
+  if (t->facts.has_handlers && t->program->has_stops)
+    g_ptr_array_add(modules, "debug_handlers");
   if (t->facts.has_contexts)
     add_context_modules(t, modules);
   if (t->has_devices || (t->facts.has_scheduler && t->facts.services >> SERVICE_SYSTEM & 1))
@@ -88,6 +90,8 @@ void link_runtime(Translator *t) {
   t->rom->gates = g_ptr_array_ref(runtime.gates);
   t->rom->has_contexts = t->facts.has_contexts;
   t->rom->saved = runtime.saved;
+  t->rom->thread_rows = lendable.named;
+  t->rom->threads_keep_tags = lendable.has_tags;
   t->rom->support_start = runtime.support_start;
   t->rom->code_start = t->rom->program_start = LOADER_WORDS + (int)t->rom->code->len;
   t->rom->raise = native_symbol(&runtime, "gate_raise");

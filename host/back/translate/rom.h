@@ -1,6 +1,7 @@
 // All that the core must be loaded with for a program.
 #pragma once
 
+#include "back/native/row_set.h"
 #include "program/program.h"
 
 // The two operands of SET_DESCRIPTOR.
@@ -56,9 +57,10 @@ typedef struct Rom {
   int *label_slot;                // of data, in its table; else -1
   GHashTable *symbols;            // of the runtime, as a NativeCode's,
   GPtrArray *gates;               // and its gates
-  bool has_contexts;
-  uint64_t borrowed; // a bit for each R register that the translator has taken for itself
-  uint64_t saved;    // and for each that the support library moves to the X bank while it runs
+  bool has_contexts, threads_keep_tags;
+  RowSet thread_rows; // that a preempted thread keeps
+  uint64_t borrowed;  // a bit for each R register that the translator has taken for itself
+  uint64_t saved;     // and for each that the support library moves to the X bank while it runs
 } Rom;
 
 void rom_free(Rom *rom);

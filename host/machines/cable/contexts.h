@@ -2,8 +2,8 @@
 // trap. The board is not trusted, so any words give some answer.
 #pragma once
 
-#include "machines/cable/channel.h"
-#include "machines/outcome/backtrace.h"
+#include "machines/cable/ending.h"
+#include "machines/outcome/halt.h"
 
 // The contexts of one thread. Offsets count bytes of data.
 typedef struct {
@@ -21,11 +21,23 @@ static inline void chain_show(const Chain *chain, StackView *view) {
   view->crossing_count = (int)chain->crossings->len;
 }
 
+// LiveThreads.
+GArray *contexts_list_threads(Channel *channel, const Rom *rom);
+
+// Fills in an ending and an outcome as if another thread had halted. If its place is not known, the
+// outcome has no instruction. If it was stopped between any two words, `site` is the next one.
+Chain contexts_read_thread(Channel *channel, const Rom *rom, int number, const Outcome *halted,
+                           Ending *ending, Outcome *outcome);
+
 // After DEADLOCK: fills in the outcome's threads.
 void contexts_find_threads(Channel *channel, const Program *program, const Rom *rom,
                            Outcome *outcome);
 
-// The offset of a label's object for whatever is running, or 0 if it has none. An own object is
+// The offset of a label's object for the outcome's activity, or 0 if it has none. An own object is
 // made for each thread, and a global again at each restart.
 uint32_t contexts_find_object(Channel *channel, const Program *program, const Rom *rom,
                               const Outcome *outcome, int label);
+
+// The program's own pointer to that object, or 0.
+uint32_t contexts_read_pointer(Channel *channel, const Program *program, const Rom *rom,
+                               const Outcome *outcome, int label);

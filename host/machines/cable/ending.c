@@ -1,6 +1,6 @@
 #include "machines/cable/ending.h"
 
-#include "back/native/word.h"
+#include "back/native/rows.h"
 #include "back/translate/types.h"
 #include "machines/cable/wide.h"
 
@@ -89,7 +89,7 @@ static bool is_saved(const Ending *ending, const Rom *rom, int row) {
 
 // A program may have moved its stack anywhere.
 static uint32_t offset_of_stack(uint32_t pointer) {
-  uint32_t offset = pointer - POINTER(STACK_DESCRIPTOR, DATA_BASE);
+  uint32_t offset = GET(OSE_PTR_ADDRESS, pointer) - DATA_BASE;
   return MIN(offset, DATA_BYTES) & ~3U;
 }
 
@@ -103,6 +103,11 @@ static void read_stack(Channel *channel, const Program *program, Ending *ending)
   ending->highest_top = ending->stack[0] ? offset_of_stack(ending->stack[0]) : 0;
   ending->stack_top = offset_of_stack(ending->stack[1]);
   ending->stack_words = 0;
+}
+
+void ending_take_rows(const Ending *ending, Outcome *outcome) {
+  for (int row = 0; row < PROGRAM_ROW_COUNT; row++)
+    take_register(ending->rows[row], row, outcome);
 }
 
 Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome) {

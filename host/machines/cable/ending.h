@@ -27,6 +27,9 @@ typedef struct {
 // Reads what follows MESSAGE_END, and fills in the outcome's cycles and registers.
 Ending ending_read(Channel *channel, const Program *program, const Rom *rom, Outcome *outcome);
 
+// Fills in the outcome's narrow registers from rows that were read in another way.
+void ending_take_rows(const Ending *ending, Outcome *outcome);
+
 TaggedWord tagged_word_read(Channel *channel);
 
 // Adds what only the translator knows of a pointer to a constant in the flash.

@@ -2,6 +2,7 @@
 
 #include "back/native/word.h"
 #include "back/translate/analysis/widths.h"
+#include "back/translate/emit/operands.h"
 #include "back/translate/types.h"
 #include "machines/cable/contexts.h"
 #include "machines/cable/monitor.h"
@@ -9,6 +10,8 @@
 #include "machines/cable/unchecked.h"
 #include "machines/cable/wide.h"
 #include "program/effects.h"
+#include "program/opcode.h"
+#include "program/word.h"
 #include <string.h>
 
 enum { CACHED_WORDS = 16, PAGES = DATA_BYTES / 4 / CACHED_WORDS, POPPED_IN_A_LINE = 128 };
@@ -26,8 +29,14 @@ struct CoreHalt {
   uint32_t stop_word, break_word;
   uint32_t words[DATA_BYTES / 4]; // from `stack_top` on they are the stack's
   size_t stack_top;               // in bytes, as of the last halt
+  bool has_other_stack;           // the last halt was a handler's
 
   // Of the present halt
+  const Ending *ending;
+  Outcome *outcome;
+  RegisterFile registers; // the halted activity's, while another is looked at
+  Ending other_ending;    // and these two are the other's
+  Outcome other_outcome;
   TaggedWord *pages[PAGES]; // of the data, as far as they have been read
   Stack stack;
   Chain chain;
@@ -94,6 +103,74 @@ static bool read_element(Halt *halt, Cell pointer, int64_t offset, Cell *element
   return true;
 }
 
+// A label's pointer has only its address until now, and that to a frame never has more.
+static bool name_pointer(const CoreHalt *core, Cell *cell) {
+  if (cell->pointer.kind != POINTER_DATA || cell->value != cell->address)
+    return true;
+  uint32_t start = cell->instruction < 0
+                       ? 0
+                       : contexts_read_pointer(core->channel, core->program, core->rom,
+                                               core->halt.outcome, cell->instruction);
+  cell->value |= start - GET(OSE_PTR_ADDRESS, start);
+  return start;
+}
+
+static int tag_of(Cell cell) {
+  return cell.pointer.kind ? (int)POINTER_TAG : cell.bit == UNKNOWN_BITS ? UNKNOWN_TAG : cell.bit;
+}
+
+static bool write_word(Halt *halt, Cell pointer, Cell word) {
+  CoreHalt *core = (CoreHalt *)halt;
+  uint32_t index = (pointer.address - DATA_BASE) / 4;
+  if (index >= DATA_BYTES / 4 || !name_pointer(core, &word))
+    return false;
+  monitor_poke(core->channel, (int)index, word.value, word.pointer.kind ? POINTER_TAG : 32);
+  core->words[index] = word.value;
+  g_clear_pointer(&core->pages[index / CACHED_WORDS], g_free);
+  return true;
+}
+
+static bool write_element(Halt *halt, Cell pointer, int64_t offset, Cell element) {
+  int bytes = 1 << scale_of_code(code_of_type(pointer.pointer.type));
+  pointer = cell_advance(pointer, offset * bytes);
+  Cell word;
+  if (bytes == 4 || !read_word(halt, pointer, &word))
+    return write_word(halt, pointer, element);
+  uint32_t shift = pointer.address % 4 * 8, mask = ((1U << 8 * bytes) - 1) << shift;
+  return write_word(halt, pointer,
+                    (Cell){.value = (word.value & ~mask) | (element.value << shift & mask)});
+}
+
+static bool write_real(CoreHalt *core, int number, RealState real) {
+  if (!(core->rom->floats >> number & 1))
+    return false;
+  uint64_t bits = real_to_bits(real.bit == 32 ? REAL_SINGLE : REAL_DOUBLE, real.value);
+  uint32_t words[FLOAT_BYTES / 4] = {(uint32_t)bits, bits >> 32, real.bit / 32};
+  uint32_t at = data_word(core, AT_REGISTERS / 4).value +
+                FLOAT_BYTES * __builtin_popcountll(core->rom->floats & first_registers(number));
+  for (uint32_t i = 0; i < G_N_ELEMENTS(words); i++)
+    write_word(&core->halt, (Cell){.address = DATA_BASE + at + 4 * i}, (Cell){.value = words[i]});
+  core->halt.registers.reals[number] = core->outcome->reals[number] = real;
+  return true;
+}
+
+static bool write_register(Halt *halt, int bank, int number, Cell cell, RealState real) {
+  CoreHalt *core = (CoreHalt *)halt;
+  if (bank == 'F')
+    return write_real(core, number, real);
+  if ((bank == 'R' && core->rom->borrowed >> number & 1) || !name_pointer(core, &cell))
+    return false;
+  int row = bank == 'R' ? row_of_r(number) : ROW(OSE_BANK_P, number);
+  monitor_poke(core->channel, PEEK_ROWS + (row ^ PRIVILEGED_FLIP), cell.value, tag_of(cell));
+  (bank == 'R' ? halt->registers.integers : halt->registers.pointers)[number] = cell;
+  if (bank == 'R')
+    core->outcome->integers[number] = (IntegerState){(int32_t)cell.value, MIN(tag_of(cell), 32)};
+  else
+    core->outcome->pointers[number] = cell.pointer;
+  return true;
+}
+
+// The cell's `instruction` is the label, for name_pointer().
 static Cell label_pointer(Halt *halt, int label) {
   const CoreHalt *core = (CoreHalt *)halt;
   int at = MAX(core->program->data_at[label], core->program->object_at[label]);
@@ -107,8 +184,10 @@ static Cell label_pointer(Halt *halt, int label) {
     return (Cell){0};
   const Instruction *in = program_at(core->program, at);
   int64_t count = in->op == OP_DATA ? in->items->len : (guint)in->constant;
-  return cell_of(core,
-                 (TaggedWord){POINTER_TAG, DATA_BASE + offset, {POINTER_DATA, in->type, 0, count}});
+  Cell pointer = cell_of(
+      core, (TaggedWord){POINTER_TAG, DATA_BASE + offset, {POINTER_DATA, in->type, 0, count}});
+  pointer.instruction = label;
+  return pointer;
 }
 
 static void restore_narrow(CoreHalt *core, const Push *frame, size_t at, RegisterFile *registers) {
@@ -232,27 +311,6 @@ static void find_sites(CoreHalt *core) {
   }
 }
 
-CoreHalt *core_halt_new(Channel *channel, const Program *program, const Rom *rom) {
-  CoreHalt *core = g_new(CoreHalt, 1);
-  *core = (CoreHalt){{read_word, read_element, label_pointer, restore, set_breakpoint,
-                      rom->frames ? NULL : set_mode, is_lost, .rom = rom},
-                     channel,
-                     program,
-                     rom,
-                     wide_layout(program),
-                     g_new0(uint32_t, program_length(program)),
-                     g_new0(bool, program_length(program)),
-                     .stack_top = DATA_BYTES};
-  find_sites(core);
-  return core;
-}
-
-void core_halt_free(CoreHalt *core) {
-  g_free(core->site_of);
-  g_free(core->is_breakpoint);
-  g_free(core);
-}
-
 // Between two stops the program may pop a little, and push something else in its place.
 static size_t bytes_between_stops(const Rom *rom) {
   int largest = 0;
@@ -263,12 +321,17 @@ static size_t bytes_between_stops(const Rom *rom) {
 
 // What lies beyond the highest top since the last halt has not changed, unless there are other
 // stacks.
-static void read_stack(CoreHalt *core, const Ending *ending, Outcome *outcome) {
-  core->chain = chain_read(core->channel, core->rom, ending->stack_top, outcome);
+static void read_stack(CoreHalt *core, const Ending *ending, const Outcome *outcome, Chain chain) {
+  stack_clear(&core->stack);
+  chain_clear(&core->chain);
+  core->chain = chain;
+  core->halt.outcome = outcome;
   size_t highest = MAX(MAX(core->stack_top, ending->stack_top), ending->highest_top);
   size_t first = ending->stack_top / 4, end = core->chain.end / 4;
-  if (outcome->status != STATUS_TRAP && !core->rom->has_contexts)
+  if (outcome->status != STATUS_TRAP && !core->rom->has_contexts && !core->has_other_stack &&
+      !outcome->is_in_handler)
     end = MIN(end, (highest + bytes_between_stops(core->rom)) / 4);
+  core->has_other_stack = core->outcome->is_in_handler;
   g_autofree TaggedWord *words = g_new(TaggedWord, end - first);
   if (end > first)
     monitor_peek(core->channel, (int)first, words, end - first);
@@ -299,6 +362,64 @@ static void take_registers(CoreHalt *core, const Ending *ending, const Outcome *
   memcpy(registers->digits, outcome->digits, sizeof registers->digits);
 }
 
+// A call takes a word to lower the frame base, and one to raise it again.
+static bool is_amid_call(const CoreHalt *core, const Ending *ending, const Outcome *outcome) {
+  return is_word_call(program_at(core->program, outcome->instruction)->op) &&
+         rom_origin(core->rom, ending->site) == outcome->instruction &&
+         rom_origin(core->rom, ending->site - 1) == outcome->instruction;
+}
+
+static bool look_at(Halt *halt, int activity) {
+  CoreHalt *core = (CoreHalt *)halt;
+  if (halt->outcome == core->outcome)
+    core->registers = halt->registers;
+  if (activity == outcome_activity(core->outcome)) {
+    read_stack(core, core->ending, core->outcome,
+               chain_read(core->channel, core->rom, core->ending->stack_top, core->outcome));
+    halt->registers = core->registers;
+    return true;
+  }
+  g_autofree Outcome *outcome = g_new(Outcome, 1);
+  Ending *ending = &core->other_ending;
+  Chain chain =
+      contexts_read_thread(core->channel, core->rom, activity, core->outcome, ending, outcome);
+  if (outcome->instruction < 0) {
+    chain_clear(&chain);
+    return false;
+  }
+  core->other_outcome = *outcome;
+  read_stack(core, ending, &core->other_outcome, chain);
+  take_registers(core, ending, outcome);
+  halt->stack.has_moved_base = is_amid_call(core, ending, outcome);
+  return true;
+}
+
+static GArray *list_threads(Halt *halt) {
+  return contexts_list_threads(((CoreHalt *)halt)->channel, halt->rom);
+}
+
+CoreHalt *core_halt_new(Channel *channel, const Program *program, const Rom *rom) {
+  CoreHalt *core = g_new(CoreHalt, 1);
+  *core = (CoreHalt){{read_word, read_element, write_word, write_element, write_register,
+                      list_threads, look_at, label_pointer, restore, set_breakpoint,
+                      rom->frames ? NULL : set_mode, is_lost, .rom = rom},
+                     channel,
+                     program,
+                     rom,
+                     wide_layout(program),
+                     g_new0(uint32_t, program_length(program)),
+                     g_new0(bool, program_length(program)),
+                     .stack_top = DATA_BYTES};
+  find_sites(core);
+  return core;
+}
+
+void core_halt_free(CoreHalt *core) {
+  g_free(core->site_of);
+  g_free(core->is_breakpoint);
+  g_free(core);
+}
+
 // Deeper calls of a recursion return to the same place, but with more on the stack.
 static uint32_t stack_top_of_caller(const CoreHalt *core, StepRange range) {
   if (range.is_in_c)
@@ -312,10 +433,11 @@ static uint32_t stack_top_of_caller(const CoreHalt *core, StepRange range) {
 
 static SiteRange sites_of(const CoreHalt *core, StepRange range) {
   uint32_t first = core->site_of[range.first], after = core->site_of[range.last] + 1;
+  bool in_handler = core->halt.outcome->is_in_handler;
   switch (range.until) {
-  case UNTIL_ANY_STOP: return (SiteRange){.span = UINT32_MAX};
-  case UNTIL_OUTSIDE: return (SiteRange){after, .span = first - after};
-  case UNTIL_RETURN: return (SiteRange){first, 1, stack_top_of_caller(core, range)};
+  case UNTIL_ANY_STOP: return (SiteRange){0, UINT32_MAX, 0, in_handler};
+  case UNTIL_OUTSIDE: return (SiteRange){after, first - after, 0, in_handler};
+  case UNTIL_RETURN: return (SiteRange){first, 1, stack_top_of_caller(core, range), in_handler};
   case UNTIL_AS_BEFORE: return core->sites;
   default: return (SiteRange){0};
   }
@@ -323,8 +445,10 @@ static SiteRange sites_of(const CoreHalt *core, StepRange range) {
 
 bool core_halt_report(CoreHalt *core, HaltHandler *handler, const Ending *ending,
                       Outcome *outcome) {
-  core->halt.outcome = outcome;
-  read_stack(core, ending, outcome);
+  core->ending = ending;
+  core->outcome = outcome;
+  read_stack(core, ending, outcome,
+             chain_read(core->channel, core->rom, ending->stack_top, outcome));
   take_registers(core, ending, outcome);
   bool has_trapped = outcome->status == STATUS_TRAP;
   if (has_trapped)

@@ -19,6 +19,14 @@ void monitor_peek(Channel *channel, int address, TaggedWord *words, size_t count
   await_ready(channel);
 }
 
+void monitor_poke(Channel *channel, int address, uint32_t value, int tag) {
+  request(channel, &(Packet){PACKET_POKE, address, 2, {value, tag}});
+}
+
+void monitor_exchange_files(Channel *channel) {
+  request(channel, &(Packet){.kind = PACKET_EXCHANGE});
+}
+
 void monitor_patch(Channel *channel, const CodePatch *patches, size_t count) {
   for (size_t done = 0; done < count; done += MOST_REPLY_WORDS / 2) {
     Packet packet = {PACKET_PATCH, .count = (int)MIN(2 * (count - done), MOST_REPLY_WORDS)};
@@ -32,6 +40,6 @@ void monitor_retag(Channel *channel, int tag, uint64_t skipped) {
 }
 
 void monitor_resume(Channel *channel, SiteRange sites) {
-  uint32_t stack = POINTER(STACK_DESCRIPTOR, DATA_BASE) + sites.stack;
+  uint32_t stack = POINTER(STACK_DESCRIPTOR, DATA_BASE) + sites.stack - sites.includes_handlers;
   request(channel, &(Packet){PACKET_RESUME, 0, 3, {sites.from, sites.span, stack}});
 }

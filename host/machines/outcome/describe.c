@@ -232,22 +232,25 @@ static const char *meaning_of(Trap trap, bool in_c) {
   return in_c && meanings_in_c[trap] ? meanings_in_c[trap] : meanings[trap];
 }
 
-char *describe_trap(const Program *program, const Outcome *outcome) {
+const char *describe_cause(const Program *program, const Outcome *outcome) {
   int index = outcome->instruction;
   bool is_placed = index >= 0 && index < program_length(program);
-  g_autoptr(GArray) frames = is_placed ? backtrace_frames(program, outcome) : NULL;
-  bool in_c = is_placed && backtrace_is_in_c(program, outcome);
-  const char *meaning = meaning_of(outcome->trap, in_c);
+  const char *meaning = meaning_of(outcome->trap, is_placed && backtrace_is_in_c(program, outcome));
   const Instruction *in = is_placed ? program_at(program, index) : NULL;
   if (in && in->op == OP_WRUNTIME && in->mode == SERVICE_OVERRUN)
     meaning = "the index or the length is outside its array";
   if (in && in->op == OP_WRUNTIME && in->mode == SERVICE_REFUSE)
     meaning = "a driver was given a pin, a number or a time that is out of its range";
-  const char *detail = outcome->detail;
-  g_autofree char *headline = g_strdup_printf("%s: %s", trap_name(outcome->trap),
-                                              *detail   ? detail
-                                              : meaning ? meaning
-                                                        : "no such trap is known");
+  return *outcome->detail ? outcome->detail : meaning ? meaning : "no such trap is known";
+}
+
+char *describe_trap(const Program *program, const Outcome *outcome) {
+  int index = outcome->instruction;
+  bool is_placed = index >= 0 && index < program_length(program);
+  g_autoptr(GArray) frames = is_placed ? backtrace_frames(program, outcome) : NULL;
+  bool in_c = is_placed && backtrace_is_in_c(program, outcome);
+  g_autofree char *headline =
+      g_strdup_printf("%s: %s", trap_name(outcome->trap), describe_cause(program, outcome));
   if (!frames)
     return describe_at((Place){.path = program_name(program)}, "trap", headline);
   g_autofree char *where =

@@ -8,6 +8,9 @@ void describe_integer(GString *out, int number, IntegerState state);
 void describe_wide(GString *out, int number, const mpz_t value, int bit);
 void describe_pointer(GString *out, int number, PointerState state);
 
+// What a trap means, without its name.
+const char *describe_cause(const Program *program, const Outcome *outcome);
+
 // The whole message for a trap, without a final newline. The caller frees it.
 char *describe_trap(const Program *program, const Outcome *outcome);
 

@@ -41,6 +41,12 @@ typedef struct {
   bool is_in_c;    // that caller
 } StepRange;
 
+typedef struct {
+  int number, priority;
+  bool is_waiting;
+  int owner; // the thread that it waits for, or 0
+} LiveThread;
+
 typedef struct Halt Halt;
 struct Halt {
   // The aligned word of an object that has the pointer's byte. False if that is not memory.
@@ -48,6 +54,21 @@ struct Halt {
 
   // The element so many after the one that the pointer leads to. The caller checks the bounds.
   bool (*read_element)(Halt *, Cell pointer, int64_t offset, Cell *element);
+
+  // These change what those two read. They refuse a pointer into a frame, which no program has.
+  bool (*write_word)(Halt *, Cell pointer, Cell word);
+  bool (*write_element)(Halt *, Cell pointer, int64_t offset, Cell element);
+
+  // Only in the activity that halted. False if the machine has no place for that register.
+  bool (*write_register)(Halt *, int bank, int number, Cell cell, RealState real);
+
+  // LiveThreads, in any order.
+  GArray *(*list_threads)(Halt *);
+
+  // Turns all else here to another activity, or back. False, with no change, if its place is not
+  // known. The halted one goes on all the same, but a StepRange is about the one that was last
+  // seen.
+  bool (*look_at)(Halt *, int activity);
 
   // A pointer to the start of a label's data; unset if that is not in memory.
   Cell (*label_pointer)(Halt *, int label);
@@ -73,7 +94,7 @@ typedef struct HaltHandler HaltHandler;
 struct HaltHandler {
   // True to go on, as `range` says. That is ignored after a trap.
   bool (*on_halt)(HaltHandler *, Halt *, StepRange *range);
-  volatile sig_atomic_t *wants_pause; // at the next stop
+  volatile sig_atomic_t *wants_pause; // at the next stop, if it is not 0
 };
 
 static inline Cell cell_advance(Cell pointer, int64_t bytes) {

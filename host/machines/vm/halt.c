@@ -1,7 +1,10 @@
 #include "machines/vm/halt.h"
 
+#include "machines/vm/activity.h"
 #include "machines/vm/array.h"
 #include "machines/vm/stack.h"
+#include "machines/vm/state.h"
+#include "machines/vm/threads.h"
 #include "machines/vm/trace.h"
 #include "program/effects.h"
 #include "program/fast.h"
@@ -16,7 +19,13 @@ struct VmHalt {
   bool *breaks; // for each instruction
   StepRange range;
   int64_t return_level; // of the stack, for UNTIL_RETURN
-  Stack stack;          // of the present halt
+
+  // Of the present halt
+  const Step *step;
+  Thread *thread;
+  Activity *exchanged; // has the halted activity, while another is looked at; or NULL
+  Outcome other_outcome;
+  Stack stack;
 };
 
 static Cell cell_of_word(Machine *m, IntegerState word) {
@@ -80,6 +89,48 @@ static bool read_element(Halt *halt, Cell pointer, int64_t offset, Cell *element
   return true;
 }
 
+// False for a pointer into a frame.
+static bool word_of_cell(const Machine *m, Cell cell, IntegerState *word) {
+  const Object *object = cell.array;
+  *word = word_integer(cell.value);
+  if (cell.pointer.kind == POINTER_DATA)
+    word->bit = object->tag;
+  else if (cell.pointer.kind)
+    word->bit = cell.pointer.kind == POINTER_CODE ? CODE_TAG : DEAD_TAG;
+  return object != &m->objects.stack.memory;
+}
+
+static Pointer pointer_of_cell(Cell cell) {
+  Pointer pointer = array_start((Array *)cell.array);
+  pointer.index = cell.pointer.index;
+  return pointer;
+}
+
+static bool write_word(Halt *halt, Cell pointer, Cell cell) {
+  Machine *m = ((VmHalt *)halt)->m;
+  const Object *object = pointer.array;
+  IntegerState word;
+  uint32_t offset = object ? pointer.address - object->start : 0;
+  if (!object || offset >= object->size || !word_of_cell(m, cell, &word))
+    return false;
+  ((int32_t *)object->bytes)[offset / 4] = word.value;
+  object->tags[offset / 4] = word.bit >= WORD_POINTER ? word.bit : 0;
+  return true;
+}
+
+static bool write_element(Halt *halt, Cell pointer, int64_t offset, Cell element) {
+  (void)halt;
+  Array *array = (Array *)pointer.array;
+  int64_t index = pointer.pointer.index + offset;
+  if (index >= array->count)
+    return false;
+  if (array->type == TYPE_VPTR)
+    ((Pointer *)array->elements)[index] = pointer_of_cell(element);
+  else
+    array_set(array, index, (int32_t)element.value);
+  return array->defined[index] = true;
+}
+
 static Cell label_pointer(Halt *halt, int label) {
   Machine *m = ((VmHalt *)halt)->m;
   if (m->program->object_at[label] >= 0)
@@ -125,10 +176,81 @@ static void take_registers(VmHalt *vm) {
   for (int i = 0; i < REGISTER_COUNT; i++) {
     registers->integers[i] = cell_of_word(m, m->integers[i]);
     registers->pointers[i] = cell_of_pointer(m, &m->pointers[i]);
+    registers->reals[i] = (RealState){m->reals[i].value, m->reals[i].bit};
   }
-  memcpy(registers->reals, m->outcome->reals, sizeof registers->reals);
-  memcpy(registers->digits, m->outcome->digits, sizeof registers->digits);
+  memcpy(registers->digits, vm->halt.outcome->digits, sizeof registers->digits);
   vm->halt.frame_base = cell_of_frame(m);
+}
+
+static bool write_register(Halt *halt, int bank, int number, Cell cell, RealState real) {
+  VmHalt *vm = (VmHalt *)halt;
+  Machine *m = vm->m;
+  if (bank == 'F')
+    m->reals[number] = (Real){real.value, real.bit};
+  else if (bank == 'P')
+    m->pointers[number] = pointer_of_cell(cell);
+  else
+    m->integers[number] =
+        (IntegerState){(int32_t)cell.value, cell.bit == UNKNOWN_BITS ? UNKNOWN_WIDTH : cell.bit};
+  state_report(m, vm->step, m->outcome);
+  take_registers(vm);
+  return true;
+}
+
+static void show_activity(VmHalt *vm, const Step *step, const Outcome *outcome) {
+  vm_stack_clear(&vm->stack);
+  vm->stack = vm_stack_read(vm->m, step);
+  vm->halt.stack = vm->stack.view;
+  vm->halt.outcome = outcome;
+  take_registers(vm);
+}
+
+static void turn_back(VmHalt *vm) {
+  Machine *m = vm->m;
+  if (vm->exchanged)
+    activity_exchange(m, g_steal_pointer(&vm->exchanged));
+  m->thread = vm->thread;
+  m->interrupts.is_in_handler = m->outcome->is_in_handler;
+}
+
+static Activity *parked_activity(const VmHalt *vm, const Thread *thread) {
+  return thread == vm->thread ? vm->m->interrupts.other : thread->parked;
+}
+
+static bool look_at(Halt *halt, int activity) {
+  VmHalt *vm = (VmHalt *)halt;
+  Machine *m = vm->m;
+  if (activity == outcome_activity(m->outcome)) {
+    turn_back(vm);
+    show_activity(vm, vm->step, m->outcome);
+    return true;
+  }
+  Thread *thread = thread_numbered(m, activity);
+  if (!thread || activity == outcome_activity(halt->outcome))
+    return thread;
+  const Step *step = parked_activity(vm, thread)->step - thread->is_waiting;
+  if (!step->source)
+    return false;
+  turn_back(vm);
+  activity_exchange(m, vm->exchanged = parked_activity(vm, thread));
+  m->thread = thread;
+  m->interrupts.is_in_handler = false;
+  vm->other_outcome = (Outcome){m->outcome->status, .trap = m->outcome->trap};
+  state_report(m, step, &vm->other_outcome);
+  show_activity(vm, step, &vm->other_outcome);
+  return true;
+}
+
+static GArray *list_threads(Halt *halt) {
+  const GPtrArray *order = ((VmHalt *)halt)->m->threads.order;
+  GArray *threads = g_array_new(false, false, sizeof(LiveThread));
+  for (guint i = 0; i < order->len; i++) {
+    const Thread *thread = order->pdata[i];
+    LiveThread live = {thread->number, thread->priority, thread->is_waiting,
+                       thread->is_waiting ? thread->wait.owner : 0};
+    g_array_append_val(threads, live);
+  }
+  return threads;
 }
 
 static void forget_widths(IntegerState *integers, int count) {
@@ -162,8 +284,9 @@ static bool is_lost(const Halt *halt) {
 VmHalt *vm_halt_new(Machine *m, HaltHandler *handler) {
   const Program *program = m->program;
   VmHalt *vm = g_new(VmHalt, 1);
-  *vm = (VmHalt){{read_word, read_element, label_pointer, restore, set_breakpoint, set_mode,
-                  is_lost, .outcome = m->outcome},
+  *vm = (VmHalt){{read_word, read_element, write_word, write_element, write_register, list_threads,
+                  look_at, label_pointer, restore, set_breakpoint, set_mode, is_lost,
+                  .outcome = m->outcome},
                  m,
                  handler,
                  program,
@@ -208,9 +331,9 @@ bool vm_halt_is_due(const VmHalt *vm, const Step *stop) {
 }
 
 bool vm_halt_report(VmHalt *vm, const Step *step) {
-  vm->stack = vm_stack_read(vm->m, step);
-  vm->halt.stack = vm->stack.view;
-  take_registers(vm);
+  vm->step = step;
+  vm->thread = vm->m->thread;
+  show_activity(vm, step, vm->m->outcome);
   StepRange range = {0};
   bool goes_on = vm->handler->on_halt(vm->handler, &vm->halt, &range);
   if (range.until != UNTIL_AS_BEFORE) {
@@ -218,5 +341,6 @@ bool vm_halt_report(VmHalt *vm, const Step *step) {
     vm->return_level = level_of_caller(vm, range);
   }
   vm_stack_clear(&vm->stack);
+  turn_back(vm);
   return goes_on;
 }

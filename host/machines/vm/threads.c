@@ -214,7 +214,7 @@ void threads_tick(Machine *m) {
     go_behind_equals(m, m->thread);
 }
 
-static Thread *thread_numbered(const Machine *m, int number) {
+Thread *thread_numbered(const Machine *m, int number) {
   for (guint i = 0; number && i < m->threads.order->len; i++)
     if (thread_at(m, i)->number == number)
       return thread_at(m, i);

@@ -7,6 +7,9 @@
 void threads_start(Machine *m);
 void threads_clear(Machine *m);
 
+// Or NULL.
+Thread *thread_numbered(const Machine *m, int number);
+
 // The services from SPAWN to TICKS.
 bool threads_serve(Machine *m, Service service);
 

@@ -12,6 +12,7 @@
 #include "machines/vm/runtime.h"
 #include "machines/vm/scheduler.h"
 #include "machines/vm/stack.h"
+#include "machines/vm/state.h"
 #include "machines/vm/system.h"
 #include "machines/vm/threads.h"
 #include "machines/vm/trace.h"
@@ -314,26 +315,13 @@ traced: // One step at a time. Its line is written once its result is known.
   goto *handlers[step->kind][0];
 }
 
-// Where the machine stands, and its registers.
 static void report(Machine *m, const Step *last) {
   Outcome *outcome = m->outcome;
   if (outcome->status == STATUS_TRAP) {
     g_autoptr(GArray) callers = vm_stack_callers(m, last, MOST_CALLERS);
     outcome->caller_count = backtrace_copy_calls(callers, outcome->callers);
   }
-  outcome->instruction = step_instruction(m, last);
-  outcome->is_in_handler = m->interrupts.is_in_handler;
-  outcome->thread =
-      m->threads.last_number > MAIN_THREAD && !outcome->is_in_handler ? m->thread->number : 0;
-  for (int i = 0; i < REGISTER_COUNT; i++) {
-    outcome->integers[i] = m->integers[i].bit ? m->integers[i] : (IntegerState){0};
-    outcome->integers[i].bit = MIN(outcome->integers[i].bit, 32);
-    if (outcome->trap == TRAP_TYP_MISMATCH)
-      outcome->likenesses[i] = object_likeness(&m->objects, m->integers[i]);
-    wide_report(m, i, outcome);
-    outcome->reals[i] = (RealState){m->reals[i].value, m->reals[i].bit};
-    outcome->pointers[i] = pointer_state(&m->pointers[i]);
-  }
+  state_report(m, last, outcome);
 }
 
 // The outcome's status is EXIT until the run ends in some other way.

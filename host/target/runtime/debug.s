@@ -32,11 +32,6 @@ in_span:
         bgeu stack, t0, gate_break
         leave site
 
-// The first file may be using the cable.
-vector gate_stop_in_handler
-vector gate_break_in_handler
-        leave site
-
 // The clock runs on, since it cannot be started again from where it was.
 entry gate_break
         CLEAR_CONTROL(INTERRUPTS)
@@ -57,6 +52,9 @@ handler report_stack_pointer
 handler other_request
         beq request, PACKET_PATCH, patch
         beq request, PACKET_RETAG, retag
+        beq request, PACKET_POKE, poke
+        hook handler_request
+no_handler_request:
         bne request, PACKET_RESUME, bad_request
         lw t0, word_at, 4
         lw t1, word_at, 8
@@ -65,6 +63,8 @@ handler other_request
         sw t1, root, AT_WATCH_STACK
         call back1, say_ready
         li busy, 0
+        hook resume_handler
+resume_thread:
         hook allow_interrupts
         leave site
 
@@ -83,6 +83,19 @@ patch:
         advance t1, t1, t2
         sw t0, t1, 0
         jump patch
+
+poke:
+        lw t2, word_at, 4
+        li t1, PEEK_ROWS
+        set_tag t0, t8, t2
+        sub t1, address, t1
+        bge t1, 0, poke_row
+        index t1, root, address, 2
+        sw t0, t1, 0
+        jump answer
+poke_row:
+        call back1, write_row
+        jump answer
 
 retag:
         li t1, FIRST_REPORTED_ROW

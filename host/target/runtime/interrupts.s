@@ -167,7 +167,7 @@ handler trap_in_handler
         CLEAR_CONTROL(INTERRUPTS)
         SET_CONTROL(RECALL)
         sll t0, t0, 8
-        li t1, 1 << 16 | ENDING_TRAP    // the third byte says whose it is
+        li t1, IN_HANDLER | ENDING_TRAP
         or t0, t0, t1
         sw t0, root, AT_HANDLERS_ENDING
         jump go_back
@@ -182,33 +182,41 @@ handler end_handlers
         CLEAR_CONTROL(INTERRUPTS)
         in t2, OSE_PORT_CONTROL         // waits for that
         lw t2, root, AT_HANDLERS_ENDING
-        beq t2, 0, handlers_ended
-        li t1, FIRST_CONTEXT_ROW
-1:      sw t1, root, AT_HANDLERS
-        SWITCH_FILES
-        lw t1, root, AT_HANDLERS
-        call back1, read_row
-        get_tag t2, t0
-        sw t0, root, AT_HANDLERS + 4
-        sw t2, root, AT_HANDLERS + 8
-        SWITCH_FILES
-        lw t0, root, AT_HANDLERS + 4
-        lw t2, root, AT_HANDLERS + 8
-        set_tag t0, t0, t2
-        call back1, write_row
-        add t1, t1, 1
-        srl t2, t1, ROW_BITS
-        beq t2, 0, 1b
+        and t2, t2, 255
+        bne t2, ENDING_TRAP, handlers_ended
+        call back2, exchange_files
         ADDRESS_OF(t0, stack)
         li t1, POINTER(STACK_DESCRIPTOR, 0)
         or stack, t0, t1
+        lw t0, root, AT_HANDLERS_ENDING
+        sw zero, root, AT_HANDLERS_ENDING
+        jump handlers_ended
+
+#define AT_ROW AT_REPLY
+#define PASS_ROW(at) \
+  lw t1, root, AT_ROW; call back1, read_row; get_tag t2, t0; sw t0, root, at; sw t2, root, at + 4
+#define TAKE_ROW(at) \
+  lw t0, root, at; lw t2, root, at + 4; set_tag t0, t0, t2; call back1, write_row
+
+// Gives each file the other's registers, but for the kernel's own. Those in memory follow.
+routine exchange_files, back2 spoils t0..t2, w0..w2
+        li t1, FIRST_CONTEXT_ROW
+1:      sw t1, root, AT_ROW
+        PASS_ROW(AT_ROW + 4)
+        SWITCH_FILES
+        PASS_ROW(AT_ROW + 12)
+        TAKE_ROW(AT_ROW + 4)
+        SWITCH_FILES
+        TAKE_ROW(AT_ROW + 12)
+        add t1, t1, 1
+        srl t2, t1, ROW_BITS
+        beq t2, 0, 1b
         lw t0, root, AT_HANDLERS_REGISTERS
         lw t1, root, AT_REGISTERS
         lw t2, root, AT_REGISTERS_END
         sw t0, root, AT_REGISTERS
+        sw t1, root, AT_HANDLERS_REGISTERS
         sub t2, t2, t1
         add t2, t2, t0
         sw t2, root, AT_REGISTERS_END
-        lw t0, root, AT_HANDLERS_ENDING
-        sw zero, root, AT_HANDLERS_ENDING
-        jump handlers_ended
+        jump back2

@@ -69,7 +69,7 @@
 #define AT_HANDLERS_STACK (AT_HANDLERS_GLOBALS + 4)           // their stack's top,
 #define AT_HANDLERS_LOCALS (AT_HANDLERS_STACK + 4)           // the room for their locals,
 #define AT_HANDLERS_REGISTERS (AT_HANDLERS_LOCALS + 4)       // and their AT_REGISTERS
-#define AT_HANDLERS_ENDING (AT_HANDLERS_REGISTERS + 4)       // not 0 once one has trapped
+#define AT_HANDLERS_ENDING (AT_HANDLERS_REGISTERS + 4)       // not 0 once one has trapped or paused
 #define AT_HANDLERS_WORN (AT_HANDLERS_ENDING + 4)            // none may run before a sweep
 #define AT_HANDLED (AT_HANDLERS_WORN + 4)                    // one has run since the last wait
 #define AT_WANTS_SWEEP (AT_HANDLED + 4)

@@ -36,6 +36,8 @@
 #define PACKET_PATCH 12  // pairs of a code address and a word
 #define PACKET_RETAG 13  // the tag for every integer register, and a bit for each one to skip
 #define PACKET_RESUME 14 // the three words of AT_WATCH
+#define PACKET_POKE 20     // a value and its tag, for an address like PEEK's
+#define PACKET_EXCHANGE 21 // the registers of a paused handler and of what it interrupted
 #define PEEK_ROWS 0x4000 // from this address on are the registers, as privileged code numbers them
 #define PAUSE 0          // a byte between packets, which asks for a pause at the next stop
 #define UNKNOWN_TAG 63   // passes every check
@@ -75,6 +77,7 @@
 #define NEAR_BIAS 0x101010
 #define MESSAGE_TURN 0x08 // points now go down if they went right, and the other way round
 
+#define IN_HANDLER (1 << 16) // with an ending and its trap
 #define ENDING_END_OF_CODE 0
 #define ENDING_TRAP 1
 #define ENDING_CALL 2 // a system call that cannot return; the host serves it from the registers

@@ -47,6 +47,8 @@ report_narrow_argument:
 // Something wants the kernel's attention. Each hook keeps the word's address in t1.
 recall:
         CLEAR_CONTROL(RECALL)
+        hook recalled_by_pause
+no_handler_paused:
         hook recalled_by_trap
 no_handler_trapped:
         hook recalled_to_sweep

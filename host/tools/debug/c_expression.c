@@ -145,6 +145,8 @@ static CValue named(Parser *p, const char *name) {
       return complain(p, "%s", error_cause(error));
     if (register_integer(&reg, &value))
       return integer(p, value);
+    if (reg.real.bit)
+      return real(p, reg.real.value);
   }
   for (int index = 0; index < (int)d->c->types->len; index++) {
     const CType *type = C_AT(d->c, types, CType, index);
@@ -154,6 +156,8 @@ static CValue named(Parser *p, const char *name) {
         return c_from_bits(index, each->position);
     }
   }
+  if (g_strv_contains((const char *[]){"NULL", "false", "true", NULL}, name))
+    return integer(p, *name == 't');
   return complain(p, "There is no register, variable or data called '%s' here.", name);
 }
 
@@ -162,7 +166,24 @@ static CValue literal(Parser *p) {
   uint64_t whole = g_ascii_strtoull(p->at, &integer_end, 0);
   double fraction = g_ascii_strtod(p->at, &real_end);
   p->at = MAX(integer_end, real_end);
-  return real_end > integer_end ? real(p, fraction) : integer(p, (int64_t)whole);
+  size_t suffix = strspn(p->at, real_end > integer_end ? "fFlL" : "uUlL");
+  bool is_unsigned = strcspn(p->at, "uU") < suffix;
+  p->at += suffix;
+  if (real_end > integer_end)
+    return real(p, fraction);
+  int size = whole > (is_unsigned ? UINT32_MAX : INT32_MAX) || suffix - is_unsigned > 1 ? 8 : 4;
+  return c_from_bits(c_basic_type(p->d, is_unsigned ? C_UNSIGNED : C_SIGNED, size), whole);
+}
+
+static CValue character(Parser *p) {
+  size_t length = p->at[0] == '\\' && p->at[1] ? 2 + strcspn(p->at + 2, "'") : !!*p->at;
+  g_autofree char *spelling = g_strndup(p->at, length);
+  p->at += length;
+  if (*p->at != '\'' || g_str_has_suffix(spelling, "\\") != g_str_equal(spelling, "\\\\"))
+    return complain(p, "A character is written as in 'a' or '\\n'.");
+  p->at++;
+  g_autofree char *meant = g_strcompress(spelling);
+  return integer(p, (uint8_t)*meant);
 }
 
 static CValue binary(Parser *p, int level);
@@ -178,8 +199,8 @@ static CValue primary(Parser *p) {
     return enclosed(p, ")");
   if (g_ascii_isdigit(*p->at))
     return literal(p);
-  if (p->at[0] == '\'' && p->at[1] && p->at[2] == '\'')
-    return integer(p, (uint8_t)(p->at += 3)[-2]);
+  if (take(p, "'"))
+    return character(p);
   g_autofree char *name = take_name(p);
   return *name ? named(p, name) : complain(p, "Give an expression, as in n, p->next or table[3].");
 }
@@ -195,24 +216,21 @@ static CValue postfix(Parser *p) {
       return value;
 }
 
-// "(" one of the program's types, "*"* ")". It takes nothing, and gives -1, if that is not there.
+// "(" type "*"* ")". It takes nothing, and gives -1, if that is not there.
 static int take_cast(Parser *p) {
   size_t length = take(p, "") && *p->at == '(' ? strcspn(p->at + 1, "*()") : 0;
   g_autofree char *wanted = g_strstrip(g_strndup(p->at + !!length, length));
   const char *stars = p->at + 1 + length;
-  if (!*wanted || stars[strspn(stars, "* ")] != ')' ||
-      scope_c_variable(p->d, p->scope, wanted) >= 0)
+  int type =
+      !*wanted || stars[strspn(stars, "* ")] != ')' || scope_c_variable(p->d, p->scope, wanted) >= 0
+          ? -1
+          : c_type_named(p->d, wanted);
+  if (type < 0)
     return -1;
-  for (int type = 0; type < (int)p->d->c->types->len; type++) {
-    g_autofree char *name = c_type_name(p->d, type);
-    if (!g_str_equal(name, wanted))
-      continue;
-    for (p->at = stars; take(p, "*");)
-      type = pointer_to(p, type);
-    take(p, ")");
-    return type;
-  }
-  return -1;
+  for (p->at = stars; take(p, "*");)
+    type = pointer_to(p, type);
+  take(p, ")");
+  return type;
 }
 
 static CValue convert(Parser *p, Number from, int type) {
@@ -221,6 +239,8 @@ static CValue convert(Parser *p, Number from, int type) {
     return complain(p, "Only a number or a pointer can be cast.");
   if (to.kind == C_REAL)
     return c_from_bits(type, real_to_bits(to.size == 4 ? REAL_SINGLE : REAL_DOUBLE, from.real));
+  if (to.kind == C_BOOL)
+    return c_from_bits(type, from.real != 0);
   if (from.type.kind == C_REAL)
     return c_from_bits(type, ABS(from.real) < 0x1p63 ? (int64_t)from.real : 0);
   return to.kind == C_POINTER ? c_from_pointer(type, from.cell) : c_from_bits(type, from.integer);
@@ -228,10 +248,38 @@ static CValue convert(Parser *p, Number from, int type) {
 
 static CValue combine(Parser *p, const char *op, CValue left, CValue right);
 
-// unary = ("*" | "&" | "-" | "~" | "!" | cast) unary | postfix
+static CValue unary(Parser *p);
+
+static bool take_sizeof(Parser *p) {
+  const char *before = p->at;
+  g_autofree char *name = take_name(p);
+  bool is_there = g_str_equal(name, "sizeof");
+  p->at = is_there ? p->at : before;
+  return is_there;
+}
+
+static CValue size_of(Parser *p) {
+  bool was_skipping = p->is_skipping;
+  int type = take_cast(p);
+  p->is_skipping = true;
+  CValue value = type < 0 ? unary(p) : (CValue){.type = type};
+  p->is_skipping = was_skipping;
+  p->depth--;
+  CType plain = c_plain_type(p->d, value.type);
+  int64_t size = plain.kind == C_ARRAY && plain.length == UNKNOWN_LENGTH
+                     ? c_part_count(p->d, &value) * c_plain_type(p->d, plain.target).size
+                     : plain.size;
+  if (size < 0 || plain.kind == C_VOID || plain.kind == C_FUNCTION)
+    return complain(p, "That has no size.");
+  return c_from_bits(c_basic_type(p->d, C_UNSIGNED, 4), size);
+}
+
+// unary = ("*" | "&" | "-" | "~" | "!" | cast | "sizeof") unary | "sizeof" cast | postfix
 static CValue unary(Parser *p) {
   if (++p->depth > DEEPEST_EXPRESSION)
     return complain(p, "The expression is nested too deeply.");
+  if (take_sizeof(p))
+    return size_of(p);
   int type = take_cast(p);
   char op = type < 0 && *p->at && strchr("*&-~!", *p->at) ? *p->at++ : '\0';
   CValue value = op || type >= 0 ? unary(p) : postfix(p);
@@ -346,7 +394,10 @@ static CValue binary(Parser *p, int level) {
 
 static bool finish(Parser *p, GError **error) {
   if (take(p, "") && *p->at)
-    complain(p, "The expression ends at '%.20s'; it can hold no assignment or call.", p->at);
+    complain(
+        p,
+        "The expression ends at '%.20s'; it can hold no call, and an assignment only as its whole.",
+        p->at);
   g_autofree char *mistake = p->mistake;
   return !mistake || debugger_fail(error, "%s", mistake);
 }
@@ -354,6 +405,13 @@ static bool finish(Parser *p, GError **error) {
 bool c_evaluate(const Debuggee *d, Scope scope, const char *text, CValue *value, GError **error) {
   Parser p = {d, scope, .at = text};
   *value = binary(&p, 0);
+  return finish(&p, error);
+}
+
+bool c_evaluate_as(const Debuggee *d, Scope scope, const char *text, int type, CValue *value,
+                   GError **error) {
+  Parser p = {d, scope, .at = text};
+  *value = convert(&p, number_of(&p, binary(&p, 0)), type);
   return finish(&p, error);
 }
 

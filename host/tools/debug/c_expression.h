@@ -6,6 +6,10 @@
 
 bool c_evaluate(const Debuggee *d, Scope scope, const char *text, CValue *value, GError **error);
 
+// Converts it to a type, as a cast does.
+bool c_evaluate_as(const Debuggee *d, Scope scope, const char *text, int type, CValue *value,
+                   GError **error);
+
 // Evaluates it as the condition of an `if`.
 bool c_test(const Debuggee *d, Scope scope, const char *text, bool *holds, GError **error);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { MOST_ELEMENTS = 200, LEAST_REPEATS = 10, MOST_PARTS = 1 << 18, MOST_PARAMETERS = 100 };
+enum { SUMMARY_PARTS = 16 };
 
 typedef struct {
   const Debuggee *d;
@@ -17,12 +18,34 @@ const char *c_absence_text(Absence absence) {
   return texts[absence];
 }
 
+// The first that matches a type is its name.
+static const struct {
+  const char *name;
+  CKind kind;
+  int size;
+} basic_types[] = {{"void", C_VOID, 0},
+                   {"_Bool", C_BOOL, 1},
+                   {"signed char", C_SIGNED, 1},
+                   {"unsigned char", C_UNSIGNED, 1},
+                   {"char", C_SIGNED, 1},
+                   {"short", C_SIGNED, 2},
+                   {"unsigned short", C_UNSIGNED, 2},
+                   {"int", C_SIGNED, 4},
+                   {"unsigned int", C_UNSIGNED, 4},
+                   {"unsigned", C_UNSIGNED, 4},
+                   {"long", C_SIGNED, 4},
+                   {"unsigned long", C_UNSIGNED, 4},
+                   {"long long", C_SIGNED, 8},
+                   {"unsigned long long", C_UNSIGNED, 8},
+                   {"float", C_REAL, 4},
+                   {"double", C_REAL, 8}};
+
 static const char *basic_name(CType type) {
-  if (type.kind == C_SIGNED)
-    return type.size == 8 ? "long long" : "int";
-  if (type.kind == C_UNSIGNED)
-    return type.size == 8 ? "unsigned long long" : "unsigned int";
-  return type.kind == C_REAL ? "double" : type.kind == C_VOID ? "void" : "{...}";
+  for (size_t i = 0; i < G_N_ELEMENTS(basic_types); i++)
+    if ((int)basic_types[i].kind == type.kind &&
+        (basic_types[i].size == type.size || type.kind == C_VOID))
+      return basic_types[i].name;
+  return "{...}";
 }
 
 // `text` holds the declarator so far, and gets all that goes round it.
@@ -67,6 +90,18 @@ char *c_type_name(const Debuggee *d, int type) {
   GString *text = g_string_new(NULL);
   declare(&(Printer){d, .parts = MOST_PARAMETERS}, text, type, 0);
   return g_string_free(text, false);
+}
+
+int c_type_named(const Debuggee *d, const char *name) {
+  for (int type = 0; type < (int)d->own_types; type++) {
+    g_autofree char *own = c_type_name(d, type);
+    if (g_str_equal(own, name))
+      return type;
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(basic_types); i++)
+    if (g_str_equal(basic_types[i].name, name))
+      return c_basic_type(d, basic_types[i].kind, basic_types[i].size);
+  return -1;
 }
 
 static void append_character(GString *out, uint8_t byte, char quote) {
@@ -194,13 +229,15 @@ static void append_elements(GString *out, Printer *p, const CValue *array, int d
 
 static void append_members(GString *out, Printer *p, const CValue *value, int depth) {
   CType type = c_plain_type(p->d, value->type);
-  for (int i = 0; i < type.members && p->parts > 0; i++) {
+  int i = 0;
+  for (; i < type.members && p->parts > 0; i++) {
     const CMember *member = C_AT(p->d->c, members, CMember, type.first_member + i);
     const char *name = c_name(p->d->c, member->name);
     CValue part = c_member(*value, member);
     g_string_append_printf(out, "%s%.200s%s", i ? ", " : "", name, *name ? " = " : "");
     append_value(out, p, &part, depth + 1);
   }
+  g_string_append(out, i < type.members ? "..." : "");
 }
 
 static void append_value(GString *out, Printer *p, const CValue *value, int depth) {
@@ -225,4 +262,8 @@ static void append_value(GString *out, Printer *p, const CValue *value, int dept
 
 void c_append_value(GString *out, const Debuggee *d, const CValue *value, char letter) {
   append_value(out, &(Printer){d, letter, MOST_PARTS}, value, 0);
+}
+
+void c_append_summary(GString *out, const Debuggee *d, const CValue *value, char letter) {
+  append_value(out, &(Printer){d, letter, SUMMARY_PARTS}, value, 0);
 }

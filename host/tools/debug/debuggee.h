@@ -20,6 +20,8 @@ typedef struct {
 
   // Of the present halt. Frames count from the innermost.
   Halt *halt;
+  int halted;          // the activity that paused; all else is about the one that is looked at
+  guint hidden_frames; // of that; see debuggee_enter()
   GArray *calls;       // Caller: the present instruction, then the callers
   GArray *sources;     // SourceFrame
   GArray *frames;      // Frame
@@ -33,11 +35,27 @@ void debuggee_clear(Debuggee *d);
 void debuggee_halt(Debuggee *d, Halt *halt);
 void debuggee_resume(Debuggee *d);
 
+// The first instruction of a function may belong to a call that was inlined into it. This hides
+// such calls until the program runs on, if the function is the one that paused.
+void debuggee_enter(Debuggee *d, const char *function);
+
+// Turns to another activity, or back.
+bool debuggee_look_at(Debuggee *d, int activity, GError **error);
+
+// LiveThreads, by number. A handler that has paused comes first, as ACTIVITY_HANDLERS.
+GArray *debuggee_threads(const Debuggee *d);
+
+// Such as "priority 16, waits for thread 2".
+void append_thread_state(GString *out, const LiveThread *thread);
+
 // Sets an error whose cause is a sentence for the user, and returns false.
 bool debugger_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Without those of C's start-up code.
 guint frame_count(const Debuggee *d);
+
+// Past the C library, where a waiting thread always is.
+guint first_frame_with_source(const Debuggee *d);
 
 bool frame_is_in_c(const Debuggee *d, guint frame);
 
@@ -49,6 +67,14 @@ bool variable_is_stale(const Debuggee *d, int variable);
 
 static inline bool has_trapped(const Debuggee *d) {
   return d->halt->outcome->status == STATUS_TRAP;
+}
+
+static inline int seen_activity(const Debuggee *d) {
+  return outcome_activity(d->halt->outcome);
+}
+
+static inline guint frames_hidden(const Debuggee *d) {
+  return seen_activity(d) == d->halted ? d->hidden_frames : 0;
 }
 
 static inline const Frame *frame_numbered(const Debuggee *d, guint number) {

@@ -1,4 +1,4 @@
-// The debugger's core. It prints nothing and reads no commands: a front end, such as prompt/, is
+// The debugger's core. It prints nothing and reads no commands: a front end, prompt/ or ../dap, is
 // told of each pause, asks for values, and says how to go on.
 #pragma once
 
@@ -33,7 +33,8 @@ typedef struct {
   Breakpoints breakpoints;
   StepPlan plan;
   bool runs_on, has_paused, has_seen_trap;
-  PauseHandler *on_pause; // the front end sets these two
+  PauseHandler *on_pause;                           // the front end sets these three
+  void (*on_log)(void *context, const char *lines); // if it gives any breakpoint a message
   void *context;
 } Debugger;
 
@@ -43,7 +44,10 @@ Debugger *debugger_new(Program *program, volatile sig_atomic_t *wants_pause);
 void debugger_free(Debugger *debugger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Debugger, debugger_free)
 
-// Plans how far the program is to run, seen from a frame.
+// Plans how far the program is to run, seen from a frame of the activity that is looked at.
 bool debugger_run(Debugger *debugger, guint frame, PlanKind kind, int times, GError **error);
+
+// For a front end that changes the breakpoints while the program runs.
+void debugger_heed_breakpoints(Debugger *debugger);
 
 void debugger_set_mode(Debugger *debugger, bool is_fast);

@@ -1,5 +1,7 @@
 #include "tools/debug/locations.h"
 
+#include "program/effects.h"
+#include "program/opcode.h"
 #include "program/print.h"
 #include "tools/debug/stops.h"
 #include <string.h>
@@ -32,7 +34,7 @@ static guint first_stop(const Debuggee *d, const FunctionInfo *function) {
   const Instruction *entry = program_at(d->program, function->entry);
   bool is_past_prologue =
       c_info_scope_at(d->c, function->entry - (int)stop_from(d->stops, function->entry));
-  if (function->parent != TOP_LEVEL || is_past_prologue || stop + 1 >= d->stops->len ||
+  if (is_past_prologue || stop + 1 >= d->stops->len ||
       stop_instruction(d, stop)->line != entry->line)
     return stop;
   for (int i = function->entry; i < stop_numbered(d, stop + 1); i++) {
@@ -45,13 +47,57 @@ static guint first_stop(const Debuggee *d, const FunctionInfo *function) {
   return stop + (function->is_c || entry->op == OP_ENTER);
 }
 
+static bool is_inside(const Debuggee *d, int instruction, int function) {
+  int number = d->functions.at[instruction].function;
+  while (number != TOP_LEVEL && number != function)
+    number = function_numbered(&d->functions, number)->parent;
+  return number == function;
+}
+
+// An inlined copy may be laid out in any order, so this follows its owner's code until that comes
+// into it. A jump through a table may go to any label that can be pointed to.
+static void add_ways_in(const Debuggee *d, int function, GArray *stops) {
+  const Program *program = d->program;
+  int owner = function_owning(&d->functions, function_numbered(&d->functions, function)->entry);
+  int first = function_numbered(&d->functions, owner)->entry, end = first;
+  while (end < program_length(program) && function_owning(&d->functions, end) == owner)
+    end++;
+  g_autofree bool *is_seen = g_new0(bool, end - first);
+  g_autoptr(GArray) pending = g_array_append_val(g_array_new(false, false, sizeof(int)), first);
+  for (guint done = 0; done < pending->len; done++) {
+    int at = g_array_index(pending, int, done);
+    if (at < first || at >= end || is_seen[at - first])
+      continue;
+    is_seen[at - first] = true;
+    const Instruction *in = program_at(program, at);
+    if (is_executable(in) && is_inside(d, at, function)) {
+      guint stop = stop_from(d->stops, at - 1);
+      g_array_append_val(stops, stop);
+      continue;
+    }
+    if (instruction_jumps(in) && in->op != OP_WCALL)
+      g_array_append_val(pending, program->label_at[in->label]);
+    if (!is_direct_jump(in) && in->op != OP_WJUMP)
+      g_array_append_vals(pending, &(int){at + 1}, 1);
+    bool dispatches =
+        in->op == OP_WJUMP && in->a != function_numbered(&d->functions, owner)->return_register;
+    for (int label = first; dispatches && label < end; label++)
+      g_array_append_vals(pending, &label,
+                          program_at(program, label)->op == OP_LB &&
+                              program_at(program, label)->opt);
+  }
+}
+
 static void add_functions(const Debuggee *d, const char *name, GArray *stops) {
   for (guint number = 1; number < d->functions.all->len; number++) {
     const FunctionInfo *function = function_numbered(&d->functions, (int)number);
     if (function->entry < 0 || !g_str_equal(function->name, name))
       continue;
     guint stop = first_stop(d, function);
-    g_array_append_vals(stops, &stop, stop < d->stops->len);
+    if (function->parent != TOP_LEVEL)
+      add_ways_in(d, (int)number, stops);
+    else if (stop < d->stops->len)
+      g_array_append_val(stops, stop);
   }
 }
 

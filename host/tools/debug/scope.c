@@ -21,7 +21,10 @@ static int outer_block(const Debuggee *d, int block) {
 Scope scope_of_frame(const Debuggee *d, guint frame) {
   guint call = frame_numbered(d, frame)->call;
   int block = c_info_scope_at(d->c, call_point(d, call) / 2);
+  guint inlined = call ? 0 : frames_hidden(d);
   for (guint inner = frame; inner && frame_numbered(d, inner - 1)->call == call; inner--)
+    inlined++;
+  while (inlined--)
     block = block_at(d, function_block(d, block))->parent; // out of what was inlined into it
   return (Scope){frame, block, frame_numbered(d, frame)->source->file};
 }
@@ -60,6 +63,15 @@ GArray *scope_c_variables(const Debuggee *d, Scope scope, bool are_arguments) {
           (each->argument > 0) == are_arguments)
         g_array_append_val(found, i);
     }
+  return found;
+}
+
+GArray *scope_c_globals(const Debuggee *d) {
+  GArray *found = g_array_new(false, false, sizeof(int));
+  for (int i = 0; i < (int)d->c->variables->len; i++)
+    g_array_append_vals(found, &i,
+                        !variable_at(d, i)->scope &&
+                            is_in_source(c_name(d->c, variable_at(d, i)->name)));
   return found;
 }
 

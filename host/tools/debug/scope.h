@@ -18,6 +18,9 @@ int scope_c_variable(const Debuggee *d, Scope scope, const char *name);
 // The indexes, as ints, of the parameters or the locals of C, innermost block first.
 GArray *scope_c_variables(const Debuggee *d, Scope scope, bool are_arguments);
 
+// Likewise, the globals.
+GArray *scope_c_globals(const Debuggee *d);
+
 // Whether the function was compiled with -g.
 bool scope_is_described(const Debuggee *d, Scope scope);
 

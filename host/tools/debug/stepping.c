@@ -12,11 +12,11 @@ StepPlan step_plan(const Debuggee *d, guint frame, PlanKind kind, int times) {
                     source->line,
                     times,
                     kind == PLAN_FINISH ? scope_result_type(d, scope_of_frame(d, frame)) : 0,
-                    outcome_activity(d->halt->outcome)};
+                    seen_activity(d)};
 }
 
 static bool is_elsewhere(const StepPlan *plan, const Debuggee *d) {
-  return outcome_activity(d->halt->outcome) != plan->activity;
+  return seen_activity(d) != plan->activity;
 }
 
 // A step past the end of a handler comes to what that had interrupted.
@@ -56,8 +56,10 @@ static bool is_same_line(const Debuggee *d, guint first, guint second) {
           (a->file == b->file && d->functions.at[i].function == d->functions.at[j].function));
 }
 
+// A thread that did not pause may stand anywhere after its line's stop.
 static StepRange until_other_line(const Debuggee *d) {
-  guint here = stop_near(d, d->halt->outcome->instruction), first = here, last = here;
+  guint here = stop_from(d->stops, d->halt->outcome->instruction + 1) - 1, first = here,
+        last = here;
   while (first > 0 && is_same_line(d, first - 1, here))
     first--;
   while (last + 1 < d->stops->len && is_same_line(d, last + 1, here))

@@ -50,9 +50,13 @@ static GArray *with_stops(const Program *program) {
   const Instruction *last = &(Instruction){0};
   add_stop(code, ROLE_BREAK, last);
   Role due = ROLE_STOP;
+  int last_function = TOP_LEVEL;
   for (int i = 0; i < program_length(program); i++) {
     const Instruction *in = program_at(program, i);
-    bool is_new_line = in->line != last->line || in->file != last->file;
+    int function = functions.at[i].function;
+    bool is_new_line =
+        in->line != last->line || in->file != last->file ||
+        (in->line && function != last_function && function_numbered(&functions, function)->is_c);
     if (in->op == OP_REM && in->value == REMARK_BREAKPOINT)
       due = ROLE_BREAK;
     else if (in->op == OP_LB ? is_loop_head[in->label] ||
@@ -64,6 +68,7 @@ static GArray *with_stops(const Program *program) {
       due = ROLE_PLAIN;
     }
     last = is_executable(in) ? in : last;
+    last_function = is_executable(in) ? function : last_function;
     g_array_append_val(code, *in);
   }
   if (due == ROLE_BREAK)

@@ -8,11 +8,12 @@
 static Cell data_named(const Debuggee *d, const char *name) {
   g_autoptr(GString) spelled = g_string_new(NULL);
   for (int label = 0; label < d->program->label_count; label++) {
-    Cell pointer = d->halt->label_pointer(d->halt, label);
-    if (!pointer.pointer.kind)
+    if (d->program->data_at[label] < 0 && d->program->object_at[label] < 0)
       continue;
     label_print(g_string_truncate(spelled, 0), d->program, label);
-    if (g_str_equal(spelled->str, name))
+    Cell pointer =
+        g_str_equal(spelled->str, name) ? d->halt->label_pointer(d->halt, label) : (Cell){0};
+    if (pointer.pointer.kind)
       return pointer;
   }
   return (Cell){0};

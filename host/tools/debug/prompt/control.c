@@ -48,7 +48,7 @@ bool command_watch(Console *console, const char *argument, GError **error) {
 bool command_delete(Console *console, const char *argument, GError **error) {
   int number;
   return parse_count(argument, 1, 0, &number, error) &&
-         breakpoint_delete(&console->debugger->breakpoints, console->d, number, error);
+         breakpoint_delete(&console->debugger->breakpoints, number, error);
 }
 
 bool info_breakpoints(Console *console, const char *argument, GError **error) {

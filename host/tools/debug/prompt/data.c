@@ -1,10 +1,10 @@
 #include "tools/debug/prompt/data.h"
 
+#include "tools/debug/assignment.h"
 #include "tools/debug/c_expression.h"
 #include "tools/debug/c_format.h"
 #include "tools/debug/c_variables.h"
 #include "tools/debug/format.h"
-#include "tools/debug/values.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -64,11 +64,21 @@ bool command_print(Console *console, const char *argument, GError **error) {
     return debugger_fail(error, "The formats are x, d, u, o, t and c.");
   Scope scope = selected_scope(console);
   Value value = {.kind = VALUE_OF_C};
-  if (*format ? !c_evaluate(console->d, scope, argument, &value.of_c, error)
-              : !value_evaluate(console->d, scope, argument, &value, error))
+  g_autofree char *target = assignment_target(argument);
+  if (*format && !target ? !c_evaluate(console->d, scope, argument, &value.of_c, error)
+                         : !value_execute(console->d, scope, argument, &value, error))
     return false;
-  show_value(console->d, argument, &value, *format);
+  show_value(console->d, target ? target : argument, &value, *format);
   return true;
+}
+
+// [var] TARGET = VALUE
+bool command_set(Console *console, const char *argument, GError **error) {
+  g_autoptr(GRegex) keyword = g_regex_new("^var(iable)?\\s+(?=[\\w*($])", G_REGEX_RAW, 0, NULL);
+  g_autofree char *text = g_regex_replace_literal(keyword, argument, -1, 0, "", 0, NULL);
+  g_autofree char *target = assignment_target(text);
+  return target ? command_print(console, text, error)
+                : debugger_fail(error, "Give an assignment, as in: set n = 3");
 }
 
 // /COUNT POINTER, or POINTER
@@ -114,6 +124,9 @@ bool command_display(Console *console, const char *argument, GError **error) {
     show_displays(console);
     return true;
   }
+  g_autofree char *target = assignment_target(argument);
+  if (target)
+    return debugger_fail(error, "An assignment cannot be displayed.");
   bool is_shown = command_print(console, argument, error);
   if (is_shown || names_register(console, argument))
     g_ptr_array_add(console->displays, g_strdup(argument));

@@ -4,8 +4,8 @@
 #include "tools/debug/prompt/console.h"
 #include "tools/debug/registers.h"
 
-Command command_print, command_examine, command_whatis, command_display, command_undisplay,
-    info_registers, info_locals, info_arguments;
+Command command_print, command_set, command_examine, command_whatis, command_display,
+    command_undisplay, info_registers, info_locals, info_arguments;
 
 void show_register(const Debuggee *d, const Register *reg);
 void show_displays(Console *console);

@@ -1,8 +1,8 @@
 #include "tools/debug/prompt/prompt.h"
 
 #include "machines/outcome/describe.h"
-#include "program/word.h"
 #include "tools/debug/c_format.h"
+#include "tools/debug/prompt/contexts.h"
 #include "tools/debug/prompt/control.h"
 #include "tools/debug/prompt/data.h"
 #include "tools/debug/prompt/input.h"
@@ -25,6 +25,8 @@ typedef struct {
   bool repeats;                // on an empty line
 } Entry;
 
+#define SUBJECTS "registers, locals, args, frame, breakpoints, threads or compartments"
+
 static Command command_info, command_help, command_quit;
 
 static const Entry commands[] = {
@@ -44,13 +46,15 @@ static const Entry commands[] = {
     {"bt", command_backtrace, "", NULL, false},
     {"where", command_backtrace, "", NULL, false},
     {"print", command_print, "[/x] VALUE", "Show a register, a variable or an expression", false},
+    {"set", command_set, "TARGET = VALUE", "Change a register, an element or a variable", false},
+    {"thread", command_thread, "[N]", "Select a thread", false},
     {"whatis", command_whatis, "VALUE", "Show its type in C", false},
     {"watch", command_watch, "VALUE", "Pause when it changes", false},
     {"display", command_display, "VALUE", "Show it at every pause", false},
     {"undisplay", command_undisplay, "", "Show none of those any more", false},
     {"x", command_examine, "[/N] POINTER", "Show elements from a pointer or a data label on",
      false},
-    {"info", command_info, "WHAT", "Show registers, locals, args, frame or breakpoints", false},
+    {"info", command_info, "WHAT", "Show " SUBJECTS, false},
     {"list", command_list, "[PLACE]", "Show the source", true},
     {"disassemble", command_disassemble, "[PLACE]", "Show a function's code", false},
     {"mode", command_mode, "[safe|fast]", "Turn the width checks on or off", false},
@@ -60,9 +64,14 @@ static const Entry commands[] = {
 };
 
 static const Entry subjects[] = {
-    {"registers", .run = info_registers},     {"locals", .run = info_locals},
-    {"args", .run = info_arguments},          {"frame", .run = info_frame},
-    {"breakpoints", .run = info_breakpoints}, {0},
+    {"registers", .run = info_registers},
+    {"locals", .run = info_locals},
+    {"args", .run = info_arguments},
+    {"frame", .run = info_frame},
+    {"breakpoints", .run = info_breakpoints},
+    {"threads", .run = info_threads},
+    {"compartments", .run = info_compartments},
+    {0},
 };
 
 // Takes the line's first word. NULL if that is not in the table.
@@ -79,8 +88,7 @@ static const Entry *take_entry(const Entry *table, const char **line) {
 static bool command_info(Console *console, const char *argument, GError **error) {
   const Entry *subject = take_entry(subjects, &argument);
   return subject ? subject->run(console, argument, error)
-                 : debugger_fail(
-                       error, "There is info on registers, locals, args, frame and breakpoints.");
+                 : debugger_fail(error, "There is info on " SUBJECTS ".");
 }
 
 static bool command_help(Console *console, const char *argument, GError **error) {
@@ -126,11 +134,8 @@ static void announce(const Console *console, const Pause *pause) {
     SAY("%s\n", message);
     return;
   }
-  int activity = outcome_activity(d->halt->outcome);
-  if (pause->is_in_other_activity && activity == ACTIVITY_HANDLERS)
-    SAY("[In an interrupt handler]\n");
-  else if (pause->is_in_other_activity)
-    SAY("[In thread %d]\n", activity);
+  if (pause->is_in_other_activity)
+    show_activity(d->halted);
   show_hits(&pause->hits);
   if (pause->number)
     SAY("%s %d, ", pause->cause == PAUSE_WATCHPOINT ? "Watchpoint" : "Breakpoint", pause->number);
@@ -156,8 +161,6 @@ static void on_pause(void *context, const Pause *pause) {
     SAY("\n");
   if (pause->is_first && console->d->is_fast)
     command_mode(console, "", NULL);
-  if (pause->is_first && halt->rom && uses_service(console->d->program, SERVICE_HANDLE))
-    SAY("The core cannot pause inside an interrupt handler, except at a trap. The vm can.\n");
   announce(console, pause);
   show_displays(console);
   while (!console->debugger->runs_on && !console->quits && !halt->is_lost(halt)) {
