@@ -86,7 +86,8 @@ $(SIM_LIBRARY): $(VERILATED) \
 CLOCKED := $(wildcard sim/*.c) $(filter host/machines/bench/% host/machines/vm/devices%,$(HOST_SOURCES))
 $(CLOCKED:%.c=$(BUILD)/obj/%.o): $(GENERATED)/clock
 
-$(BUILD)/bin/osecpu-sim: $(BUILD)/obj/host/tools/osecpu-sim.o $(SIM_LIBRARY) $(BUILD)/libosecpu.a
+$(BUILD)/bin/osecpu-sim $(BUILD)/bin/osecpu-dap: $(BUILD)/bin/%: $(BUILD)/obj/host/tools/%.o \
+    $(SIM_LIBRARY) $(BUILD)/libosecpu.a
 	@mkdir -p $(@D)
 	@echo "  LINK    $@"
 	@$(CC) $(LDFLAGS) $^ $(LINK_FLAGS) $(SIM_FLAGS) -o $@

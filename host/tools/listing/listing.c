@@ -170,6 +170,20 @@ void listing_append_part(GString *out, const Program *program, const Rom *rom, i
   }
 }
 
+GStrv listing_native_words(const Rom *rom, int first, int end) {
+  g_autoptr(GStrvBuilder) rows = g_strv_builder_new();
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int i = first, address = rom ? rom->code_start : 0; i < end; i++) {
+    g_string_truncate(text, 0);
+    for (; rom && address < end_of_code(rom) && rom_origin(rom, address) <= i; address++)
+      if (rom_origin(rom, address) == i)
+        native_print(g_string_append(text, text->len ? "; " : ""),
+                     g_array_index(rom->code, uint32_t, address - LOADER_WORDS), false);
+    g_strv_builder_add(rows, text->str);
+  }
+  return g_strv_builder_end(rows);
+}
+
 static void append_runtime(GString *out, const Rom *rom) {
   for (int address = LOADER_WORDS; address < rom->program_start; address++)
     append_word(out, rom, address);

@@ -20,3 +20,6 @@ void listing_append_code(GString *out, const Program *program, const Rom *rom);
 // The same for some instructions, with an arrow at one. The debugger's stops are left out.
 void listing_append_part(GString *out, const Program *program, const Rom *rom, int first, int end,
                          int marked);
+
+// For each instruction from `first` to `end`, its native words as text, joined by semicolons.
+GStrv listing_native_words(const Rom *rom, int first, int end);

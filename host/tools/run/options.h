@@ -9,7 +9,8 @@ typedef struct {
   char *program; // the first operand
   char *report, *frame, *mode;
   const char *trace, *waves, *profile; // the tool's own outputs, which it sets and owns
-  const BenchOptions *bench;           // likewise, or NULL
+  struct FrontEnd *front_end;          // in the place of the terminal and the prompt; or NULL
+  const BenchOptions *bench;           // the tool's too, or NULL
   char **include_folders, **definitions;
   char **operands;  // those after the program and before --; never NULL
   char **arguments; // the words after --; never NULL

@@ -23,6 +23,10 @@ static void ask_for_pause(int number) {
   wants_pause = number;
 }
 
+void run_interrupt(void) {
+  catch_signal(SIGTERM);
+}
+
 // Without SA_RESTART, so that a blocked read or write gives way. An ignored signal stays ignored.
 static void take_over_signals(void) {
   static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
@@ -96,7 +100,8 @@ static Services *start_services(const RunOptions *options, const char *title, De
                                          .most_restarts = options->most_restarts,
                                          .timeout = options->timeout,
                                          .interrupted = &caught_signal,
-                                         .debugger = debugger ? &debugger->handler : NULL});
+                                         .debugger = debugger ? &debugger->handler : NULL,
+                                         .embedder = (Embedder *)options->front_end});
 }
 
 static int exit_status(const Outcome *outcome) {
@@ -161,8 +166,12 @@ int run_program(const RunOptions *options, const Machine *machine) {
   if (program && program->wants_fast && !debugger)
     program_make_fast(program);
   g_autoptr(Services) services = start_services(options, title, debugger);
-  G_GNUC_UNUSED g_autoptr(Prompt) prompt = debugger ? prompt_new(debugger, services) : NULL;
+  G_GNUC_UNUSED g_autoptr(Prompt) prompt =
+      debugger && !options->front_end ? prompt_new(debugger, services) : NULL;
+  if (options->front_end)
+    options->front_end->attach(options->front_end, debugger, services);
   Outcome outcome = {.status = STATUS_REJECTED, .instruction = -1};
+  caught_signal = wants_pause = 0;
   take_over_signals();
   if (debugger)
     sigaction(SIGINT, &(struct sigaction){.sa_handler = ask_for_pause, .sa_flags = SA_RESTART},
@@ -184,6 +193,7 @@ int run_program(const RunOptions *options, const Machine *machine) {
     note_failure(&failure, &error);
   if (failure)
     return EXIT_NOT_RUN;
-  services_linger(services, &outcome);
+  if (!options->front_end)
+    services_linger(services, &outcome);
   return exit_status(&outcome);
 }
