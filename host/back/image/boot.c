@@ -16,6 +16,7 @@ Rom *boot_translate(const Program *program, GError **error) {
 GBytes *boot_packets(const Rom *rom, uint32_t lines_address) {
   Settings settings = settings_of(&(ServicesOptions){.seed = 0}, rom);
   settings.lines = lines_address;
+  settings.stop_count = password_of(rom);
   g_autoptr(GArray) packets = packets_of_upload(rom, &settings);
   GByteArray *stream = g_byte_array_new();
   uint32_t hash = HASH_SEED;

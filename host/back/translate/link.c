@@ -30,8 +30,7 @@ static bool relays_input(const Translator *t) {
 // Those that no gate of the program's asks for
 static void add_context_modules(const Translator *t, GPtrArray *modules) {
   g_ptr_array_add(modules, "contexts");
-  if (!t->plan.stands_alone)
-    g_ptr_array_add(modules, "monitor");
+  g_ptr_array_add(modules, "monitor");
   if (t->facts.has_scheduler)
     g_ptr_array_add(modules, "threads");
   if (t->facts.limits_cycles)

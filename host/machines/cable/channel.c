@@ -134,7 +134,8 @@ bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
       return true;
     // The board sends a frame without a pause, so one that has begun must end.
     bool has_begun = !skips_noise && channel->raw_at < channel->raw_end;
-    int left = (has_begun ? PATIENCE : milliseconds) - (int)((channel->time - start) / 1000);
+    int left = (has_begun ? PATIENCE + channel->more_patience : milliseconds) -
+               (int)((channel->time - start) / 1000);
     if (has_begun &&
         (left <= 0 || is_whole(channel, channel->raw_at) || ends_with_restart(channel)))
       channel_garbled(channel, "bytes from the board were lost or damaged; check the cable, and "
@@ -148,7 +149,7 @@ bool channel_wait(Channel *channel, int milliseconds, bool skips_noise) {
 }
 
 uint8_t channel_peek(Channel *channel) {
-  if (channel_wait(channel, PATIENCE, false))
+  if (channel_wait(channel, PATIENCE + channel->more_patience, false))
     return channel->payload[channel->payload_at];
   channel_garbled(channel, "the board fell silent in the middle of a message; check its cable and "
                            "its power");

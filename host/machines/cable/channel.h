@@ -16,7 +16,8 @@ typedef struct {
 
   // In microseconds. `time` stands still while the host is held up, which is not the board's fault.
   int64_t time, port_time;
-  bool has_heard; // any byte at all
+  bool has_heard;    // any byte at all
+  int more_patience; // in milliseconds, for a slow line
 
   uint32_t hash;           // of the packets sent
   uint32_t units;          // of the frames taken

@@ -215,13 +215,23 @@ static int by_number(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
-void contexts_find_threads(Channel *channel, const Program *program, const Rom *rom,
-                           Outcome *outcome) {
+static void find_threads(Channel *channel, const Program *program, const Rom *rom,
+                         Outcome *outcome) {
   g_autoptr(GArray) all = read_threads(channel, rom);
   g_array_sort(all, by_number);
   outcome->thread_count = (int)MIN(all->len, MOST_REPORTED_THREADS);
   for (int i = 0; i < outcome->thread_count; i++)
     outcome->threads[i] = state_of(channel, program, rom, &g_array_index(all, ThreadRecord, i));
+}
+
+void contexts_trace_trap(Channel *channel, const Program *program, const Rom *rom,
+                         const Ending *ending, Outcome *outcome) {
+  g_auto(Chain) chain = chain_read(channel, rom, ending->stack_top, outcome);
+  g_auto(Stack) stack = stack_read(program, rom, ending->stack, ending->stack_words, outcome);
+  chain_show(&chain, &stack.view);
+  backtrace_find_callers(program, &stack.view, outcome);
+  if (outcome->trap == TRAP_DEADLOCK)
+    find_threads(channel, program, rom, outcome);
 }
 
 static bool is_own(const Program *program, int label) {

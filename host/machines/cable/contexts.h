@@ -29,9 +29,9 @@ GArray *contexts_list_threads(Channel *channel, const Rom *rom);
 Chain contexts_read_thread(Channel *channel, const Rom *rom, int number, const Outcome *halted,
                            Ending *ending, Outcome *outcome);
 
-// After DEADLOCK: fills in the outcome's threads.
-void contexts_find_threads(Channel *channel, const Program *program, const Rom *rom,
-                           Outcome *outcome);
+// Fills in the outcome's callers and its thread, and after DEADLOCK all threads.
+void contexts_trace_trap(Channel *channel, const Program *program, const Rom *rom,
+                         const Ending *ending, Outcome *outcome);
 
 // The offset of a label's object for the outcome's activity, or 0 if it has none. An own object is
 // made for each thread, and a global again at each restart.

@@ -63,6 +63,15 @@ Settings settings_of(const ServicesOptions *options, const Rom *rom) {
                     lines_hash(rom)};
 }
 
+uint32_t password_of(const Rom *rom) {
+  uint32_t hash = hash_bytes(lines_hash(rom), (const uint8_t *)rom->code->data,
+                             sizeof(uint32_t) * rom->code->len);
+  uint32_t password = 0;
+  for (int i = 0; i < 4; i++, hash /= 26)
+    password = password << 8 | ('A' + hash % 26);
+  return password;
+}
+
 GArray *packets_of_upload(const Rom *rom, const Settings *settings) {
   G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
   G_STATIC_ASSERT(AT_SETTINGS + sizeof *settings == AT_WATCH);

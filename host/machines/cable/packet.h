@@ -19,7 +19,7 @@ void packet_append_reset(GByteArray *out);
 
 // What the runtime needs to know about one run.
 typedef struct {
-  uint32_t stop_call, stop_count; // a call number, or NO_STOP_CALL
+  uint32_t stop_call, stop_count; // a call number, or NO_STOP_CALL; with no host see AT_PASSWORD
   uint32_t random[4];
   uint32_t lines, lines_hash; // see AT_LINES
 } Settings;
@@ -27,6 +27,10 @@ typedef struct {
 enum { NO_STOP_CALL = 1 << 16 };
 
 Settings settings_of(const ServicesOptions *options, const Rom *rom);
+
+// What a program with no host must be sent, highest byte first, to report how it has ended. It is
+// four capitals, which depend on all of its code.
+uint32_t password_of(const Rom *rom);
 
 // Appends the Packets for so many words. Data that is all zero gets none, so CLEAR comes first.
 void packets_add(GArray *packets, int kind, int address, const void *words, size_t count);

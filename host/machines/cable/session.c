@@ -10,7 +10,6 @@
 #include "machines/cable/monitor.h"
 #include "machines/cable/points.h"
 #include "machines/cable/programmer.h"
-#include "machines/cable/stack.h"
 #include "machines/cable/trap.h"
 #include "machines/cable/upload.h"
 #include "program/device.h"
@@ -230,14 +229,9 @@ static bool has_come_as_far(Session *s, const Ending *ending) {
 
 static void trace_trap(Session *s, const Ending *ending) {
   Outcome *outcome = s->outcome;
-  g_auto(Chain) chain = chain_read(&s->channel, s->rom, ending->stack_top, outcome);
-  g_auto(Stack) stack = stack_read(s->program, s->rom, ending->stack, ending->stack_words, outcome);
-  chain_show(&chain, &stack.view);
-  backtrace_find_callers(s->program, &stack.view, outcome);
+  contexts_trace_trap(&s->channel, s->program, s->rom, ending, outcome);
   if (ending->site == s->refusal_site && outcome->trap == TRAP_API_ERROR && !*outcome->detail)
     outcome_trap(outcome, outcome->trap, "%s", s->refusal);
-  if (outcome->trap == TRAP_DEADLOCK)
-    contexts_find_threads(&s->channel, s->program, s->rom, outcome);
 }
 
 static void read_ending(Session *s) {

@@ -160,6 +160,7 @@ refuse:
 
 // ENDING_CALL now comes only from an argument that is too narrow.
 handler report_ending
+        sw t0, root, AT_ENDING
         srl trap, t0, 8
         and trap, trap, 255
         and t0, t0, 255
@@ -179,7 +180,7 @@ handler report_ending
         li t5, 10
         li t3, 1
         call back2, end_line
-        jump idle
+        jump await_password
 
 print_trap:
         out OSE_PORT_LAMP, zero
@@ -200,10 +201,27 @@ print_trap:
         li t3, 0x1000
         call back2, end_line
         lw t0, root, AT_AFTER_TRAP
-        bne t0, RESTART_AFTER_TRAP, idle
+        bne t0, RESTART_AFTER_TRAP, await_password
         li t0, PUT(OSE_RESTART_NOW, 1) | OSE_REASON_TRAP
         out OSE_PORT_RESTART, t0
 1:      jump 1b
+
+// A host that knows the program gets the report that it would have had at the time. It cannot reset
+// the board first, since the loader would overwrite the outermost frames.
+handler await_password
+        lw t1, root, AT_PASSWORD
+        li t0, 0
+1:      WAIT_FOR_BYTE(w1)
+        out OSE_PORT_RECEIVE, w1
+        sll t0, t0, 8
+        or t0, t0, w1
+        bne t0, t1, 1b
+        advance frame_end, root, AT_FRAME + 1
+        li units_sent, 0
+        li units_acked, 0
+        li hash_in, HASH_SEED
+        lw t0, root, AT_ENDING
+        jump report
 
 // Prints t4 in the base t5, from the place t3 or any higher one, and waits until the line has left.
 routine end_line, back2 takes t3..t5 spoils t0..t4, w0

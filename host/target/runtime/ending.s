@@ -102,6 +102,7 @@ stack_reported:
         call back0, flush
 idle:
         hook serve_debugger
+        hook await_password
         WAIT_FOR_BYTE(w1)
         out OSE_PORT_RECEIVE, w1
         jump idle

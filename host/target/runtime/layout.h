@@ -146,6 +146,8 @@
 #define AT_START_TRAP (AT_START_CAUSE + 4) // the last run's trap, above its address
 #define AT_AFTER_TRAP (AT_START_TRAP + 4)  // what the program has chosen
 #define AT_SMALL_INPUT (AT_AFTER_TRAP + 4) // the ring of a program that seems not to read
+#define AT_PASSWORD AT_STOP_COUNT          // these two outlast a report
+#define AT_ENDING AT_WATCH
 #define PHRASE_EXIT 32
 #define PHRASE_TRAP 33
 #define PHRASE_AT 34

@@ -26,6 +26,7 @@ read_request:
 
 // The host will find the board silent.
 bad_request:
+        hook await_password
         WAIT_FOR_BYTE(w1)
         out OSE_PORT_RECEIVE, w1
         jump bad_request

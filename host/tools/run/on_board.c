@@ -2,6 +2,7 @@
 
 #include "base/command.h"
 #include "machines/cable/find.h"
+#include "machines/cable/inquiry.h"
 #include "machines/cable/serial.h"
 #include "machines/cable/session.h"
 #include <unistd.h>
@@ -42,6 +43,20 @@ static bool run(const Machine *machine, const Job *job, Outcome *outcome, GError
                 port->baud);
   serial_close(port);
   return ran;
+}
+
+static bool ask(const Machine *machine, const Job *job, Outcome *outcome, GError **error) {
+  g_autofree char *path = choose_port(((const BoardMachine *)machine)->port, &(int){0}, error);
+  Port *port = path ? serial_open(path, OSE_TERMINAL_BAUD, error) : NULL;
+  if (!port)
+    return false;
+  bool is_answered = inquire(port, job->program, job->rom, outcome, error);
+  serial_close(port);
+  return is_answered;
+}
+
+BoardMachine board_that_stood_alone(const char *port) {
+  return (BoardMachine){{translate_alone, ask}, .port = port};
 }
 
 BoardMachine board_machine(const char *port, int baud) {

@@ -10,3 +10,6 @@ typedef struct {
 } BoardMachine;
 
 BoardMachine board_machine(const char *port, int baud);
+
+// Its run is one that has already happened: it asks how the stored program trapped.
+BoardMachine board_that_stood_alone(const char *port);
