@@ -4,7 +4,7 @@ PYTEST     ?= pytest-3
 SANITIZE   := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 HELPERS    := $(wildcard tests/random/*.c tests/hostile/*.c tests/encode/*.c)
-TARGET_C   := $(shell find host/target/libc docs/examples tests/firmware tests/bench/firmware tests/bench/beyond \
+TARGET_C   := $(shell find host/target/libc host/target/project docs/examples tests/firmware tests/bench/firmware tests/bench/beyond \
                 $(addprefix tests/compiler/,maths devices compartments) -name '*.[ch]')
 C_FILES    := $(filter-out $(TARGET_C) host/target/%,$(shell find host sim fpga tests -name '*.[ch]'))
 CXX_FILES  := $(shell find sim tests -name '*.[ch]pp')

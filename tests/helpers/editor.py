@@ -107,10 +107,10 @@ class Editor:
 
 
 @contextlib.contextmanager
-def editor_in(folder):
+def editor_in(folder, adapter=BUILD / "bin/osecpu-dap"):
     """It sees no real device, and no display."""
     settings = {"OSECPU_DEVICE_ROOT": str(folder), "DISPLAY": "", "WAYLAND_DISPLAY": ""}
-    with subprocess.Popen([BUILD / "bin/osecpu-dap"], cwd=folder, env=os.environ | settings,
+    with subprocess.Popen([adapter], cwd=folder, env=os.environ | settings,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         try:
             editor = Editor(process)

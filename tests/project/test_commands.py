@@ -54,7 +54,8 @@ def is_for_this_test(line):
 
 @pytest.mark.parametrize("page", ["../README", "guide/bench", "guide/boards", "guide/c",
                                   "guide/embedding", "guide/first-run", "guide/gallery",
-                                  "guide/running", "reference/image-format", "reference/lbstk"])
+                                  "guide/project", "guide/running", "reference/image-format",
+                                  "reference/lbstk"])
 def test_the_commands_of_a_page_work(page, shell, tmp_path):
     blocks = re.findall(r"```(sh|console)\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S)
     assert blocks

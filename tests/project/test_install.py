@@ -1,4 +1,5 @@
 """An installation, used from another folder. With DEB set, it is the one in that package."""
+import json
 import os
 import re
 import shlex
@@ -7,6 +8,7 @@ import tempfile
 
 import pytest
 from boards import wait_for
+from editor import editor_in
 from making import CELLS, HELLO, make
 from tools import BUILD, NO_CACHE, ROOT
 
@@ -49,6 +51,23 @@ def test_the_tools_assemble_compile_simulate_and_load(prefix, shell, tmp_path):
             assert shell("osecpu-load app.bin board") == b"from C\n"
         finally:
             board.kill()
+
+
+def test_a_new_project_builds_fails_its_test_and_debugs(prefix, shell, tmp_path):
+    folder = tmp_path / "my project"
+    assert b"passed" in shell('osecpu-new "my project" && make -s -C "my project" all test')
+    assert (folder / ".clangd").exists() and (folder / ".gitignore").exists()
+    setting = json.loads((folder / ".vscode/launch.json").read_text())["configurations"][0]
+    setting["program"] = setting["program"].replace("${workspaceFolder}", str(folder))
+    manifest = json.loads((prefix / "share/osecpu/vscode/package.json").read_text())
+    adapter = prefix / "bin" / manifest["contributes"]["debuggers"][0]["runtime"]
+    with editor_in(tmp_path, adapter) as editor:
+        editor.ask("launch", **setting)
+        editor.break_at(folder / "average.c", 8)
+        assert editor.go("configurationDone") == ("breakpoint", "average_add", 8)
+    said = shell("""cd "my project" && sed -i 's/% WINDOW/% 5/' average.c && ! make test 2>&1 &&
+                    ! osecpu-new . 2>&1 && grep -c '% 5' average.c""")
+    assert re.search(rb"average.c:4: trap: PTR_RANGE_OVER.*File exists\n1\n$", said, re.S)
 
 
 def test_the_library_builds_through_pkg_config_and_finds_the_tools(prefix, shell, tmp_path):

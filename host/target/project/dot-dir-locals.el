@@ -1,0 +1,1 @@
+((nil . ((dape-command . (osecpu compile "make" :program "build/debug.bin")))))
