@@ -114,8 +114,7 @@ def editor_in(folder, adapter=BUILD / "bin/osecpu-dap"):
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         try:
             editor = Editor(process)
-            editor.abilities = editor.ask("initialize", adapterID="osecpu")
-            editor.event("initialized")
+            editor.ask("initialize", adapterID="osecpu")
             yield editor
         finally:
             process.kill()

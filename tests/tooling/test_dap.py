@@ -155,6 +155,7 @@ def test_threads_handlers_and_compartments(model, editor, tmp_path):
 
 
 def test_log_points_and_data_breakpoints(editor):
+    editor.event("initialized")
     early = editor.break_at(TYPES, {"line": 54, "logMessage": "x is {x}, {nothing}"}, 58)
     editor.launch(TYPES)
     assert not early[1]["verified"] and editor.event("breakpoint")["breakpoint"]["verified"]

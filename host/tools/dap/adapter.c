@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { POLL_MICROSECONDS = 5000 };
+enum { POLL_MICROSECONDS = 5000, LAUNCH_MILLISECONDS = 100 };
 
 static bool request_initialize(Session *s, json_t *arguments, json_t *body, GError **error) {
   static const char *const abilities[] = {"supportsConfigurationDoneRequest",
@@ -104,6 +104,12 @@ static bool serve(Session *s, const char *command, json_t *arguments, json_t *bo
   return debugger_fail(error, "The request '%s' is not supported.", command);
 }
 
+// Most clients launch at once. Their breakpoints should come after that, when they can be verified.
+static void ask_for_configuration(Session *s) {
+  wire_await(&s->wire, LAUNCH_MILLISECONDS);
+  wire_send_event(&s->wire, "initialized", NULL);
+}
+
 // False if none came. A launch is answered once its program is there.
 static bool obey_next(Session *s, bool waits) {
   g_autoptr(json_t) request = wire_receive(&s->wire, waits);
@@ -122,7 +128,7 @@ static bool obey_next(Session *s, bool waits) {
   else
     wire_respond(&s->wire, request, g_steal_pointer(&body));
   if (!error && g_str_equal(command, "initialize"))
-    wire_send_event(&s->wire, "initialized", NULL);
+    ask_for_configuration(s);
   return true;
 }
 

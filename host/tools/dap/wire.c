@@ -167,6 +167,11 @@ static bool read_more(Wire *wire, bool waits) {
   return size > 0;
 }
 
+void wire_await(const Wire *wire, int milliseconds) {
+  if (!wire->received->len)
+    poll(&(struct pollfd){.fd = wire->input, .events = POLLIN}, 1, milliseconds);
+}
+
 json_t *wire_receive(Wire *wire, bool waits) {
   json_t *request = NULL;
   while (!request && !wire->has_ended &&

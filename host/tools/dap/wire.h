@@ -21,6 +21,9 @@ void wire_clear(Wire *wire);
 // else comes gets an error.
 json_t *wire_receive(Wire *wire, bool waits);
 
+// Waits so long at most for the client to send more.
+void wire_await(const Wire *wire, int milliseconds);
+
 // These take over the body, which may be NULL.
 void wire_respond(Wire *wire, const json_t *request, json_t *body);
 void wire_send_event(Wire *wire, const char *name, json_t *body);
