@@ -12,6 +12,7 @@ tools     gcc                   gcc
 tools     g++                   g++
 tools     cpp                   cpp
 tools     pkg-config            pkg-config
+tools     zip                   zip
 tools     verilator             verilator
 tools     libglib2.0-dev        pc:glib-2.0
 tools     zlib1g-dev            pc:zlib

@@ -26,12 +26,14 @@ $(RTL_FOLDER)/osecpu.core: host/package/osecpu.core.in $(RTL_SOURCES) Makefile
 	  -e 's| SYSTEM|$(call core_files,core/%.v soc/%.v)|' -e 's| ICE40|$(call core_files,ice40/%.v)|' \
 	  -e 's| PORTABLE|$(call core_files,portable/%.v)|' $< | sed 's/ *$$//' >$@
 
-VSCODE_KIT  := share/osecpu/vscode/package.json
+VSCODE_KIT  := share/osecpu/osecpu.vsix
 PROJECT_KIT := $(patsubst host/target/%,share/osecpu/%,$(shell find host/target/project -type f))
 tools: $(addprefix $(BUILD)/,$(VSCODE_KIT) $(PROJECT_KIT))
 
 $(BUILD)/$(VSCODE_KIT): host/package/vscode/package.json Makefile
-	@mkdir -p $(@D) && sed 's/VERSION/$(VERSION)/' $< >$@
+	@mkdir -p $(@D) $(GENERATED)/extension
+	@sed 's/VERSION/$(VERSION)/' $< >$(GENERATED)/extension/package.json
+	@(cd $(GENERATED) && zip -qX - extension/package.json) >$@
 
 # These lie in $(BUILD) as they do when installed, so the tools find their files in both places.
 INSTALLED := $(patsubst $(BUILD)/%,%,$(TOOLS) $(SHIPPED)) $(CC_KIT) $(SYSTEMC_KIT) $(EMBED_KIT) \

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import tempfile
+import zipfile
 
 import pytest
 from boards import wait_for
@@ -59,7 +60,8 @@ def test_a_new_project_builds_fails_its_test_and_debugs(prefix, shell, tmp_path)
     assert (folder / ".clangd").exists() and (folder / ".gitignore").exists()
     setting = json.loads((folder / ".vscode/launch.json").read_text())["configurations"][0]
     setting["program"] = setting["program"].replace("${workspaceFolder}", str(folder))
-    manifest = json.loads((prefix / "share/osecpu/vscode/package.json").read_text())
+    with zipfile.ZipFile(prefix / "share/osecpu/osecpu.vsix") as extension:
+        manifest = json.loads(extension.read("extension/package.json"))
     adapter = prefix / "bin" / manifest["contributes"]["debuggers"][0]["runtime"]
     with editor_in(tmp_path, adapter) as editor:
         editor.ask("launch", **setting)

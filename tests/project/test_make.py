@@ -19,7 +19,7 @@ def test_sim_fails_if_the_program_traps(tmp_path):
 
 
 def test_a_missing_tool_gets_the_line_to_run(tmp_path):
-    for name in "sh", "tr", "sed", "id", "nproc", "gcc", "g++", "cpp", "pkg-config":
+    for name in "sh", "tr", "sed", "id", "nproc", "gcc", "g++", "cpp", "zip", "pkg-config":
         (tmp_path / name).symlink_to(shutil.which(name))
     done = make("sim", PATH=str(tmp_path))
     assert done.returncode and b"apt-get install verilator." in done.stderr
