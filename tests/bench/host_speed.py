@@ -1,4 +1,5 @@
 """How fast the tools and the models are on this machine."""
+import json
 import subprocess
 import time
 from pathlib import Path
@@ -93,9 +94,23 @@ def debugger() -> None:
         row(f"--debug: {what}", f"{tool('osecpu-sim', '--debug', path, script=script).wall:.3f} s")
 
 
+def adapter() -> None:
+    program = str(ROOT / "docs/examples/recursion.ask")
+    start: list[tuple[str, dict[str, object]]] = [
+        ("initialize", {}), ("launch", {"program": program, "stopOnEntry": True}),
+        ("configurationDone", {})]
+    for what, more in ("start and quit", 0), ("10,000 expressions", 10_000):
+        requests = start + [("evaluate", {"expression": "R00 + 1"})] * more
+        texts = (json.dumps({"seq": number, "type": "request", "command": name, "arguments": given})
+                 for number, (name, given) in enumerate(requests, 1))
+        script = "".join(f"Content-Length: {len(text)}\r\n\r\n{text}" for text in texts)
+        row(f"osecpu-dap: {what}", f"{tool('osecpu-dap', script=script).wall:.3f} s")
+
+
 def main() -> None:
     models()
     whole_programs()
     conversions()
     decoders()
     debugger()
+    adapter()
