@@ -133,6 +133,21 @@ def test_the_debugger_stops_in_pages(bulk, tmp_path):
     assert ours.stderr == wanted.stderr and b"f99" in ours.stderr
 
 
+def test_the_debugger_stops_in_a_handler_among_pages(bulk, tmp_path):
+    image = paged(tmp_path, bulk, """static volatile int ticks;
+static void tick(void) {
+  ticks++;
+  ticks++;
+}
+int main(void) {
+  for (ose_every(3000, tick); ticks < 4;) all[ticks * 9](5, 2);
+  return ticks;
+}""")
+    commands = b"break tick\ncontinue\ncontinue\nnext\nprint ticks\ndelete\ncontinue\n"
+    done = tool("osecpu-sim", "--debug", image, stdin=commands)
+    assert b"ticks = 3" in done.stderr and done.returncode >= 4
+
+
 def test_the_profile_shows_the_misses(bulk, tmp_path):
     image = paged(tmp_path, bulk, "int main(void) { return !all[0](1, 20); }")
     done = tool("osecpu-sim", "--profile", image, cwd=tmp_path)

@@ -10,10 +10,14 @@
 // The watched span counts only if the watched stack is odd. Otherwise a step of a thread would
 // never end, as a timer has come again by the end of each pause.
 vector gate_stop_in_handler
+        move t3, site
+        li t1, 0
+        hook call back1, look_up_stop
+        bodd t1, gate_break_in_handler, UNLIKELY
         lw t0, root, AT_WATCH
         lw t1, root, AT_WATCH_SPAN
         lw t2, root, AT_WATCH_STACK
-        sub t0, site, t0
+        sub t0, t3, t0
         bgeu t0, t1, 1f, LIKELY
         bodd t2, in_handlers_span
 1:      leave site

@@ -4,6 +4,12 @@
         uses debug
 
 handler stop_in_page
+        call back1, look_up_stop
+        bodd t1, gate_break, UNLIKELY
+        jump stop_found
+
+// Gives the site's linear address in t3, and an odd t1 if that is marked.
+routine look_up_stop, back1 gives t1, t3 spoils t0, t2, w0, w1
         move t0, site
         call back0, linear_address
         lw t2, root, AT_BREAKPOINTS
@@ -13,5 +19,4 @@ handler stop_in_page
         lw t1, root, t1, 0
         move t3, t0
         srl t1, t1, t0
-        bodd t1, gate_break, UNLIKELY
-        jump stop_found
+        jump back1
