@@ -2,7 +2,7 @@
 
 TAGS ?= 1
 
-# WITHOUT='uart pwm' leaves devices out; the Verilog takes a bit for each.
+# WITHOUT='uart pwm' leaves parts out; the Verilog takes a bit for each.
 OPTIONAL := $(shell sed -nE 's/^.define OSE_PART_(\w+) +([0-9]+)/\L\1=\2/p' rtl/soc/osecpu_devices.vh)
 bit_of    = $(or $(patsubst $1=%,%,$(filter $1=%,$(OPTIONAL))),$(error WITHOUT: '$1' is not one of \
               $(foreach part,$(OPTIONAL),$(firstword $(subst =, ,$(part))))))
