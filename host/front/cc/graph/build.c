@@ -293,6 +293,16 @@ static bool is_integer(const Node *node) {
          node->width < 32;
 }
 
+bool select_takes_branch(const Node *yes, const Node *no) {
+  return yes != no && !(is_immediate(yes) && is_immediate(no)) &&
+         !(is_number(no, 0) && is_integer(yes)) && !(is_number(yes, 0) && is_integer(no));
+}
+
+Node *build_phi(Graph *graph, Node *first, Node *second) {
+  Node *phi = node_add(graph, N_PHI, 2, (Node *[]){first, second});
+  return with_facts(phi, first->zeros & second->zeros, MAX(first->width, second->width));
+}
+
 Node *build_select(Graph *graph, Test test, Node *yes, Node *no) {
   if (yes == no)
     return yes;
@@ -301,7 +311,7 @@ Node *build_select(Graph *graph, Test test, Node *yes, Node *no) {
     return build_select(graph, test_negated(graph, test), no, yes);
   if (is_immediate(no) && is_number(yes, (int32_t)(no->value + 1U)))
     return build(graph, N_ADD, build_set(graph, test), no);
-  if (is_immediate(no) && (is_immediate(yes) || (!no->value && is_integer(yes))))
+  if (!select_takes_branch(yes, no))
     return build(graph, N_XOR,
                  build(graph, N_AND, build_mask(graph, test), build(graph, N_XOR, yes, no)), no);
   test = test_for_branch(graph, test);

@@ -26,6 +26,8 @@ Node *build_address(Graph *graph, int label);
 Node *build_set(Graph *graph, Test test);
 Node *build_mask(Graph *graph, Test test);
 Node *build_select(Graph *graph, Test test, Node *yes, Node *no);
+bool select_takes_branch(const Node *yes, const Node *no);
+Node *build_phi(Graph *graph, Node *first, Node *second);
 
 // Whether bit 0 is set. The other bits may be anything.
 Test test_of(Graph *graph, Node *truth);

@@ -59,12 +59,15 @@ static Claim *intern(Bindings *b, Claim claim) {
 static Claim claim_of(const Selector *s, Value note) {
   Expression part = expression_of(operand_of(note, NOTE_EXPRESSION));
   int variable = describe_noted_variable(s->unit->describer, note);
+  Value value = part.is_understood ? noted_value(note) : NULL;
+  if (value && LLVMIsASExtInst(value) && ignores_sign(value))
+    value = NULL; // its register does not hold what C says
   return (Claim){variable,
                  part.offset,
                  part.size ? part.size : size_of_variable(s, variable),
                  part.is_indirect + is_declaration(note),
                  is_declaration(note),
-                 .value = part.is_understood ? noted_value(note) : NULL};
+                 .value = value};
 }
 
 static bool follows_its_store(Value note) {

@@ -4,6 +4,7 @@
 #include "front/cc/graph/build.h"
 #include "front/cc/select/bindings.h"
 #include "front/cc/select/call.h"
+#include "front/cc/select/choice.h"
 #include "front/cc/select/data.h"
 #include "front/cc/select/integer.h"
 #include "front/cc/select/memory.h"
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_CHAIN = 4, SPARSEST_TABLE = 4, DEEPEST_CONDITION = 6 };
+enum { LONGEST_CHAIN = 4, SPARSEST_TABLE = 4 };
 
 typedef struct {
   uint32_t value;
@@ -109,37 +110,13 @@ static Block *edge_to(Selector *s, LLVMBasicBlockRef to) {
   return edge;
 }
 
-static void branch(Selector *s, Test test, Block *yes, Block *no, double taken) {
-  test = test_for_branch(s->graph, test);
-  node_add(s->graph, N_BRANCH, 2, (Node *[]){test.a, test.b})->mode = test.condition;
-  block_connect(s->graph->at, yes);
-  block_connect(s->graph->at, no);
-  s->graph->at->taken = taken;
-}
-
-// Two branches are quicker than computing `a && b`, so a condition is taken apart.
-static void branch_on(Selector *s, Node *truth, Block *yes, Block *no, double taken, int depth) {
-  bool splits = (truth->kind == N_AND || truth->kind == N_OR) && depth < DEEPEST_CONDITION &&
-                !is_immediate(truth->in[1]) &&
-                (truth->in[0]->kind == N_SET || truth->in[1]->kind == N_SET);
-  if (!splits) {
-    branch(s, test_of(s->graph, truth), yes, no, taken);
-    return;
-  }
-  Block *second = block_new(s->graph);
-  bool is_and = truth->kind == N_AND;
-  branch_on(s, truth->in[0], is_and ? second : yes, is_and ? no : second, taken, depth + 1);
-  s->graph->at = second;
-  branch_on(s, truth->in[1], yes, no, taken, depth + 1);
-}
-
 static void select_branch(Selector *s, Value in) {
   if (!LLVMIsConditional(in)) {
     jump(s, LLVMGetSuccessor(in, 0));
     return;
   }
   Block *yes = edge_to(s, LLVMGetSuccessor(in, 0)), *no = edge_to(s, LLVMGetSuccessor(in, 1));
-  branch_on(s, word_of(s, LLVMGetCondition(in)), yes, no, expected_probability(in), 0);
+  branch_on(s, word_of(s, LLVMGetCondition(in)), yes, no, expected_probability(in));
 }
 
 static void dispatch(Selector *s, Node *value, const Case *cases, int count, Block *otherwise) {

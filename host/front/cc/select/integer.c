@@ -2,6 +2,7 @@
 
 #include "front/cc/graph/build.h"
 #include "front/cc/graph/divide.h"
+#include "front/cc/select/choice.h"
 #include "front/cc/select/value.h"
 
 static Node *is_below(Selector *s, Node *a, Node *b) {
@@ -102,8 +103,7 @@ static Words shift(Selector *s, Kind kind, Value value) {
   for (int words = 1; words < a.count; words *= 2) {
     Words moved = shift_by(s, kind, a, words, constant(s, 0));
     Test test = {WORD_NE, build_with(s->graph, N_AND, count, 32 * words), constant(s, 0)};
-    for (int i = 0; i < a.count; i++)
-      a.word[i] = build_select(s->graph, test, moved.word[i], a.word[i]);
+    a = choose_by_branch(s, build_set(s->graph, test), moved, a);
   }
   return a;
 }

@@ -2,6 +2,7 @@
 
 #include "front/cc/graph/build.h"
 #include "front/cc/select/call.h"
+#include "front/cc/select/choice.h"
 #include "front/cc/select/integer.h"
 #include "front/cc/select/memory.h"
 #include "front/cc/select/real.h"
@@ -40,18 +41,6 @@ static Words select_part(Selector *s, Value value) {
   return whole;
 }
 
-static Words select_choice(Selector *s, Value value) {
-  Node *truth = word_of(s, operand_of(value, 0));
-  Words yes = words_of(s, operand_of(value, 1)), no = words_of(s, operand_of(value, 2));
-  if (bits_in(s, LLVMTypeOf(value)) == 1 && is_number(no.word[0], 0))
-    return one_word(build(s->graph, N_AND, truth, yes.word[0]));
-  if (bits_in(s, LLVMTypeOf(value)) == 1 && is_number(yes.word[0], 1))
-    return one_word(build(s->graph, N_OR, truth, no.word[0]));
-  for (int i = 0; i < yes.count; i++)
-    yes.word[i] = build_select(s->graph, test_of(s->graph, truth), yes.word[i], no.word[i]);
-  return yes;
-}
-
 Words select_operation(Selector *s, Value value) {
   switch (opcode_of(value)) {
   case LLVMAdd:
@@ -78,7 +67,7 @@ Words select_operation(Selector *s, Value value) {
   case LLVMZExt:
   case LLVMPtrToInt:
   case LLVMBitCast: return resize(s, value, false);
-  case LLVMSExt: return resize(s, value, true);
+  case LLVMSExt: return resize(s, value, !ignores_sign(value));
   case LLVMFreeze: return words_of(s, operand_of(value, 0));
   case LLVMSelect: return select_choice(s, value);
   case LLVMExtractValue:

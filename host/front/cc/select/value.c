@@ -115,12 +115,33 @@ bool is_sign_test(LLVMIntPredicate predicate, Value right) {
           (predicate == LLVMIntSGT && constant_of(right) == -1));
 }
 
+static bool is_ascii(Value value) {
+  return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 32 &&
+         (uint32_t)constant_of(value) < 0x80;
+}
+
+bool ignores_sign(Value extension) {
+  if (LLVMGetIntTypeWidth(LLVMTypeOf(operand_of(extension, 0))) < 8)
+    return false;
+  EACH_USE (use, extension) {
+    Value user = LLVMGetUser(use);
+    bool is_test = LLVMIsAICmpInst(user) && LLVMGetICmpPredicate(user) < LLVMIntSGT &&
+                   is_ascii(operand_of(user, 1));
+    for (int i = 2; LLVMIsASwitchInst(user) && i < LLVMGetNumOperands(user); i += 2)
+      if (!(is_test = is_ascii(operand_of(user, i))))
+        break;
+    if (!is_test)
+      return false;
+  }
+  return true;
+}
+
 // A test of the sign alone does as well without.
 static bool is_used_signed(Value value, bool through_phis) {
   EACH_USE (use, value) {
     Value user = LLVMGetUser(use);
     LLVMOpcode opcode = opcode_of(user);
-    if (opcode == LLVMSExt || opcode == LLVMSIToFP ||
+    if ((opcode == LLVMSExt && !ignores_sign(user)) || opcode == LLVMSIToFP ||
         (opcode == LLVMICmp && LLVMGetICmpPredicate(user) >= LLVMIntSGT &&
          !is_sign_test(LLVMGetICmpPredicate(user), operand_of(user, 1))) ||
         (opcode == LLVMPHI && through_phis && is_used_signed(user, false)))

@@ -15,6 +15,8 @@ Words words_of(Selector *s, Value value);
 // The same, with its top word extended.
 Words extended(Selector *s, Value value, bool is_signed);
 bool is_sign_test(LLVMIntPredicate predicate, Value right);
+// Whether a sign extension is only compared with ASCII, and so may as well extend with zeros.
+bool ignores_sign(Value extension);
 bool prefers_signed(Value value);
 void remember(Selector *s, Value value, Words words);
 

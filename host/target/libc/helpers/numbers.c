@@ -11,12 +11,16 @@ uint32_t __helper_count_ones(uint32_t word) {
   return (nibbles & 0x0F0F0F0F) * 0x01010101 >> 24;
 }
 
-// Of a word that is not zero.
+// Zero gives 31.
 static int leading_zeros(uint32_t word) {
   int count = (word < 1 << 16) << 4;
   count += (word << count < 1 << 24) << 3;
   count += (word << count < 1 << 28) << 2;
-  return count + (0x55AC >> (word << count >> 28 << 1) & 3);
+  return count + (0x55AF >> (word << count >> 28 << 1) & 3);
+}
+
+int __helper_leading_zeros(uint32_t word) {
+  return leading_zeros(word) + !word;
 }
 
 // Two words by one that is larger than the upper, and has its top bit set. A reciprocal that is

@@ -92,22 +92,26 @@ static Value reversed(Editor *editor, Value value, unsigned unit) {
   return result;
 }
 
-// Both kinds of zero counts become a count of ones.
+// Trailing zeros become ones.
 static Value count_bits(Editor *editor, Value value, const char *name) {
-  unsigned bits = bits_of(value);
+  unsigned bits = bits_of(value), words = (bits + 31) / 32;
+  bool counts_leading = name[2] == 'l';
   if (name[2] == 't')
     value = binary(editor, LLVMAnd, LLVMBuildNot(editor->builder, value, ""),
                    binary(editor, LLVMSub, value, like(value, 1)));
-  for (unsigned shift = 1; name[2] == 'l' && shift < bits; shift *= 2)
-    value = binary(editor, LLVMOr, value, binary(editor, LLVMLShr, value, like(value, shift)));
-  value = name[2] == 'l' ? LLVMBuildNot(editor->builder, value, "") : value;
   Value sum = word_constant(editor, 0);
-  for (unsigned at = 0; at < bits; at += 32) {
-    Value word = cast(editor, binary(editor, LLVMLShr, value, like(value, at)), 32, false);
-    sum = binary(editor, LLVMAdd, sum,
-                 edit_call(editor, "__helper_count_ones", editor->word, 1, &word));
+  for (unsigned i = 0; i < words; i++) {
+    Value word = cast(editor, binary(editor, LLVMLShr, value, like(value, 32 * i)), 32, false);
+    Value count =
+        edit_call(editor, counts_leading ? "__helper_leading_zeros" : "__helper_count_ones",
+                  editor->word, 1, &word);
+    sum = binary(editor, LLVMAdd, sum, count);
+    if (counts_leading && i)
+      sum = choose(editor, LLVMIntEQ, word, like(word, 0), sum, count);
   }
-  return cast(editor, sum, bits, false);
+  return cast(editor,
+              binary(editor, LLVMSub, sum, like(sum, counts_leading ? 32 * words - bits : 0)), bits,
+              false);
 }
 
 // The magnitude of one float, with the sign of another or none.
