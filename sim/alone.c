@@ -169,7 +169,8 @@ bool alone_run(const RtlOptions *options, const Program *program, const Rom *rom
   stored.flash = flash;
   stored.on_retire = watch_word;
   stored.context = &board;
-  if (!flash || !(board.simulator = rtl_start(&stored, (SimulatorOptions){0}, error)))
+  SimulatorOptions more = {.may_be_bare = !needs_optional_devices(program)};
+  if (!flash || !(board.simulator = rtl_start(&stored, more, error)))
     return false;
   simulator_tune(board.simulator, 1, OSE_TERMINAL_BAUD);
   board.cable = options->cable ? plug_terminal(board.simulator, *options->cable, tail) : NULL;

@@ -1,5 +1,6 @@
 #include "sim/machine.h"
 
+#include "program/device.h"
 #include <errno.h>
 
 // A port that hands whole bytes to the system behind the UART.
@@ -30,6 +31,15 @@ static void direct_put_flash(Port *port, uint32_t address, const uint8_t *bytes,
   flash_put(((DirectPort *)port)->panel->flash, address, bytes, size);
 }
 
+bool needs_optional_devices(const Program *program) {
+  static const char *const names[] = {"edges", "timer0", "timer1", "watchdog",
+                                      "uart",  "spi",    "pwm"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (names_device(program, names[i]))
+      return true;
+  return false;
+}
+
 bool rtl_names_fst(const char *path) {
   const char *ending = path ? strrchr(path, '.') : NULL;
   return ending && !g_ascii_strcasecmp(ending, ".fst");
@@ -56,7 +66,9 @@ Simulator *rtl_start(const RtlOptions *options, SimulatorOptions more, GError **
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error) {
   int waves_errno = 0;
-  Simulator *simulator = rtl_start(options, (SimulatorOptions){.waves_errno = &waves_errno}, error);
+  SimulatorOptions more = {.may_be_bare = !needs_optional_devices(program),
+                           .waves_errno = &waves_errno};
+  Simulator *simulator = rtl_start(options, more, error);
   if (!simulator)
     return false;
   DirectPort direct = {{"the simulated core", direct_write, direct_read, .now = direct_now,

@@ -25,5 +25,8 @@ bool rtl_names_fst(const char *path);
 // Powers a board up. `more` has the options that RtlOptions lacks.
 Simulator *rtl_start(const RtlOptions *options, SimulatorOptions more, GError **error);
 
+// Whether the program names one of those that sim.mk leaves out of the bare model.
+bool needs_optional_devices(const Program *program);
+
 bool rtl_run(const RtlOptions *options, const Program *program, const Rom *rom, Services *services,
              Outcome *outcome, GError **error);

@@ -6,7 +6,8 @@ TAGS ?= 1
 OPTIONAL := $(shell sed -nE 's/^.define OSE_PART_(\w+) +([0-9]+)/\L\1=\2/p' rtl/soc/osecpu_devices.vh)
 bit_of    = $(or $(patsubst $1=%,%,$(filter $1=%,$(OPTIONAL))),$(error WITHOUT: '$1' is not one of \
               $(foreach part,$(OPTIONAL),$(firstword $(subst =, ,$(part))))))
-WITHOUT_BITS := $(shell echo $$((0 $(foreach name,$(WITHOUT),| 1 << $(call bit_of,$(name))))))
+bits_of   = $(shell echo $$((0 $(foreach name,$1,| 1 << $(call bit_of,$(name))))))
+WITHOUT_BITS := $(call bits_of,$(WITHOUT))
 
 include fpga/peripherals.mk
 
@@ -36,24 +37,31 @@ $(GENERATED)/options: always ; $(call remember,$(PERIPHERALS) TAGS=$(TAGS) WITHO
 $(GENERATED)/verilator: always ; $(call remember,$(VERILATOR_ROOT_DIR))
 $(GENERATED)/clock: always ; $(call remember,$(CLOCK_FLAGS))
 
-TRACE_vcd := --trace
-TRACE_fst := --trace-fst
+# The bare model is for programs that name none of these, and so can tell no difference; see
+# needs_optional_devices().
+MODEL_fast := -GWITHOUT=$(WITHOUT_BITS)
+MODEL_bare := -GWITHOUT=$(call bits_of,$(WITHOUT) edges timer0 timer1 watchdog uart spi pwm) -GHAS_UART=0
+MODEL_vcd  := $(MODEL_fast) --trace
+MODEL_fst  := $(MODEL_fast) --trace-fst
 
 # Each model's files are joined into one, which lets the compiler inline across them.
 $(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(GENERATED)/clock $(GENERATED)/verilator
 	@mkdir -p $(@D) && rm -f $(@D)/V$*[._]*
 	@echo "  VERILATE $*"
 	@$(VERILATOR) --cc -O3 --x-assign unique --x-initial unique $(MODEL_STYLE) \
-	  $(TRACE_$*) --prefix V$* --Mdir $(@D) --top-module osecpu_harness \
-	  $(CLOCK_FLAGS:-D%=-G%) -GTAGS=$(TAGS) -GWITHOUT=$(WITHOUT_BITS) $(RTL) $(SIMULATED) >/dev/null
+	  $(MODEL_$*) --prefix V$* --Mdir $(@D) --top-module osecpu_harness \
+	  $(CLOCK_FLAGS:-D%=-G%) -GTAGS=$(TAGS) $(RTL) $(SIMULATED) >/dev/null
 	@cd $(@D) && printf '#include "%s"\n' V$*.cpp V$*_*.cpp >$(@F)
 
-# Verilator's own code is not held to our warnings. Only the fast model is worth optimising, and
-# clang makes it an eighth faster than GCC does.
-$(MODELS)/Vfast.o: private CXX := $(or $(wildcard $(LLVM)/bin/clang++),$(CXX))
+# Verilator's own code is not held to our warnings. Only the models without waves are worth
+# optimising. clang makes them an eighth faster than GCC does, and vectors make them slower.
+MODEL_SPEED := -O1
+$(MODELS)/Vfast.o $(MODELS)/Vbare.o: private CXX := $(or $(wildcard $(LLVM)/bin/clang++),$(CXX))
+$(MODELS)/Vfast.o $(MODELS)/Vbare.o: private MODEL_SPEED := $(CXXFLAGS:-O2=-O3) -fno-tree-vectorize \
+                                                            -fno-tree-slp-vectorize
 $(MODELS)/V%.o: $(MODELS)/V%.joined.cpp $(GENERATED)/compiler
 	@echo "  CXX     $<"
-	@$(CXX) $(CXX_FLAGS) -w $(if $(filter fast,$*),$(CXXFLAGS) -fno-tree-vectorize,-O1) -c $< -o $@
+	@$(CXX) $(CXX_FLAGS) -w $(MODEL_SPEED) -c $< -o $@
 
 $(MODELS)/verilated%o: $(VERILATOR_ROOT_DIR)/include/verilated%cpp $(GENERATED)/compiler \
                        $(GENERATED)/verilator
@@ -70,12 +78,12 @@ $(BUILD)/obj/%.o: %.cpp $(SIM_HEADERS) $(GENERATED)/clock $(GENERATED)/compiler
 	@echo "  CXX     $<"
 	@$(CXX) $(CXX_FLAGS) $(CXXFLAGS) -c $< -o $@
 
-$(BUILD)/obj/sim/harness/verilated.o: $(patsubst %,$(MODELS)/V%.joined.cpp,fast vcd fst)
+$(BUILD)/obj/sim/harness/verilated.o: $(patsubst %,$(MODELS)/V%.joined.cpp,fast bare vcd fst)
 
 SIM_LIBRARY := $(BUILD)/libosecpu-sim.a
 SIM_FLAGS   := -lstdc++ -lz -pthread
 VERILATED   := $(patsubst %,$(MODELS)/%.o,verilated verilated_threads verilated_vcd_c verilated_fst_c \
-                 Vfast Vvcd Vfst) \
+                 Vfast Vbare Vvcd Vfst) \
                $(BUILD)/obj/sim/harness/verilated.o
 
 # A program that is linked with another model first leaves this library's model.o out.

@@ -20,6 +20,7 @@ typedef struct SimulatorOptions {
   int seed;           // of what memories and flip-flops hold at power-on; not 0
   const char *waves;  // a file for every signal while a program runs, or NULL
   bool waves_are_fst; // or else VCD
+  bool may_be_bare;   // the optional devices may be left out, for speed
   void (*on_retire)(void *context, const Retirement *); // or NULL
   void *context;
   Panel *panel;         // or NULL

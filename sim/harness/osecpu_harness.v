@@ -7,6 +7,7 @@
 module osecpu_harness #(
     parameter TAGS      = 1,
     parameter WITHOUT   = 0,
+    parameter HAS_UART  = 1,  // or else `uses_pins` must be low
     parameter CLOCK_KHZ = 48000,
     parameter BAUD      = 3000000
 ) (
@@ -90,12 +91,19 @@ module osecpu_harness #(
     last_watched   <= watched;
   end
 
-  osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) uart (
-      .clk(clk), .power_on(power_on), .rx(rx), .tx(tx), .rx_valid(uart_valid), .rx_byte(uart_byte),
-      .terminal_valid(typed_valid), .terminal_byte(typed_byte),
-      .tx_valid(tx_valid && paced), .tx_byte(tx_byte), .to_terminal(to_terminal),
-      .tx_busy(uart_busy)
-  );
+  generate
+    if (HAS_UART != 0) begin : with_uart
+      osecpu_uart #(.CLOCK_KHZ(CLOCK_KHZ), .BAUD(BAUD)) uart (
+          .clk(clk), .power_on(power_on), .rx(rx), .tx(tx), .rx_valid(uart_valid),
+          .rx_byte(uart_byte), .terminal_valid(typed_valid), .terminal_byte(typed_byte),
+          .tx_valid(tx_valid && paced), .tx_byte(tx_byte), .to_terminal(to_terminal),
+          .tx_busy(uart_busy)
+      );
+    end else begin : without_uart
+      wire unused_line = &{rx, to_terminal};
+      assign {tx, uart_valid, uart_byte, typed_valid, typed_byte, uart_busy} = {1'b1, 19'd0};
+    end
+  endgenerate
 
   osecpu_system #(.TAGS(TAGS), .WITHOUT(WITHOUT), .CLOCK_KHZ(CLOCK_KHZ)) system (
       .clk(clk), .power_on(power_on), .rx_valid(rx_valid), .rx_byte(rx_byte), .tx_valid(tx_valid),

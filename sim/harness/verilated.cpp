@@ -1,3 +1,4 @@
+#include "Vbare.h"
 #include "Vfast.h"
 #include "Vfst.h"
 #include "Vvcd.h"
@@ -11,6 +12,8 @@ static Simulator *recording(const SimulatorOptions &options, std::shared_ptr<Sur
 }
 
 Simulator *verilated_new(const SimulatorOptions &options, std::shared_ptr<Surroundings> around) {
+  if (!options.waves && !options.uses_pins && options.may_be_bare)
+    return new Running<Vbare>(options, std::move(around));
   if (!options.waves)
     return new Running<Vfast>(options, std::move(around));
   return options.waves_are_fst ? recording<Vfst, FstWaves>(options, std::move(around))

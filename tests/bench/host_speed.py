@@ -17,6 +17,8 @@ PREFIX_2F(0); MUL(32, R03, R03, R05); SUB(32, R04, R04, 1); XOR(32, R06, R06, R0
 XOR(32, R03, R03, R02); SMEM(32, R03, SINT32, P06); CMPJNE(R04, 0, again);
 """
 
+WITH_DEVICE = "#include <osecpu_board.h>\nDEVICE(pwm);"
+
 MANY_OBJECTS = """#include <stdlib.h>
 int main(void) {
   void **list = 0, **next;
@@ -46,6 +48,8 @@ def models() -> None:
         rate = report["cycles"] / cost.cpu / 1e6
         row(f"--model {model}, in millions a second",
             f"{rate:.1f} cycles, {rate * words_a_cycle:.1f} words")
+    report, cost = simulate(scratch("loop.oas", WITH_DEVICE + LOOP % 1_500_000), tries=3)
+    row("--model rtl, for a program with devices", f"{report['cycles'] / cost.cpu / 1e6:.1f} cycles")
     report, cost = simulate(scratch("loop.oas", LOOP % 20_000_000), "vm", tries=3)
     row("--model vm, in millions a second", f"{report['cycles'] / cost.cpu / 1e6:.0f} instructions")
 

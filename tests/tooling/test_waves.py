@@ -21,6 +21,14 @@ def clock_edges(vcd):
     return edges
 
 
+def test_the_bare_model_takes_the_same_cycles_as_the_whole_one(tmp_path):
+    (tmp_path / "a.c").write_text("""volatile int sink; int main(void) {
+        for (int i = 0; i < 60; i++) if (i < 9 ? sink : i > 30) sink = i / 7; }""")
+    bare, whole = (simulate(tmp_path / "a.c", "rtl", *options).report["cycles"]
+                   for options in ([], ["--waves", tmp_path / "a.fst"]))
+    assert bare == whole
+
+
 @pytest.mark.parametrize("name", ["a.vcd", "a.fst"])
 def test_waves_cover_the_run_at_the_clocks_rate(name, tmp_path):
     cycles = simulate(HELLO, "rtl", "--waves", tmp_path / name).report["cycles"]
