@@ -2,8 +2,8 @@
 import importlib
 import sys
 
-PARTS = ["host_speed", "core_cycles", "firmware", "paging", "bytecode", "c_programs", "library",
-         "levels", "mathematics", "growth"]
+PARTS = ["host_speed", "core_cycles", "firmware", "interfaces", "paging", "bytecode", "c_programs",
+         "library", "levels", "mathematics", "growth"]
 
 for name in sys.argv[1:] or PARTS:
     part = importlib.import_module(name)

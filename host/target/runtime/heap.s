@@ -120,10 +120,37 @@ routine release_block, back0 takes t4, t5 spoils t4, t6, t7
 1:      LIST_BLOCK(t5, t4, t6, t7)
         jump back0
 
-// Lists each run of free blocks as one, and gives the last back to the stack.
+// Lists each run of free blocks as one, and gives the last back to the stack. In a full heap that
+// seldom changes anything, which the lists show sooner than a walk through all blocks. w0 is 0 if
+// there is a free block that no list has, or this is the first merge.
 routine merge, back0 spoils t6, t7, t10..t13, w0
+        lw w0, root, AT_MERGE_AFTER
         hook give_up_empty_shelves
 shelves_given_up:
+        advance t10, root, LARGEST_SMALL_BLOCK
+        beq w0, 0, merge_all, UNLIKELY
+check_list:
+        lw t6, t10, AT_LOCAL_LISTS
+        lw t11, t10, AT_FREE_LISTS
+        advance t10, t10, -BLOCK_ALIGNMENT
+        bne t6, 0, merge_all, UNLIKELY
+        beq t11, 0, list_checked, LIKELY
+1:      advance t7, root, t11
+        lw t12, t7, 0
+        add t12, t12, t11
+        lw t11, t7, NEXT_FREE
+        beq t12, heap_end, merge_all, UNLIKELY
+        lw t12, root, t12, 0
+        NUMBER_OF(t7, t12)
+        and t12, t12, OWNER_BITS
+        or t12, t12, t7
+        beq t12, 0, merge_all, UNLIKELY
+        bne t11, 0, 1b
+list_checked:
+        bgeu t10, root, check_list
+        sw zero, root, AT_FREED
+        jump fence_stack
+merge_all:
         advance t6, root, LARGEST_SMALL_BLOCK + AT_LOCAL_LISTS - AT_FREE_LISTS
 1:      sw zero, t6, AT_FREE_LISTS
         advance t6, t6, -4

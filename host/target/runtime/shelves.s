@@ -130,6 +130,7 @@ next_shelf:
         lw t7, root, AT_RETIRED_SLOTS
         FIND_LISTING(t12)
         sw t6, shelf, -SHELF_BIAS
+        li w0, 0
         li t6, RETIRED
         or t7, t7, 1
         sh t6, t12, LISTING

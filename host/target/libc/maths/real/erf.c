@@ -1,13 +1,29 @@
 #include "../real.h"
 
-// Taylor's series, below 1/2.
+// Taylor's series, below 1.
 static Extended small_erf(Extended x) {
-  static const Mantissa terms[] = {
-      ALL_ONES / 3,       ALL_ONES / 10,       ALL_ONES / 42,        ALL_ONES / 216,
-      ALL_ONES / 1320,    ALL_ONES / 9360,     ALL_ONES / 75600,     ALL_ONES / 685440,
-      ALL_ONES / 6894720, ALL_ONES / 76204800, ALL_ONES / 918086400, ALL_ONES / 11975040000};
+  static const Mantissa terms[] = {ALL_ONES / 3,
+                                   ALL_ONES / 10,
+                                   ALL_ONES / 42,
+                                   ALL_ONES / 216,
+                                   ALL_ONES / 1320,
+                                   ALL_ONES / 9360,
+                                   ALL_ONES / 75600,
+                                   ALL_ONES / 685440,
+                                   ALL_ONES / 6894720,
+                                   ALL_ONES / 76204800,
+                                   ALL_ONES / 918086400,
+                                   ALL_ONES / 11975040000,
+                                   ALL_ONES / 168129561600,
+                                   ALL_ONES / 2528170444800,
+                                   ALL_ONES / 40537905408000,
+                                   ALL_ONES / 690452066304000,
+                                   ALL_ONES / 12449059983360000,
+                                   ALL_ONES / 236887827111936000,
+                                   ALL_ONES / 4744158915944448000};
   Mantissa size = fraction_of(x);
-  return multiply(adjusted(x, series(times(size, size), terms, BITS * 3 / 16, 1, true), true),
+  int count = x.exponent < 0 ? BITS * 3 / 16 : BITS / 4 + 3;
+  return multiply(adjusted(x, series(times(size, size), terms, count, 1, true), true),
                   CONSTANT(0x906EBA8214DB688D, 0x71D48A7F6BFEC344, 1)); // 2 / sqrt(pi)
 }
 
@@ -44,7 +60,7 @@ Real NAME(erf)(Real x) {
   if (size_of(x) > size_of(6))
     return signbit(x) ? -1 : 1;
   Extended wide = widen(x);
-  return narrow(wide.exponent < 0
+  return narrow(wide.exponent < 1
                     ? small_erf(wide)
                     : with_sign(subtract(ONE, large_erfc(magnitude(wide))), wide.is_negative));
 }
