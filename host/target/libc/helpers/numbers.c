@@ -103,11 +103,20 @@ INLINED static uint64_t to_real(uint64_t number, bool is_signed, int digits, int
                                                                        << (width - 1);
 }
 
+// The runtime converts these more quickly.
+static bool is_short(uint64_t number) {
+  return !__for_size && LIKELY(number <= INT32_MAX);
+}
+
 double __helper_to_double(uint64_t number, int is_signed) {
+  if (is_short(number))
+    return (int32_t)number;
   return (Double){.bits = to_real(number, is_signed, 53, 64, 1023)}.real;
 }
 
 float __helper_to_float(uint64_t number, int is_signed) {
+  if (is_short(number))
+    return (float)(int32_t)number;
   return (Single){.bits = to_real(number, is_signed, 24, 32, 127)}.real;
 }
 
