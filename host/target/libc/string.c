@@ -156,7 +156,7 @@ char *strstr(const char *text, const char *part) {
 
 // A run of more than a few characters repays a table, with a bit for each.
 size_t strspn(const char *text, const char *set) {
-  enum { SHORT_RUN = 3 };
+  enum { SHORT_RUN = 6 };
   size_t length = 0;
   NOT_UNROLLED for (; __for_size || length < SHORT_RUN;
                     length++) if (LIKELY(!text[length] ||

@@ -16,7 +16,7 @@ static bool is_aligned(const void *pointer) {
     _Pragma("unroll") for (int i = 0; i < (count); i++)((Unit *)(to))[i] = held[i];                \
   } while (0)
 
-// The loops are unrolled by hand, and not at all in a program that is built for size.
+// The loops are unrolled by hand, and hardly at all in a program that is built for size.
 #define REPEAT_UNTIL(end) NOT_UNROLLED for (const char *const stop = end; to != stop;)
 #define UP(Unit, count)                                                                            \
   ({                                                                                               \
@@ -61,7 +61,8 @@ void __helper_copy(char *to, const char *from, size_t size) {
     NOT_UNROLLED for (; !is_aligned(to) && size; size--) UP(char, 1);
   }
   if (__for_size) {
-    REPEAT_UNTIL(to + (size & -4)) UP(Word, 1);
+    REPEAT_UNTIL(to + (size & -16)) UP(Word, 4);
+    REPEAT_UNTIL(to + (size & 12)) UP(Word, 1);
     REPEAT_UNTIL(to + (size & 3)) UP(char, 1);
     return;
   }

@@ -9,11 +9,11 @@
 
 // A function that cannot call itself may keep small locals for good, as globals. A handler or a
 // thread starts from a pointer, and so has its own copies of those that it can reach.
-enum { LARGEST_STATIC = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
+enum { SMALL_LOCAL = 256, STATIC_BYTES = 3072, STATIC_OBJECTS = 48 };
 // Each thread has its own copies.
 enum { THREADS_STATIC_BYTES = 256, THREADS_STATIC_OBJECTS = 4 };
-// Of what those leave, pools may have so much.
-enum { POOLED_BYTES = 2048, POOLED_OBJECTS = 32 };
+// What the small ones leave is for some larger ones, and for pools.
+enum { LARGEST_STATIC = 1024, KEPT_FOR_POOLS = 1024, POOLED_BYTES = 2048, POOLED_OBJECTS = 32 };
 
 typedef struct {
   Editor *editor;
@@ -68,8 +68,8 @@ static void make_static(Placer *p, Value local, int64_t size) {
 // A trap that is caught would not give back what it took, and each thread would need its own.
 static bool may_use_reserve(const Editor *editor, Value local) {
   int64_t size = object_size(editor->layout, local);
-  return !editor->traits.recovers && !editor->traits.has_threads && size &&
-         size <= LARGEST_STATIC && LLVMGetAlignment(local) <= 4;
+  return !editor->traits.recovers && !editor->traits.has_threads && size && size <= SMALL_LOCAL &&
+         LLVMGetAlignment(local) <= 4;
 }
 
 static bool may_use_pool(const Placer *p, Value local) {
@@ -141,25 +141,44 @@ static void place_in_arena(Editor *editor, Value function, Regions *regions,
   made_free(made);
 }
 
-static void place_locals(Placer *p, Value function) {
-  Editor *editor = p->editor;
+static GPtrArray *find_outside_frame(const Editor *editor, Value function) {
+  GPtrArray *locals = g_ptr_array_new();
   int64_t frame_bytes = 0;
-  g_autoptr(GPtrArray) objects = g_ptr_array_new();
-  g_autoptr(GPtrArray) proved = g_ptr_array_new();
   EACH_INSTRUCTION (in, function) {
     int64_t size = object_size(editor->layout, in);
-    if (size < 0)
-      continue;
-    if (frame_bytes + size <= FRAME_LOCALS && is_used_plainly(editor->layout, in, size))
+    if (size >= 0 && frame_bytes + size <= FRAME_LOCALS &&
+        is_used_plainly(editor->layout, in, size))
       frame_bytes += size;
-    else if (MAX(size, LLVMGetAlignment(in)) <= LARGEST_STATIC &&
-             (arguments_are_brief(editor, in) || !call_graph_reenters(p->calls, function)) &&
-             size <= p->bytes_left && p->objects_left > 0)
-      make_static(p, in, size);
-    else if (may_use_reserve(editor, in) && reach_of(editor, p->pointed, in) == REACH_PROVED)
-      g_ptr_array_add(proved, in);
-    else
-      g_ptr_array_add(objects, in);
+    else if (size >= 0)
+      g_ptr_array_add(locals, in);
+  }
+  return locals;
+}
+
+static void place_statics(Placer *p, int64_t largest, int64_t bytes_kept) {
+  EACH_FUNCTION (function, p->editor->module) {
+    g_autoptr(GPtrArray) locals = find_outside_frame(p->editor, function);
+    for (guint i = 0; i < locals->len; i++) {
+      Value local = locals->pdata[i];
+      int64_t size = object_size(p->editor->layout, local);
+      if (size <= MIN(largest, p->bytes_left - bytes_kept) && p->objects_left > 0 &&
+          LLVMGetAlignment(local) <= SMALL_LOCAL &&
+          (arguments_are_brief(p->editor, local) || !call_graph_reenters(p->calls, function)))
+        make_static(p, local, size);
+    }
+  }
+}
+
+static void place_others(Placer *p, Value function) {
+  Editor *editor = p->editor;
+  g_autoptr(GPtrArray) locals = find_outside_frame(editor, function);
+  g_autoptr(GPtrArray) objects = g_ptr_array_new();
+  g_autoptr(GPtrArray) proved = g_ptr_array_new();
+  for (guint i = 0; i < locals->len; i++) {
+    Value local = locals->pdata[i];
+    bool is_proved =
+        may_use_reserve(editor, local) && reach_of(editor, p->pointed, local) == REACH_PROVED;
+    g_ptr_array_add(is_proved ? proved : objects, local);
   }
   g_autoptr(Regions) regions = objects->len || proved->len ? regions_new(function) : NULL;
   if (objects->len)
@@ -179,8 +198,10 @@ void locals_place_rest(Editor *editor) {
                    has_threads ? THREADS_STATIC_BYTES : STATIC_BYTES,
                    has_threads ? THREADS_STATIC_OBJECTS : STATIC_OBJECTS,
                    pooled};
+  place_statics(&placer, SMALL_LOCAL, 0);
+  place_statics(&placer, LARGEST_STATIC, KEPT_FOR_POOLS);
   EACH_FUNCTION (function, editor->module)
-    place_locals(&placer, function);
+    place_others(&placer, function);
   reserve_from_pools(editor, pooled, MIN(placer.bytes_left, POOLED_BYTES),
                      MIN(placer.objects_left, POOLED_OBJECTS));
   EACH_FUNCTION (function, editor->module)
