@@ -55,10 +55,10 @@ $(MODELS)/V%.joined.cpp: $(RTL_FILES) $(SIMULATED) $(GENERATED)/clock $(GENERATE
 
 # Verilator's own code is not held to our warnings. Only the models without waves are worth
 # optimising. clang makes them an eighth faster than GCC does, and vectors make them slower.
+OPTIMISED   := $(MODELS)/Vfast.o $(MODELS)/Vbare.o
 MODEL_SPEED := -O1
-$(MODELS)/Vfast.o $(MODELS)/Vbare.o: private CXX := $(or $(wildcard $(LLVM)/bin/clang++),$(CXX))
-$(MODELS)/Vfast.o $(MODELS)/Vbare.o: private MODEL_SPEED := $(CXXFLAGS:-O2=-O3) -fno-tree-vectorize \
-                                                            -fno-tree-slp-vectorize
+$(OPTIMISED): private CXX := $(or $(wildcard $(LLVM)/bin/clang++),$(CXX))
+$(OPTIMISED): private MODEL_SPEED := $(CXXFLAGS:-O2=-O3) -fno-tree-vectorize -fno-tree-slp-vectorize
 $(MODELS)/V%.o: $(MODELS)/V%.joined.cpp $(GENERATED)/compiler
 	@echo "  CXX     $<"
 	@$(CXX) $(CXX_FLAGS) -w $(MODEL_SPEED) -c $< -o $@

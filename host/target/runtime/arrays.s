@@ -7,8 +7,8 @@
 // What array_arguments does, for a few elements of a type that takes a word. Its code is in t2.
 #define FEW_WORDS(otherwise) \
   move t1, arg0; move t3, arg1; bgeu t1, AT_FILE_BYTES - AT_TYPE_CODES, otherwise, UNLIKELY; \
-  advance t1, root, t1; lbu t2, t1, AT_TYPE_CODES; bgeu t3, 31, otherwise, UNLIKELY; sll t3, t3, 2; \
-  bltu t2, TYPE_CODE(2, 0, 0), otherwise, UNLIKELY
+  advance t1, root, t1; lbu t2, t1, AT_TYPE_CODES; bgeu t3, 31, otherwise, UNLIKELY; \
+  sll t3, t3, 2; bltu t2, TYPE_CODE(2, 0, 0), otherwise, UNLIKELY
 
 // These give the pointer in arg0. The translator's code pushes a stack array's pointer.
 entry gate_malloc

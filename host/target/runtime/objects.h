@@ -27,10 +27,10 @@
   8: ADDRESS_OF(t5, t0); or t1, t0, zero; sub t5, t5, first_object; advance t7, root, t5; \
   sw t1, t7, 0; 9: leave site
 
-// Takes the pointer in t0. The bounds lead to the block's header, and only the pointer that made the
-// block equals that. The bounds of a descriptor that is free, or is not the heap's, lead out of the
-// heap; a device's might not, but it has the last generation. Gives the block in t5 and t7, and in
-// the address bits of t4 the object's size, plus what rounds that up to the block's.
+// Takes the pointer in t0. The bounds lead to the block's header, and only the pointer that made
+// the block equals that. The bounds of a descriptor that is free, or is not the heap's, lead out of
+// the heap; a device's might not, but it has the last generation. Gives the block in t5 and t7, and
+// in the address bits of t4 the object's size, plus what rounds that up to the block's.
 #define FIND_MARKED_BLOCK(otherwise) \
   get_bounds t6, t0; get_tag t4, t0; bgeu t0, last_generation, otherwise, UNLIKELY; \
   sub t6, bounds_key, t6; sra t5, t6, NAME_BITS; bne t4, pointer_tag, otherwise, UNLIKELY; \

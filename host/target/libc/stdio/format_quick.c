@@ -62,6 +62,7 @@ va_list __format_quickly(FILE *file, const char *whole_text, int *done, va_list 
   char *const limit = start + (room < MOST_ROOM ? room : MOST_ROOM);
   char *const digits_end = file->format.digits + sizeof file->format.digits;
   const unsigned char *text = (const unsigned char *)whole_text + *done;
+  va_list others = arguments; // than those of the conversions that are done
   for (;;) {
     unsigned c = *text;
     for (; c != '%'; c = *++text) {
@@ -87,14 +88,13 @@ va_list __format_quickly(FILE *file, const char *whole_text, int *done, va_list 
         break;
     }
 
-    va_list rest = arguments;
     char *first = digits_end;
     const char *body, *end = digits_end;
     bool is_negative = false;
     if (LIKELY(c == 'd') || c == 'u') {
-      uint32_t low = va_arg(rest, uint32_t);
+      uint32_t low = va_arg(arguments, uint32_t);
       if (UNLIKELY(is_long)) {
-        uint64_t value = (uint64_t)va_arg(rest, uint32_t) << 32 | low;
+        uint64_t value = (uint64_t)va_arg(arguments, uint32_t) << 32 | low;
         if ((is_negative = c == 'd' && value >> 63))
           value = -value;
         for (; value >> 32; value /= BILLION)
@@ -105,15 +105,15 @@ va_list __format_quickly(FILE *file, const char *whole_text, int *done, va_list 
       }
       body = decimal(low, first);
     } else if (c == 's' && LIKELY(flag != '0')) {
-      body = va_arg(rest, const char *);
+      body = va_arg(arguments, const char *);
       end = body + strlen(body);
     } else if ((c | 0x20) == 'x') {
-      body = hexadecimal(va_arg(rest, uint32_t), (int)c, first);
+      body = hexadecimal(va_arg(arguments, uint32_t), (int)c, first);
     } else if (c == 'c' && LIKELY(flag != '0')) {
-      *--first = (char)va_arg(rest, int);
+      *--first = (char)va_arg(arguments, int);
       body = first;
     } else if (__prints_reals && c == 'f') {
-      uint32_t low = va_arg(rest, uint32_t), high = va_arg(rest, uint32_t);
+      uint32_t low = va_arg(arguments, uint32_t), high = va_arg(arguments, uint32_t);
       if (UNLIKELY(!is_plain_real(high, low)))
         break;
       Fixed fixed = fixed_of(high, low, places);
@@ -142,11 +142,11 @@ va_list __format_quickly(FILE *file, const char *whole_text, int *done, va_list 
     to = __copy_text(to, body, end);
     if (UNLIKELY(spare > 0))
       to = repeated(to, ' ', spare);
-    text = at, arguments = rest;
+    text = at, others = arguments;
   }
 stop:
   file->held += to - start;
   file->format.written += to - start;
   *done = (const char *)text - whole_text;
-  return arguments;
+  return others;
 }

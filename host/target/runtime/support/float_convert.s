@@ -6,8 +6,8 @@
 
 #define REBIAS (1023 - 127)
 
-// Takes an integer in a_high. Unless that is 0, gives its magnitude in x with the leading bit in bit
-// 31, and in z the float's sign and its exponent less one.
+// Takes an integer in a_high. Unless that is 0, gives its magnitude in x with the leading bit in
+// bit 31, and in z the float's sign and its exponent less one.
 #define NORMALIZE_INTEGER(bias, fraction_bits, is_zero) \
   sra sign, a_high, 31; beq a_high, 0, is_zero, UNLIKELY; xor x, a_high, sign; sub x, x, sign; \
   and z, sign, 2 * (bias + 1); add z, z, bias + 30; NORMALIZE(x, z, y); \

@@ -17,11 +17,12 @@
 #define DOUBLE_MASK (-1 << 20)
 
 // Gives 0 in `unusual` for the two highest exponents, and for the lowest, up to `least` - 3.
-#define TEST_EXPONENT(infinite, least) add unusual, exponent, 2; and unusual, unusual, infinite & -least
+#define TEST_EXPONENT(infinite, least) \
+  add unusual, exponent, 2; and unusual, unusual, infinite & -least
 
-// Takes both heads. Gives the product's in `head`, with its exponent less one, if each exponent lies
-// in the three eighths of the range that start at its first quarter. One constant both takes away
-// half of the bias and is the limit.
+// Takes both heads. Gives the product's in `head`, with its exponent less one, if each exponent
+// lies in the three eighths of the range that follow its first quarter. One constant both takes
+// away half of the bias and is the limit.
 #define ADD_HEADS(fraction_bits, otherwise) \
   li count, (3 << 29) - (1 << fraction_bits); add head, head, count; \
   add other_head, other_head, count; add y, head, head; bgeu y, count, otherwise, UNLIKELY; \

@@ -1,4 +1,5 @@
-// C's sum of doubles. The larger is in a, less twice its leading bit; the smaller is in b and `rest`.
+// C's sum of doubles. The larger is in a, less twice its leading bit. The smaller is in b
+// and `rest`.
 #include "quick.h"
 
         uses double

@@ -1,6 +1,6 @@
 // Division of singles. A line gives the reciprocal, too small by a part e of at most 1/9. Three
-// steps of Goldschmidt's method leave e^8, so the quotient's 25 bits are at most 1 too small, and the
-// remainder corrects that.
+// steps of Goldschmidt's method leave e^8, so the quotient's 25 bits are at most 1 too small, and
+// the remainder corrects that.
 #include "floats.h"
 
         uses single

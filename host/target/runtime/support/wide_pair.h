@@ -1,6 +1,6 @@
-// Products, shifts and divisions of at most 64 bits, which need no digits in memory. arg0 and X30 are
-// the low and high words of one source, and arg1 and X31 those of the other, or the count. arg2 is
-// the mode, with no width. The result's high word comes back in arg0, and its low word in arg1.
+// Products, shifts and divisions of at most 64 bits, which need no digits in memory. arg0 and X30
+// are the low and high words of one source, and arg1 and X31 those of the other, or the count. arg2
+// is the mode, with no width. The result's high word comes back in arg0, and its low word in arg1.
 #pragma once
 
 #include "../wide.h"

@@ -1,5 +1,5 @@
-// Quotients and remainders of pairs. The low word of the quotient is estimated from the divisor's top
-// 32 bits, never too high, and the remainder corrects it.
+// Quotients and remainders of pairs. The low word of the quotient is estimated from the divisor's
+// top 32 bits, never too high, and the remainder corrects it.
 #include "wide_pair.h"
 
         uses wide_pair
