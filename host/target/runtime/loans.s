@@ -14,11 +14,9 @@
 entry gate_lend
         hook lend_constant
 lend_memory:
-        li t3, LOAN_BYTES - LOCAL_OVERHEAD
-        call back0, admit_local
         move t1, R30
         move t3, R31
-        beq t3, 0, name_loan
+        beq t3, 0, admit_loan
         bltu t1, last_generation, 1f, LIKELY
         NUMBER_OF(t0, t1)
         li t2, DEAD_POINTER >> OSE_ADDRESS_BITS & (1 << NAME_BITS) - 1
@@ -30,6 +28,10 @@ lend_memory:
         bne t2, 0, trap_at_site, UNLIKELY
         advance t1, t1, t3
         lbu t0, t1, -1
+admit_loan:
+        li t3, LOAN_BYTES - LOCAL_OVERHEAD
+        call back0, admit_local
+        move t3, R31
 
 // A loan may die before it is released, and a sweep must not revive its descriptor in between.
 name_loan:
