@@ -49,7 +49,7 @@ def models() -> None:
         row(f"--model {model}, in millions a second",
             f"{rate:.1f} cycles, {rate * words_a_cycle:.1f} words")
     report, cost = simulate(scratch("loop.oas", WITH_DEVICE + LOOP % 1_500_000), tries=3)
-    row("--model rtl, with devices", f"{report['cycles'] / cost.cpu / 1e6:.1f} cycles")
+    row("--model rtl, with optional devices", f"{report['cycles'] / cost.cpu / 1e6:.1f} cycles")
     report, cost = simulate(scratch("loop.oas", LOOP % 20_000_000), "vm", tries=3)
     row("--model vm, in millions a second", f"{report['cycles'] / cost.cpu / 1e6:.0f} instructions")
 

@@ -22,8 +22,9 @@ def clock_edges(vcd):
 
 
 def test_the_bare_model_takes_the_same_cycles_as_the_whole_one(tmp_path):
-    (tmp_path / "a.c").write_text("""volatile int sink; int main(void) {
-        for (int i = 0; i < 60; i++) if (i < 9 ? sink : i > 30) sink = i / 7; }""")
+    (tmp_path / "a.c").write_text("""#include <stdio.h>
+        char text[20];
+        int main(void) { for (volatile int i = 0; i < 4; i++) sprintf(text, "%-3u %x", i, i); }""")
     bare, whole = (simulate(tmp_path / "a.c", "rtl", *options).report["cycles"]
                    for options in ([], ["--waves", tmp_path / "a.fst"]))
     assert bare == whole
