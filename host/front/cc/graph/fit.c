@@ -22,8 +22,11 @@ static void fit_access(Graph *graph, Node *access) {
     access->in[0] = address = address->in[0];
   }
   const Loop *loop = access->block->loop;
-  if (access->kind != N_LOAD || !is_indexed(address) || is_shared || address->uses > 1 ||
-      address->block->loop != loop)
+  if (access->kind != N_LOAD || !is_indexed(address) || address->block->loop != loop)
+    return;
+  // In `a[i]++` the store needs the address, but the load need not wait for it.
+  bool would_wait = address->mode && address->block == access->block && !access->value;
+  if ((is_shared || address->uses > 1) && !would_wait)
     return;
   if (access->value && (!loop || loop_holds(loop, address->in[0]->block)))
     return;
