@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #define OPAQUE __attribute__((noinline))
 
@@ -58,6 +59,17 @@ OPAQUE static void columns(const int16_t *cells, int width, int rows) {
   add(total);
 }
 
+OPAQUE static void shuffle(unsigned char *from, unsigned char *to) {
+  uint32_t word;
+  uint64_t pair;
+  memcpy(&word, from, sizeof word);
+  memcpy(&pair, to, sizeof pair);
+  pair = pair * 3 + word;
+  memcpy(to, &word, sizeof word);
+  memcpy(from, &pair, sizeof pair);
+  add(pair);
+}
+
 static jmp_buf back;
 
 OPAQUE static unsigned descend(unsigned a, unsigned b, unsigned depth) {
@@ -85,6 +97,7 @@ int main(void) {
     overwrite(words, words + n % 2, (unsigned char *)(words + n / 2 % 2));
     add(words[0] + 3 * words[1] + 5 * words[2]);
     cells[n] = (int16_t)x;
+    shuffle((unsigned char *)words + n % 5, (unsigned char *)cells + n);
     columns(cells, (int)(1 + n % 7), (int)(n % 11));
     if (!setjmp(back))
       add(descend(x, n, 3));

@@ -6,6 +6,11 @@
 
 enum { DEEPEST_CONDITION = 6, FARTHEST_PARTNER = 12 };
 
+void jump_to(Selector *s, Block *to) {
+  node_add(s->graph, N_JUMP, 0, NULL);
+  block_connect(s->graph->at, to);
+}
+
 void branch(Selector *s, Test test, Block *yes, Block *no, double taken) {
   test = test_for_branch(s->graph, test);
   node_add(s->graph, N_BRANCH, 2, (Node *[]){test.a, test.b})->mode = test.condition;
@@ -41,8 +46,7 @@ Words choose_by_branch(Selector *s, Node *truth, Words yes, Words no) {
   branch_on(s, truth, ways[0], ways[1], 0);
   for (int way = 0; way < 2; way++) {
     graph->at = ways[way];
-    node_add(graph, N_JUMP, 0, NULL);
-    block_connect(ways[way], join);
+    jump_to(s, join);
   }
   graph->at = join;
   for (int i = 0; i < yes.count; i++)

@@ -5,6 +5,7 @@
 #include "front/cc/select/selector.h"
 
 // Each ends the present block. `taken` is the probability of `yes`, or 0 if that is not known.
+void jump_to(Selector *s, Block *to);
 void branch(Selector *s, Test test, Block *yes, Block *no, double taken);
 void branch_on(Selector *s, Node *truth, Block *yes, Block *no, double taken);
 

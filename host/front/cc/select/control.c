@@ -98,8 +98,7 @@ static void jump(Selector *s, LLVMBasicBlockRef to) {
     for (int i = 0; phis && i < words.count; i++)
       phis[i]->in[phis[i]->count++] = words.word[i];
   }
-  node_add(s->graph, N_JUMP, 0, NULL);
-  block_connect(s->graph->at, block_for(s, to));
+  jump_to(s, block_for(s, to));
 }
 
 // A new block that leads to `to`.

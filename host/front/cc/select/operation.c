@@ -6,6 +6,7 @@
 #include "front/cc/select/integer.h"
 #include "front/cc/select/memory.h"
 #include "front/cc/select/real.h"
+#include "front/cc/select/unaligned.h"
 #include "front/cc/select/value.h"
 #include <string.h>
 
@@ -74,7 +75,8 @@ Words select_operation(Selector *s, Value value) {
   case LLVMInsertValue: return select_part(s, value);
   case LLVMGetElementPtr: return select_address(s, value);
   case LLVMLoad: return select_load(s, value);
-  case LLVMCall: return select_call(s, value);
+  case LLVMCall:
+    return moves_unaligned_word(s, value) ? select_unaligned_word(s, value) : select_call(s, value);
   default: return unsupported(s, "this operation");
   }
 }
