@@ -199,8 +199,8 @@ static void place(Allocator *allocator, LiveRange *range, Registers taken) {
   range->is_saved = range->reg != NO_REGISTER && occupy(allocator, range);
   double writes =
       range->writes * (range->is_variable && !allocation->graph->is_for_size ? DOUBT : 1);
-  range->is_saved_early =
-      range->is_saved && writes <= reloads(allocator, range, range->reg) + SLACK;
+  double losses = range->is_saved ? reloads(allocator, range, range->reg) : 0;
+  range->is_saved_early = range->is_saved && writes <= losses + MIN(SLACK, losses / 2);
   if (!range->recipe && (range->is_saved || range->reg == NO_REGISTER))
     range->offset = -(allocation->frame_bytes += 4);
 }
