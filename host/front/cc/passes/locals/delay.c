@@ -3,13 +3,13 @@
 // Whether another object is made on the way from this one to the region.
 static bool is_overtaken(const Regions *regions, Value object, LLVMBasicBlockRef start) {
   LLVMBasicBlockRef first = LLVMGetInstructionParent(object);
-  EACH_BLOCK (block, function_of(object))
-    if (block != start && region_contains(regions, first, block) &&
-        region_contains(regions, block, start))
-      EACH_IN(Value, in, block == first ? object : LLVMGetFirstInstruction(block),
-              LLVMGetNextInstruction)
-  if (in != object && adds_to_objects(in))
-    return true;
+  for (LLVMBasicBlockRef block = start; block != first;) {
+    block = region_around(regions, block);
+    EACH_IN (Value, in, block == first ? object : LLVMGetFirstInstruction(block),
+             LLVMGetNextInstruction)
+      if (in != object && adds_to_objects(in))
+        return true;
+  }
   return false;
 }
 

@@ -6,6 +6,8 @@ typedef struct {
   Block block;
   int parent;     // the smallest region around this one
   int loop_start; // the highest number that a jump leads back to from here or beyond, or 0
+  int loop_end;   // the highest number from which a jump leads back here, or 0
+  int rank, size; // it and the regions inside it have `size` ranks, from its own on
 } Region;
 
 // Blocks are numbered from 1, in reverse postorder. One that nothing reaches has 0.
@@ -54,11 +56,28 @@ static int around_both(const Regions *regions, int a, int b) {
 
 static bool note_jump(Regions *regions, int from, int to) {
   Region *target = &regions->all[to];
-  for (int number = from; number >= to && regions->all[number].loop_start < to; number--)
-    regions->all[number].loop_start = to;
+  if (from >= to)
+    target->loop_end = MAX(target->loop_end, from);
   int before = target->parent;
   target->parent = around_both(regions, before, from);
   return target->parent != before;
+}
+
+static void find_loop_starts(Region *all, int first, int last) {
+  for (int number = first, start = 0; number <= last; number++) {
+    while (start && all[start].loop_end < number)
+      start = start > first ? all[start - 1].loop_start : 0;
+    all[number].loop_start = start = all[number].loop_end ? number : start;
+  }
+}
+
+static void rank_regions(Region *all, int first, int last) {
+  for (int number = last; number >= first; number--) {
+    all[number].rank = 1 + all[all[number].parent].size; // among its parent's, so far
+    all[all[number].parent].size += ++all[number].size;
+  }
+  for (int number = first; number <= last; number++)
+    all[number].rank += all[all[number].parent].rank;
 }
 
 // Where longjmp or a computed goto leads, no instruction can be put on the way.
@@ -84,6 +103,8 @@ Regions *regions_new(Value function) {
         changes |= note_jump(regions, from,
                              region_number(regions, successor(regions->all[from].block, i)));
   }
+  find_loop_starts(regions->all, first, last);
+  rank_regions(regions->all, first, last);
   return regions;
 }
 
@@ -94,8 +115,14 @@ void regions_free(Regions *regions) {
 }
 
 bool region_contains(const Regions *regions, Block start, Block block) {
-  int outer = region_number(regions, start), inner = region_number(regions, block);
-  return inner && around_both(regions, outer, inner) == outer;
+  const Region *outer = &regions->all[region_number(regions, start)],
+               *inner = &regions->all[region_number(regions, block)];
+  return outer->block && inner->block && inner->rank >= outer->rank &&
+         inner->rank < outer->rank + outer->size;
+}
+
+Block region_around(const Regions *regions, Block start) {
+  return regions->all[regions->all[region_number(regions, start)].parent].block;
 }
 
 static int around_use(const Regions *regions, int number, Value user, Value value) {
@@ -142,9 +169,9 @@ static Value split_way(Regions *regions, Editor *editor, Block from, Block to) {
   for (unsigned i = 0; i < successors_of(from); i++)
     if (successor(from, i) == to)
       LLVMSetSuccessor(last, i, way);
-  EACH_IN(Value, in, LLVMIsAPHINode(LLVMGetFirstInstruction(to)), LLVMGetNextInstruction)
-  if (LLVMIsAPHINode(in))
-    rename_way_in(editor, in, from, way);
+  EACH_IN (Value, in, LLVMIsAPHINode(LLVMGetFirstInstruction(to)), LLVMGetNextInstruction)
+    if (LLVMIsAPHINode(in))
+      rename_way_in(editor, in, from, way);
   edit_before(editor, last);
   LLVMPositionBuilderAtEnd(editor->builder, way);
   return LLVMBuildBr(editor->builder, to);
@@ -152,9 +179,15 @@ static Value split_way(Regions *regions, Editor *editor, Block from, Block to) {
 
 GPtrArray *region_exits(Regions *regions, Editor *editor, Block start) {
   g_autoptr(GPtrArray) blocks = g_ptr_array_new();
-  EACH_BLOCK (block, LLVMGetBasicBlockParent(start))
-    if (region_contains(regions, start, block))
-      g_ptr_array_add(blocks, block);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_ptr_array_add(blocks, start);
+  g_hash_table_add(seen, start);
+  for (guint i = 0; i < blocks->len; i++)
+    for (unsigned k = 0; k < successors_of(blocks->pdata[i]); k++) {
+      Block next = successor(blocks->pdata[i], k);
+      if (region_contains(regions, start, next) && g_hash_table_add(seen, next))
+        g_ptr_array_add(blocks, next);
+    }
   GPtrArray *exits = g_ptr_array_new();
   for (guint i = 0; i < blocks->len; i++) {
     Block block = blocks->pdata[i];

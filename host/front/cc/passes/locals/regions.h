@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_free)
 // A region's is higher than those of the regions around it.
 int region_number(const Regions *regions, LLVMBasicBlockRef start);
 bool region_contains(const Regions *regions, LLVMBasicBlockRef start, LLVMBasicBlockRef block);
+LLVMBasicBlockRef region_around(const Regions *regions, LLVMBasicBlockRef start);
 
 // The smallest that holds every use of the values, except by `ignored`, and is entered at most once
 // each time that `outer` is. If none lies inside `outer`, that is the answer.
