@@ -79,6 +79,12 @@ CASES = {
             assert(ose_try(inner, (void *)1000, NULL));
           ose_try(outer, (void *)8, &fault), puts(fault.trap);
         }""", "", "", "ABORT DEAD_PTR"),
+    "a store before a trap is kept": ("""
+        static int stage, *volatile nowhere;
+        __attribute__((noinline)) static int fail(void) { return *nowhere; }
+        static void work(void *null) { stage = 1, fail(), stage = 2; }
+        int main(void) { ose_try(work, NULL, NULL), printf("%d\\n", stage); }
+        """, "", "", "1"),
     "longjmp stays inside a try": ("""
         static jmp_buf outside, inside;
         static void leap(void *to) { if (!setjmp(inside)) longjmp(*(jmp_buf *)to, 1); }

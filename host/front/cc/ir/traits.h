@@ -9,3 +9,7 @@ typedef struct {
   bool has_handlers, has_threads, has_compartments;
   bool recovers; // from traps
 } Traits;
+
+static inline bool goes_on_after_traps(Traits traits) {
+  return traits.recovers || traits.has_compartments;
+}

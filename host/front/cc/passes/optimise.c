@@ -45,9 +45,6 @@ enum { GROWTH_ROUNDS = 4 };
   "," INSTCOMBINE ",tailcallelim,reassociate," loops "instsimplify," TIDY                          \
   ")),deadargelim,globaldce"
 
-// A global whose address goes nowhere is changed by no store through a pointer.
-#define GLOBALS "invalidate<globals-aa>,require<globals-aa>,function(invalidate<aa>)"
-
 static const char unfolding[] =
     "always-inline,globaldce,function(" TIDY ",early-cse," INSTCOMBINE "," TIDY ")";
 
@@ -104,6 +101,17 @@ static void review(Editor *editor) {
   products_hide(editor);
 }
 
+// A global whose address goes nowhere is changed by no store through a pointer. But LLVM would also
+// drop a store to it before a call that does not read it, though that call may trap.
+static void run_knowing_globals(Editor *editor, GHashTable *functions, const char *passes) {
+  g_autofree char *all =
+      g_strconcat(goes_on_after_traps(editor->traits)
+                      ? ""
+                      : "invalidate<globals-aa>,require<globals-aa>,function(invalidate<aa>),",
+                  passes, NULL);
+  run_unless_tangled(editor->module, functions, all);
+}
+
 // Each round may make the loops and calls inside the last one's worth it.
 static void grow(Editor *editor) {
   int budget = growth_budget(editor);
@@ -116,10 +124,10 @@ static void grow(Editor *editor) {
         "always-inline,globaldce,function(loop(loop-unroll-full),early-cse," INSTCOMBINE "," TIDY
         ")");
     review(editor);
-    run_unless_tangled(editor->module, changed,
-                       GLOBALS ",function(sroa,gvn,sccp," INSTCOMBINE
-                               ",jump-threading,correlated-propagation,adce,dse," LOOPS "," TIDY
-                               "," INSTCOMBINE ")");
+    run_knowing_globals(editor, changed,
+                        "function(sroa,gvn,sccp," INSTCOMBINE
+                        ",jump-threading,correlated-propagation,adce,dse," LOOPS "," TIDY
+                        "," INSTCOMBINE ")");
   }
 }
 
@@ -175,12 +183,13 @@ static void run_early_passes(LLVMModuleRef module) {
     run_unless_tangled(module, NULL, "function(" LOOPS ")");
 }
 
-static void run_late_passes(LLVMModuleRef module) {
+static void run_late_passes(Editor *editor) {
+  LLVMModuleRef module = editor->module;
   run_passes(module, "globalopt,function(sroa),ipsccp");
-  run_unless_tangled(module, NULL,
-                     GLOBALS ",function(gvn,sccp,bdce," INSTCOMBINE
-                             ",jump-threading,correlated-propagation,adce,memcpyopt,dse,"
-                             "dfa-jump-threading," LOOPS ")");
+  run_knowing_globals(editor, NULL,
+                      "function(gvn,sccp,bdce," INSTCOMBINE
+                      ",jump-threading,correlated-propagation,adce,memcpyopt,dse,"
+                      "dfa-jump-threading," LOOPS ")");
   run_passes(module,
              "function(lower-constant-intrinsics,"
              "simplifycfg<switch-range-to-icmp;switch-to-lookup;forward-switch-cond>," INSTCOMBINE
@@ -195,14 +204,14 @@ static void simplify(Editor *editor) {
   unfold_recursions(editor, LARGEST_UNFOLDED_EARLY);
   counters_narrow(editor);
   review(editor);
-  run_late_passes(editor->module);
+  run_late_passes(editor);
   grow(editor);
   unfold_recursions(editor, LARGEST_UNFOLDED);
   checks_end_watches(editor);
   review(editor);
   guard_loosen(editor);
   run_passes(editor->module, "function(sroa)");
-  run_unless_tangled(editor->module, NULL, GLOBALS ",function(loop-mssa(licm),gvn)");
+  run_knowing_globals(editor, NULL, "function(loop-mssa(licm),gvn)");
   guard_remove(editor);
   products_show(editor);
   checks_drop_proved(editor);

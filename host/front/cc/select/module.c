@@ -82,7 +82,7 @@ static void compile_function(Unit *unit, Value function) {
   estimate_frequencies(graph);
   tidy(graph);
   if (!has_attribute(function, "optnone"))
-    forward_accesses(graph, unit->traits.recovers || unit->traits.has_compartments);
+    forward_accesses(graph, goes_on_after_traps(unit->traits));
   bool is_debugged = unit->describer && has_attribute(function, "optnone"); // these mix its lines
   if (!graph->is_for_size && !is_debugged)
     multiply_by_reciprocals(graph);
