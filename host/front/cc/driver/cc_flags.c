@@ -200,7 +200,9 @@ static bool act(Request *request, const Option *option, GError **error) {
   case CALL_GRAPH: return request->writes_call_graph = true;
   case LISTING: request->listing = strchr(option->word, '=') + 1; return true;
   case PROFILE:
-    request->profile = strchr(option->word, '=') ? strchr(option->word, '=') + 1 : "callgrind.out";
+    request->profile = strchr(option->word, '=');
+    request->profile =
+        request->profile && request->profile[1] ? request->profile + 1 : "callgrind.out";
     return true;
   case VERBOSE: add(request->for_clang, "-v"); return request->is_verbose = true;
   case QUESTION: request->question = option->word + (option->word[1] == '-'); return true;

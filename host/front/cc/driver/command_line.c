@@ -14,6 +14,7 @@ static const char more_options[] =
     "As with cc:\n"
     "  -I FOLDER, -D NAME[=VALUE], -U NAME, -include FILE, -x c, -M, -MD and their kin\n"
     "  -O0 (default), -O1, -O2, -O3, -Os, -std=..., -W..., -w, -pedantic, -fstack-usage\n"
+    "  -fprofile-use[=FILE], which reads what osecpu-sim --profile wrote\n"
     "  -g for the debugger's variables; source lines are always there\n"
     "  -L FOLDER, -l NAME, -shared, -Wl,... for libraries and the linker\n"
     "  @FILE for more options\n"

@@ -8,9 +8,15 @@
 
 enum { UNKNOWN = -1, LEAST_SHARE = 50, FARTHEST_LOOK = 4 };
 
+// "./main.c" and "main.c" are one file.
+static char *key_of(const char *file, unsigned line) {
+  g_autofree char *path = g_canonicalize_filename(file, "/");
+  return g_strdup_printf("%s:%u", path, line);
+}
+
 // A line may have many words, and many copies. The busiest stands for it.
 static void note(Heat *heat, const char *file, unsigned line, uint64_t count) {
-  char *key = g_strdup_printf("%s:%u", file, line);
+  char *key = key_of(file, line);
   const double *old = g_hash_table_lookup(heat, key);
   double most = MAX((double)count, old ? *old : 0);
   g_hash_table_insert(heat, key, g_memdup2(&most, sizeof most));
@@ -40,10 +46,10 @@ Heat *heat_read(const char *path, GBytes *text, GError **error) {
 static double heat_of(Heat *heat, Value in) {
   unsigned length = 0;
   const char *file = LLVMGetDebugLocFilename(in, &length);
-  g_autoptr(GString) key = g_string_new(NULL);
-  append_printable(key, length ? file : "", length);
-  g_string_append_printf(key, ":%u", LLVMGetDebugLocLine(in));
-  const double *count = LLVMGetDebugLocLine(in) ? g_hash_table_lookup(heat, key->str) : NULL;
+  g_autoptr(GString) name = g_string_new(NULL);
+  append_printable(name, length ? file : "", length);
+  g_autofree char *key = key_of(name->str, LLVMGetDebugLocLine(in));
+  const double *count = LLVMGetDebugLocLine(in) ? g_hash_table_lookup(heat, key) : NULL;
   return count ? *count : 0;
 }
 
