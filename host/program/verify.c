@@ -251,8 +251,9 @@ static bool check_instruction(const Check *check) {
   case OP_DATA: return check_data(check);
   case OP_WLOAD ... OP_WPUT: return check_word_access(check);
   case OP_WFRAME:
-    return (instruction->constant >= -LARGEST_FRAME && instruction->constant <= LARGEST_FRAME) ||
-           reject(check, "a frame has at most %d bytes", LARGEST_FRAME);
+    return (instruction->constant >= -LARGEST_FRAME && instruction->constant <= LARGEST_FRAME &&
+            instruction->constant % 4 == 0) ||
+           reject(check, "a frame has at most %d bytes, in whole words", LARGEST_FRAME);
   case OP_WOBJECT: return check_object(check);
   case OP_WINIT:
   case OP_WLINK: return check_initialiser(check);
