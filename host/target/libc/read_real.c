@@ -19,8 +19,9 @@ static _Thread_local bool has_remainder; // the true value is a little more
 
 __attribute__((noinline)) static void multiply(uint32_t factor, uint32_t carry) {
   uint64_t product = carry;
-  NOT_UNROLLED for (uint32_t *at = limbs, *end = at + count; at != end; at++, product >>= 32) *at =
-      product += (uint64_t)*at * factor;
+  NOT_UNROLLED
+  for (uint32_t *at = limbs, *end = at + count; at != end; at++, product >>= 32)
+    *at = product += (uint64_t)*at * factor;
   if (product)
     limbs[count++] = product;
 }
@@ -28,7 +29,8 @@ __attribute__((noinline)) static void multiply(uint32_t factor, uint32_t carry) 
 // By halves of limbs. `inverse` is UINT32_MAX / divisor.
 static void divide(uint32_t divisor, uint32_t inverse) {
   uint32_t rest = 0;
-  NOT_UNROLLED for (uint32_t *at = limbs + count; at-- != limbs;) {
+  NOT_UNROLLED
+  for (uint32_t *at = limbs + count; at-- != limbs;) {
     uint32_t limb = *at;
     for (int half = 0; half < 2; half++) {
       rest = rest << 16 | limb >> 16;
@@ -64,8 +66,12 @@ static uint64_t shifted_right(int bits) {
   int dropped = bits > 0 ? (bits + 31) / 32 : 0;
   shift_left(32 * dropped - bits);
   uint64_t kept = 0;
-  NOT_UNROLLED for (int i = count - 1; i >= 0; i--) if (i >= dropped) kept = kept << 32 | limbs[i];
-  else has_remainder |= limbs[i] != 0;
+  NOT_UNROLLED
+  for (int i = count - 1; i >= 0; i--)
+    if (i >= dropped)
+      kept = kept << 32 | limbs[i];
+    else
+      has_remainder |= limbs[i] != 0;
   return kept;
 }
 

@@ -39,13 +39,12 @@ imaxdiv_t imaxdiv(intmax_t a, intmax_t b) {
 static void swap(char *a, char *b, size_t size) {
   char *end = a + size;
   if (LIKELY(!(((uintptr_t)a | size) & 3))) {
-    NOT_UNROLLED do {
+    NOT_UNROLLED
+    do {
       Word first = *(Word *)a, second = *(Word *)b;
       *(Word *)a = second, *(Word *)b = first;
       a += 4, b += 4;
-    }
-    while (UNLIKELY(a != end))
-      ;
+    } while (UNLIKELY(a != end));
   } else {
     for (char held; a != end; a++, b++)
       held = *a, *a = *b, *b = held;

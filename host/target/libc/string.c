@@ -18,8 +18,10 @@ INLINED void *memset(void *to, int byte, size_t size) {
 
 void *memchr(const void *bytes, int byte, size_t size) {
   const unsigned char *at = bytes;
-  NOT_UNROLLED for (size_t i = 0; i != size;) if (UNLIKELY(at[i++] == (unsigned char)byte)) return (
-      void *)(at + i - 1);
+  NOT_UNROLLED
+  for (size_t i = 0; i != size;)
+    if (UNLIKELY(at[i++] == (unsigned char)byte))
+      return (void *)(at + i - 1);
   return NULL;
 }
 
@@ -28,13 +30,14 @@ int memcmp(const void *first, const void *second, size_t size) {
   const unsigned char *a = first, *b = second;
   if (size >= 8 && !(((uintptr_t)a | (uintptr_t)b) & 3)) {
     const Word *x = first, *y = second;
-    NOT_UNROLLED for (size_t pairs = size / 8;
-                      pairs && LIKELY(x[0] == y[0]) && LIKELY(x[1] == y[1]); pairs--) x += 2,
-        y += 2;
+    NOT_UNROLLED
+    for (size_t pairs = size / 8; pairs && LIKELY(x[0] == y[0]) && LIKELY(x[1] == y[1]); pairs--)
+      x += 2, y += 2;
     size -= (const unsigned char *)x - a;
     a = (const void *)x, b = (const void *)y;
   }
-  NOT_UNROLLED for (size_t i = 0; i != size; i++) {
+  NOT_UNROLLED
+  for (size_t i = 0; i != size; i++) {
     int x = a[i], y = b[i];
     if (UNLIKELY(x != y))
       return x - y;
@@ -50,9 +53,10 @@ size_t strlen(const char *text) {
 }
 
 size_t strnlen(const char *text, size_t most) {
-  NOT_UNROLLED for (size_t length = 0;
-                    length != most;) if (UNLIKELY(!text[length++])) return length -
-      1;
+  NOT_UNROLLED
+  for (size_t length = 0; length != most;)
+    if (UNLIKELY(!text[length++]))
+      return length - 1;
   return most;
 }
 
@@ -158,9 +162,10 @@ char *strstr(const char *text, const char *part) {
 size_t strspn(const char *text, const char *set) {
   enum { SHORT_RUN = 6 };
   size_t length = 0;
-  NOT_UNROLLED for (; __for_size || length < SHORT_RUN;
-                    length++) if (LIKELY(!text[length] ||
-                                         !strchr(set, text[length]))) return length;
+  NOT_UNROLLED
+  for (; __for_size || length < SHORT_RUN; length++)
+    if (LIKELY(!text[length] || !strchr(set, text[length])))
+      return length;
   uint32_t members[256 / 32] = {0};
   for (unsigned char c; (c = *set++);)
     members[c / 32] |= 1U << c % 32;

@@ -20,17 +20,20 @@ static const struct {
     {"convert", {"float_convert", "float_convert"}, {0}},
 };
 
+typedef enum { IN_WORDS, IN_F_REGISTERS } Operands;
+
 // `service` is the one for singles.
-static void gen_operation(Translator *t, const char *prefix, int service, int bit) {
+static void gen_operation(Translator *t, Operands operands, int service, int bit) {
   int index = service - SERVICE_ADD32;
-  g_autofree char *name = g_strdup_printf("%s%s%d", prefix, operations[index].name, bit);
-  const char *own = *prefix == 'c' ? operations[index].for_words[bit == 64] : NULL;
+  g_autofree char *name =
+      g_strdup_printf("%s_%s%d", operands == IN_WORDS ? "c" : "f", operations[index].name, bit);
+  const char *own = operands == IN_WORDS ? operations[index].for_words[bit == 64] : NULL;
   gen_runtime_call(t, own ? own : operations[index].module[bit == 64], name);
 }
 
 void gen_float_service(Translator *t, Service service) {
   bool is_double = service >= SERVICE_ADD64;
-  gen_operation(t, "c_", (int)service - is_double * (SERVICE_ADD64 - SERVICE_ADD32),
+  gen_operation(t, IN_WORDS, (int)service - is_double * (SERVICE_ADD64 - SERVICE_ADD32),
                 is_double ? 64 : 32);
 }
 
@@ -51,7 +54,7 @@ static void operate(Translator *t, int service, int bit, int a, int b, int dest)
     GEN(t, N_ADVANCEI, T1, T2, .imm = offset_of(t, b));
   if (offset_of(t, dest))
     GEN(t, N_ADVANCEI, T2, T2, .imm = offset_of(t, dest));
-  gen_operation(t, "f_", service, bit);
+  gen_operation(t, IN_F_REGISTERS, service, bit);
 }
 
 static void store_constant(Translator *t, int offset, int32_t value) {
@@ -75,7 +78,7 @@ void gen_float_pointer(Translator *t, int dest, int number) {
 void gen_as_double(Translator *t, int number, int bit) {
   gen_float_pointer(t, T0, number);
   if (bit == 32) {
-    gen_operation(t, "f_", SERVICE_CONVERT32, 32);
+    gen_operation(t, IN_F_REGISTERS, SERVICE_CONVERT32, 32);
     return;
   }
   for (int at = 0; at < FLOAT_BYTES; at += 4) {

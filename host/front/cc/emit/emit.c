@@ -200,6 +200,7 @@ static void raise_base(Emitter *e) {
     emit_move(e, in_register(return_address->reg), in_frame(return_address->offset));
   emit_line(e, (Instruction){OP_WFRAME, .constant = -e->lowered});
   e->lowered = 0;
+  forget_copies(e, ALL_REGISTERS); // the next callee may use those slots
 }
 
 // The address for an indirect call stays in its register, unless the call needs that.

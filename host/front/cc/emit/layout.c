@@ -31,10 +31,6 @@ Block *landing(const GArray *bodies, Block *block) {
   return block;
 }
 
-static const Body *body_of(const Layout *layout, const Block *block) {
-  return &g_array_index(layout->bodies, Body, block->order);
-}
-
 static Block *target(const Layout *layout, const Block *block, int index) {
   return landing(layout->bodies, successor(block, index));
 }
@@ -90,8 +86,8 @@ static void append_block(const Layout *layout, const Block *block, const Block *
 
 static void append_exit(const Layout *layout, const Block *from, Instruction jump) {
   Line *line = lines_add(layout->listing->code, jump, terminator(from)->origin);
-  line->bindings = body_of(layout, from)->at_end;
-  line->lowered = body_of(layout, from)->lowered;
+  line->bindings = body_of(layout->bodies, from)->at_end;
+  line->lowered = body_of(layout->bodies, from)->lowered;
 }
 
 // Whether the block starts a loop that goes on only while two variables are equal, as in matching
@@ -106,7 +102,7 @@ static bool starts_match(const Block *from, const Block *block) {
 // A busy jump to a short block is replaced by a copy of the block, which may have its own hint.
 static void go_to(const Layout *layout, const Block *from, Block *to, const Block *next,
                   bool may_copy) {
-  const Body *body = body_of(layout, to);
+  const Body *body = body_of(layout->bodies, to);
   may_copy &= !body->has_labels && body->lines->len <= LONGEST_COPIED_BLOCK;
   if (may_copy && from->frequency > 1 && starts_match(from, to))
     append_block(layout, to, next, false, terminator(to)->mode == WORD_NE);
@@ -122,7 +118,7 @@ static void go_to(const Layout *layout, const Block *from, Block *to, const Bloc
 
 static void append_block(const Layout *layout, const Block *block, const Block *next, bool may_copy,
                          double taken) {
-  const Body *body = body_of(layout, block);
+  const Body *body = body_of(layout->bodies, block);
   g_array_append_vals(layout->listing->code, body->lines->data, body->lines->len);
   if (exits_of(block) == 1)
     go_to(layout, block, target(layout, block, 0), next, may_copy);

@@ -2,6 +2,10 @@
 
 #include "front/cc/emit/emitter.h"
 
+static inline Body *body_of(const GArray *bodies, const Block *block) {
+  return &g_array_index(bodies, Body, block->order);
+}
+
 // Puts the blocks in the order that needs the fewest jumps, and appends them to the listing.
 void lay_out(Listing *listing, Graph *graph, const GArray *bodies);
 

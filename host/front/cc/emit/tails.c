@@ -4,10 +4,6 @@
 
 enum { MOST_ROUNDS = 12, MOST_RIVALS = 32 };
 
-static Body *body_of(const GArray *bodies, const Block *block) {
-  return &g_array_index(bodies, Body, block->order);
-}
-
 static Line *line_from_end(const Body *body, guint count) {
   return &g_array_index(body->lines, Line, body->lines->len - 1 - count);
 }
@@ -71,9 +67,14 @@ static void cut(Graph *graph, GArray *bodies, Block *block, guint length, Block 
 static Block *merge(Graph *graph, GArray *bodies, Block *first, Block *second, guint length) {
   Block *tail = block_new(graph);
   Body body = *body_of(bodies, first);
-  *tail =
-      (Block){tail->phis, first->nodes,          tail->predecessors, first->successors,
-              -1,         .taken = first->taken, (int)bodies->len,   .frequency = first->frequency};
+  *tail = (Block){.phis = tail->phis,
+                  .nodes = first->nodes,
+                  .predecessors = tail->predecessors,
+                  .successors = first->successors,
+                  .label = -1,
+                  .taken = first->taken,
+                  .order = (int)bodies->len,
+                  .frequency = first->frequency};
   body.lines = g_array_new(false, false, sizeof(Line));
   body.at_end = (LineBindings){0};
   for (guint i = length; i--;) {

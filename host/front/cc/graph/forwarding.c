@@ -25,9 +25,9 @@ typedef struct {
        (cell)++) // NOLINT
 
 static Cell *cell_for(Memory *memory, const Node *access) {
-  EACH_CELL(cell, memory)
-  if (have_same_bytes(cell->access, access))
-    return cell;
+  EACH_CELL (cell, memory)
+    if (have_same_bytes(cell->access, access))
+      return cell;
   Cell *cell = &memory->cells[memory->made++ % MOST_CELLS];
   *cell = (Cell){.access = access};
   return cell;
@@ -41,9 +41,9 @@ static void follow_load(Graph *graph, Memory *memory, Node *load) {
     return;
   }
   own->value = load->is_volatile ? NULL : load;
-  EACH_CELL(cell, memory)
-  if (cell->unread && may_overlap(cell->unread, load))
-    cell->unread = NULL;
+  EACH_CELL (cell, memory)
+    if (cell->unread && may_overlap(cell->unread, load))
+      cell->unread = NULL;
 }
 
 static void drop_store(const Graph *graph, Node *old, Node *store) {
@@ -63,9 +63,9 @@ static void follow_store(const Graph *graph, Memory *memory, Node *store, bool k
   } else if (old && old != own->first_store && !keeps_stores) {
     drop_store(graph, old, store);
   }
-  EACH_CELL(cell, memory)
-  if (cell->value && may_overlap(cell->access, store))
-    cell->value = NULL;
+  EACH_CELL (cell, memory)
+    if (cell->value && may_overlap(cell->access, store))
+      cell->value = NULL;
   own->first_store = own->first_store ?: store;
   own->value = store->is_volatile ? NULL : store->in[1];
   own->unread = store->is_volatile ? NULL : store;
@@ -88,8 +88,8 @@ void forward_accesses(Graph *graph, bool keeps_stores) {
     Memory *memory = &memories[block->order];
     if (block->predecessors->len == 1)
       *memory = memories[block->dominator->order];
-    EACH_CELL(cell, memory)
-    cell->unread = NULL;
+    EACH_CELL (cell, memory)
+      cell->unread = NULL;
     GPtrArray *nodes = block->nodes;
     block->nodes = graph_list(graph);
     graph->at = block;

@@ -14,12 +14,12 @@ typedef LLVMTypeRef Type;
 #define EACH_IN(type, item, first, next)                                                           \
   for (type item = first, item##_next; item && (item##_next = next(item), true); item = item##_next)
 #define EACH_FUNCTION(f, module)                                                                   \
-  EACH_IN(Value, f, LLVMGetFirstFunction(module), LLVMGetNextFunction)
-#define EACH_GLOBAL(g, module) EACH_IN(Value, g, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+  EACH_IN (Value, f, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define EACH_GLOBAL(g, module) EACH_IN (Value, g, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
 #define EACH_BLOCK(b, f)                                                                           \
-  EACH_IN(LLVMBasicBlockRef, b, LLVMGetFirstBasicBlock(f), LLVMGetNextBasicBlock)
-#define EACH_INSTRUCTION(i, f) EACH_IN(Value, i, first_instruction(f), next_instruction)
-#define EACH_USE(use, value) EACH_IN(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
+  EACH_IN (LLVMBasicBlockRef, b, LLVMGetFirstBasicBlock(f), LLVMGetNextBasicBlock)
+#define EACH_INSTRUCTION(i, f) EACH_IN (Value, i, first_instruction(f), next_instruction)
+#define EACH_USE(use, value) EACH_IN (LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 // NOLINTEND(bugprone-macro-parentheses)
 
 Value first_instruction(Value function);

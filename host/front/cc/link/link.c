@@ -251,17 +251,19 @@ static int instructions_in(const Listing *listing) {
   return count;
 }
 
-static bool compile(Linker *linker, bool for_size, bool is_frugal, GError **error) {
+typedef enum { GENEROUS, FRUGAL } Spending;
+
+static bool compile(Linker *linker, bool for_size, Spending spending, GError **error) {
   return compile_program(new_listing(linker), linker->bitcode, linker->compartments, for_size,
-                         is_frugal, error);
+                         spending == FRUGAL, error);
 }
 
 // Speed must not cost a program its place in the core's own memory.
 Program *linker_program(Linker *linker, bool for_size, GError **error) {
-  if (!order_compartments(linker, error) || !compile(linker, for_size, false, error))
+  if (!order_compartments(linker, error) || !compile(linker, for_size, GENEROUS, error))
     return NULL;
   if (growth_may_not_fit(linker_compiled(linker), instructions_in(linker->listing)) &&
-      !compile(linker, for_size, true, error))
+      !compile(linker, for_size, FRUGAL, error))
     return NULL;
   return finish(linker, error);
 }

@@ -17,7 +17,9 @@ static bool is_aligned(const void *pointer) {
   } while (0)
 
 // The loops are unrolled by hand, and hardly at all in a program that is built for size.
-#define REPEAT_UNTIL(end) NOT_UNROLLED for (const char *const stop = end; to != stop;)
+#define REPEAT_UNTIL(end)                                                                          \
+  NOT_UNROLLED                                                                                     \
+  for (const char *const stop = end; to != stop;)
 #define UP(Unit, count)                                                                            \
   ({                                                                                               \
     COPY(Unit, count, to, from);                                                                   \
@@ -33,7 +35,9 @@ INLINED static void __helper_copy_down(char *to, const char *from, size_t size) 
   char *start = to;
   to += size, from += size;
   if (!(((uintptr_t)to ^ (uintptr_t)from) & 3)) {
-    NOT_UNROLLED while (UNLIKELY(!is_aligned(to)) && to != start) DOWN(char, 1);
+    NOT_UNROLLED
+    while (UNLIKELY(!is_aligned(to)) && to != start)
+      DOWN(char, 1);
     if (!__for_size)
       REPEAT_UNTIL(to - ((to - start) & -16)) DOWN(Word, 4);
     REPEAT_UNTIL(to - ((to - start) & -4)) DOWN(Word, 1);
@@ -58,7 +62,9 @@ void __helper_copy(char *to, const char *from, size_t size) {
       REPEAT_UNTIL(to + size) UP(char, 1);
       return;
     }
-    NOT_UNROLLED for (; !is_aligned(to) && size; size--) UP(char, 1);
+    NOT_UNROLLED
+    for (; !is_aligned(to) && size; size--)
+      UP(char, 1);
   }
   if (__for_size) {
     REPEAT_UNTIL(to + (size & -16)) UP(Word, 4);
@@ -68,9 +74,10 @@ void __helper_copy(char *to, const char *from, size_t size) {
   }
   if (UNLIKELY(size >= 64)) {
     const char *stop = to + (size & -64);
-    NOT_UNROLLED do UP(Word, 8), UP(Word, 8);
-    while (to != stop)
-      ;
+    NOT_UNROLLED
+    do
+      UP(Word, 8), UP(Word, 8);
+    while (to != stop);
     if (LIKELY(!(size & 63)))
       return;
   }
@@ -98,7 +105,9 @@ void __helper_copy(char *to, const char *from, size_t size) {
 
 void __helper_fill(char *to, uint32_t byte, size_t size) {
   uint32_t word = byte * 0x01010101;
-  NOT_UNROLLED for (; UNLIKELY(!is_aligned(to)) && size; size--) FILL(char, 1);
+  NOT_UNROLLED
+  for (; UNLIKELY(!is_aligned(to)) && size; size--)
+    FILL(char, 1);
   if (__for_size) {
     REPEAT_UNTIL(to + (size & -4)) FILL(Word, 1);
   } else {

@@ -50,7 +50,9 @@ static void repeat_slowly(FILE *file, char c, int count) {
 __attribute__((noinline)) void __format_fill(FILE *file, char c, int count) {
   char *to;
   if (LIKELY(count - 1U < 1 << 16) && reserve(file, count, &to)) {
-    NOT_UNROLLED for (const char *end = to + count; to != end;) *to++ = c;
+    NOT_UNROLLED
+    for (const char *end = to + count; to != end;)
+      *to++ = c;
   } else {
     repeat_slowly(file, c, count);
   }

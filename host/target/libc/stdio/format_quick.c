@@ -9,23 +9,26 @@ enum { MOST_ROOM = 8000, BILLION = 1000000000 };
 
 // These write digits before `at`, and return the first.
 static char *decimal(uint32_t value, char *at) {
-  NOT_UNROLLED do *--at = (char)('0' + value % 10);
-  while (value /= 10)
-    ;
+  NOT_UNROLLED
+  do
+    *--at = (char)('0' + value % 10);
+  while (value /= 10);
   return at;
 }
 
 __attribute__((noinline)) static char *so_many_digits(uint32_t value, int count, char *at) {
-  NOT_UNROLLED for (const char *first = at - count; at != first; value /= 10) *--at =
-      (char)('0' + value % 10);
+  NOT_UNROLLED
+  for (const char *first = at - count; at != first; value /= 10)
+    *--at = (char)('0' + value % 10);
   return at;
 }
 
 static char *hexadecimal(uint32_t value, int letter, char *at) {
   int to_letters = 'A' - '9' - 1 + (letter & 0x20);
-  NOT_UNROLLED do *--at = (char)('0' + (value & 15) + ((9 - (int)(value & 15)) >> 31 & to_letters));
-  while (value >>= 4)
-    ;
+  NOT_UNROLLED
+  do
+    *--at = (char)('0' + (value & 15) + ((9 - (int)(value & 15)) >> 31 & to_letters));
+  while (value >>= 4);
   return at;
 }
 
@@ -44,7 +47,9 @@ static Fixed fixed_of(uint32_t high, uint32_t low, int places) {
   int shift = (int)(high << 1 >> 21) - (1023 - 12);
   uint64_t rest = mantissa << (shift & 63);
   uint32_t whole = shift < 12 ? 0 : (uint32_t)(mantissa >> 21) >> (43 - shift), scale = 1;
-  NOT_UNROLLED for (int i = 0; i < places; i++) scale *= 10;
+  NOT_UNROLLED
+  for (int i = 0; i < places; i++)
+    scale *= 10;
   uint64_t lower = (rest & UINT32_MAX) * scale, upper = (rest >> 32) * scale + (lower >> 32);
   uint32_t fraction = upper >> 32, is_odd = (places ? fraction : whole) & 1;
   fraction += ((uint32_t)upper | ((uint32_t)lower != 0) | is_odd) > 1U << 31;
@@ -52,7 +57,9 @@ static Fixed fixed_of(uint32_t high, uint32_t low, int places) {
 }
 
 static char *repeated(char *to, char c, int count) {
-  NOT_UNROLLED for (const char *end = to + count; to != end;) *to++ = c;
+  NOT_UNROLLED
+  for (const char *end = to + count; to != end;)
+    *to++ = c;
   return to;
 }
 
@@ -75,8 +82,9 @@ va_list __format_quickly(FILE *file, const char *whole_text, int *done, va_list 
     if (UNLIKELY((c = *at++) <= '9')) {
       if (c == '-' || c == '0')
         flag = (int)c, c = *at++;
-      NOT_UNROLLED for (; UNLIKELY(c - '0' < 10) && LIKELY(width < MOST_ROOM); c = *at++) width =
-          width * 10 + (int)c - '0';
+      NOT_UNROLLED
+      for (; UNLIKELY(c - '0' < 10) && LIKELY(width < MOST_ROOM); c = *at++)
+        width = width * 10 + (int)c - '0';
       if (__prints_reals && UNLIKELY(c == '.') && isdigit(at[0]) && at[1] == 'f')
         places = at[0] - '0', c = 'f', at += 2;
     }

@@ -34,7 +34,8 @@ static char *write_whole(char *to, const uint32_t *low, uint32_t *high) {
     if (high == low)
       return to;
     uint32_t rest = 0;
-    NOT_UNROLLED for (uint32_t *at = high; at-- != low;) {
+    NOT_UNROLLED
+    for (uint32_t *at = high; at-- != low;) {
       uint32_t upper = rest << 16 | *at >> 16, lower = upper % GROUP << 16 | (uint16_t)*at;
       *at = upper / GROUP << 16 | lower / GROUP;
       rest = lower % GROUP;
@@ -48,11 +49,15 @@ static char *write_whole(char *to, const uint32_t *low, uint32_t *high) {
 static Number expand(uint64_t mantissa, int exponent, int places, bool counts_all) {
   int fraction = exponent < 0 ? (31 - exponent) >> 5 : 0, shift = exponent & 31;
   uint32_t *low = limbs, *point = limbs + fraction, *high = limbs;
-  NOT_UNROLLED for (int bits = exponent; UNLIKELY(bits >= 32); bits -= 32) *high++ = 0;
+  NOT_UNROLLED
+  for (int bits = exponent; UNLIKELY(bits >= 32); bits -= 32)
+    *high++ = 0;
   *high++ = (uint32_t)mantissa << shift;
   *high++ = mantissa << shift >> 32;
   *high++ = (uint32_t)(mantissa >> 33) >> (31 - shift);
-  NOT_UNROLLED while (UNLIKELY(high < point)) *high++ = 0;
+  NOT_UNROLLED
+  while (UNLIKELY(high < point))
+    *high++ = 0;
   char *end = digits + (fraction ? SHORT_WHOLE : LONG_WHOLE),
        *first = write_whole(end, point, high);
   for (int next = -1;; next -= GROUP_DIGITS) { // the power of the next digit
@@ -67,8 +72,9 @@ static Number expand(uint64_t mantissa, int exponent, int places, bool counts_al
       return (Number){first, end, first == end ? 0 : highest};
     }
     uint64_t product = 0;
-    NOT_UNROLLED for (uint32_t *at = low; at != point; at++, product >>= 32) *at = product +=
-        (uint64_t)*at * GROUP;
+    NOT_UNROLLED
+    for (uint32_t *at = low; at != point; at++, product >>= 32)
+      *at = product += (uint64_t)*at * GROUP;
     if (product || first != end)
       write_group(end, product), end += GROUP_DIGITS;
   }
@@ -149,9 +155,10 @@ static Number hexadecimal(const Format *format, uint64_t mantissa) {
     uint64_t unit = 1ULL << (52 - 4 * format->precision);
     mantissa = (mantissa + (unit >> 1) - !(mantissa & unit)) & -unit;
   }
-  NOT_UNROLLED for (char *at = digits + 14; at != digits; mantissa >>= 4) *--at =
-      (mantissa & 15) < 10 ? (char)('0' + (mantissa & 15))
-                           : in_case(format, 'a' - 10 + (mantissa & 15));
+  NOT_UNROLLED
+  for (char *at = digits + 14; at != digits; mantissa >>= 4)
+    *--at = (mantissa & 15) < 10 ? (char)('0' + (mantissa & 15))
+                                 : in_case(format, 'a' - 10 + (mantissa & 15));
   return (Number){digits, digits + 14, 0};
 }
 
@@ -163,9 +170,10 @@ void __format_real(FILE *file, double value) {
   if (UNLIKELY(exponent == 0x7FF)) {
     format->flags &= ~FLAG_ZEROS;
     int after = __format_open(file, prefix, 3);
-    NOT_UNROLLED for (uint32_t name =
-                          mantissa ? 'n' | 'a' << 8 | 'n' << 16 : 'i' | 'n' << 8 | 'f' << 16;
-                      name; name >>= 8) __format_put(file, in_case(format, (char)name));
+    NOT_UNROLLED
+    for (uint32_t name = mantissa ? 'n' | 'a' << 8 | 'n' << 16 : 'i' | 'n' << 8 | 'f' << 16; name;
+         name >>= 8)
+      __format_put(file, in_case(format, (char)name));
     __format_repeat(file, ' ', after);
     return;
   }

@@ -53,7 +53,8 @@ typedef struct Cookie {
 } Cookie;
 
 static inline char *__copy_text(char *to, const char *text, const char *end) {
-  NOT_UNROLLED while (text != end) {
+  NOT_UNROLLED
+  while (text != end) {
     char c = *text++;
     BARRIER(); // or this would become a call, which short texts do not repay
     *to++ = c;

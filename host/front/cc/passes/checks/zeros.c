@@ -207,7 +207,7 @@ static bool stores_zeros_in(const Editor *editor, Value in, Value object, int64_
 // Until something else uses a pointer to the object, it has only zeros.
 bool zeros_spare(Editor *editor, Value object, int64_t size) {
   bool has_spared = false;
-  EACH_IN(Value, in, LLVMGetNextInstruction(object), LLVMGetNextInstruction) {
+  EACH_IN (Value, in, LLVMGetNextInstruction(object), LLVMGetNextInstruction) {
     int64_t offset = 0;
     if (stores_zeros_in(editor, in, object, size)) {
       LLVMInstructionEraseFromParent(in);

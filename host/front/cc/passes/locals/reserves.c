@@ -2,6 +2,7 @@
 // and a pool's are pointers to them.
 #include "front/cc/passes/locals/reserves.h"
 
+#include "front/cc/ir/notes.h"
 #include <llvm-c/DebugInfo.h>
 
 #define ARENA "osecpu.arena"
@@ -29,9 +30,9 @@ static void split_before(Editor *editor, Value in) {
   LLVMInsertIntoBuilder(editor->builder, last);
   LLVMPositionBuilderAtEnd(editor->builder, head);
   bool is_before = true;
-  EACH_IN(Value, moved, LLVMGetFirstInstruction(tail), LLVMGetNextInstruction)
-  if ((is_before &= moved != in) || LLVMIsAAllocaInst(moved))
-    LLVMInstructionRemoveFromParent(moved), LLVMInsertIntoBuilder(editor->builder, moved);
+  EACH_IN (Value, moved, LLVMGetFirstInstruction(tail), LLVMGetNextInstruction)
+    if ((is_before &= moved != in) || LLVMIsAAllocaInst(moved))
+      LLVMInstructionRemoveFromParent(moved), LLVMInsertIntoBuilder(editor->builder, moved);
   LLVMSetCurrentDebugLocation2(editor->builder, LLVMInstructionGetDebugLoc(in));
 }
 
@@ -43,10 +44,7 @@ static Value bypass(Editor *editor, Value call, Value left) {
   Block quick = LLVMInsertBasicBlockInContext(editor->context, tail, "");
   Block slow = LLVMInsertBasicBlockInContext(editor->context, tail, "");
   Value has_room = LLVMBuildICmp(builder, LLVMIntSGT, left, word_constant(editor, 0), "");
-  Value weights[] = {LLVMMDStringInContext(editor->context, "branch_weights", 14),
-                     word_constant(editor, 1000), word_constant(editor, 1)};
-  LLVMSetMetadata(LLVMBuildCondBr(builder, has_room, quick, slow), metadata_kind(editor, "prof"),
-                  LLVMMDNodeInContext(editor->context, weights, 3));
+  expect_probability(LLVMBuildCondBr(builder, has_room, quick, slow), 0.999);
   LLVMPositionBuilderAtEnd(builder, slow);
   LLVMInstructionRemoveFromParent(call);
   LLVMInsertIntoBuilder(builder, call);
