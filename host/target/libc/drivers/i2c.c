@@ -10,7 +10,7 @@ enum { FAST_MODE_HERTZ = 400000, ADDRESSES = 128, RECOVERY_CLOCKS = 9, PATIENCE 
 // The least cycles of a round of spin(), and of what else is done in each half of a clock.
 enum { ROUND = 2, WORK_WHILE_LOW = 32, WORK_WHILE_HIGH = 38 };
 
-static inline void spin(int rounds) {
+INLINED static inline void spin(int rounds) {
 #pragma clang loop unroll(disable)
   do
     __asm__ volatile("");

@@ -16,7 +16,7 @@ void ose_spi_close(void) {
   ose_spi.control = 0;
 }
 
-static inline unsigned await_byte(void) {
+INLINED static inline unsigned await_byte(void) {
   unsigned data;
   while (__builtin_expect((data = ose_spi.data) & OSE_SPI_BUSY, 0))
     ;
