@@ -149,7 +149,7 @@ int main(void) {
 
 
 def test_the_profile_shows_the_misses(bulk, tmp_path):
-    image = paged(tmp_path, bulk, "int main(void) { return !all[0](1, 20); }")
+    image = paged(tmp_path, bulk, "volatile int n; int main(void) { return !all[n](1, 20); }")
     done = tool("osecpu-sim", "--profile", image, cwd=tmp_path)
     assert b"Misses" in done.stderr and re.search(rb"\bf\d+\b", done.stderr)
 
@@ -157,7 +157,8 @@ def test_the_profile_shows_the_misses(bulk, tmp_path):
 def test_one_thread_misses_while_another_erases(bulk, tmp_path):
     done, _ = assert_as_on_the_vm(paged(tmp_path, bulk, """
 OSE_STORAGE(part, 0, OSE_SECTOR);
-static int work(void *unused) { return all[0](1, 20) & 0xFFFFFF; }
+static volatile int first;
+static int work(void *unused) { return all[first](1, 20) & 0xFFFFFF; }
 int main(void) {
   thrd_t thread;
   int result, kept = 0, failed = thrd_create(&thread, work, 0);
