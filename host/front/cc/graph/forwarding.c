@@ -21,8 +21,8 @@ typedef struct {
 } Memory;
 
 #define EACH_CELL(cell, memory)                                                                    \
-  for (Cell *cell = (memory)->cells; (cell) < (memory)->cells + MIN((memory)->made, MOST_CELLS);   \
-       (cell)++) // NOLINT
+  for (Cell *cell = (memory)->cells; /* NOLINT */                                                  \
+       (cell) < (memory)->cells + MIN((memory)->made, MOST_CELLS); (cell)++)
 
 static Cell *cell_for(Memory *memory, const Node *access) {
   EACH_CELL (cell, memory)
