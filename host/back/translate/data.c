@@ -358,9 +358,18 @@ void place_data(Translator *t) {
   t->rom->floats = t->facts.floats_named;
 }
 
+// What is in use below the stack pointer, and so must outlast a sweep. A push writes there before
+// it has moved the pointer, and a miss or another thread may come between.
+static int reserve_of(const Translator *t) {
+  int reserve = t->facts.has_words ? t->largest_frame + SPARE_STACK : 0;
+  for (guint i = 0; (t->plan.is_paged || t->facts.has_words) && i < t->rom->pushes->len; i++)
+    reserve = MAX(reserve, g_array_index(t->rom->pushes, Push, i).bytes);
+  return reserve;
+}
+
 void finish_data(Translator *t) {
-  put(t, AT_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK : 0, 4);
-  put(t, AT_HEAP_RESERVE, t->facts.has_words ? t->largest_frame + SPARE_STACK + KEPT_BYTES : 0, 4);
+  put(t, AT_RESERVE, reserve_of(t), 4);
+  put(t, AT_HEAP_RESERVE, reserve_of(t) + (t->facts.has_words ? KEPT_BYTES : 0), 4);
   if (t->plan.squeezed_to)
     t->descriptors = MAX(t->descriptors,
                          FIRST_SHARED_DESCRIPTOR - SQUEEZED_DESCRIPTORS - handlers_descriptors(t));

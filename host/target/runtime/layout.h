@@ -52,7 +52,7 @@
 #define AT_FRESH_DESCRIPTOR (AT_FIRST_DESCRIPTOR + 4)      // the first that has never been used
 #define AT_TABLE (AT_FRESH_DESCRIPTOR + 4)            // the program's table of pointers
 #define AT_OWN_TABLE (AT_TABLE + 4)              // and that of the first context's own objects
-#define AT_RESERVE (AT_OWN_TABLE + 4)              // for C: what stays the stack's, below it
+#define AT_RESERVE (AT_OWN_TABLE + 4)              // what stays the stack's, below it
 #define AT_HEAP_RESERVE (AT_RESERVE + 4)         // those, and for C also KEPT_BYTES
 #define AT_REGISTERS (AT_HEAP_RESERVE + 4)       // where F registers and wide digits start,
 #define AT_REGISTERS_END (AT_REGISTERS + 4)      // and end
